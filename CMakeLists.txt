@@ -1,0 +1,82 @@
+cmake_minimum_required(VERSION 3.25)
+project(pixbench VERSION 0.1.0 LANGUAGES CXX)
+
+option(PIXBENCH_WITH_HALIDE "Build the Halide variants, if Halide is found" ON)
+option(PIXBENCH_WITH_OPENCV "Build the OpenCV variants, if OpenCV is found" ON)
+option(PIXBENCH_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+find_package(benchmark REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(Mustache REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp>=8.12)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+
+add_library(pixbench_api INTERFACE)
+add_library(pixbench::api ALIAS pixbench_api)
+target_include_directories(pixbench_api INTERFACE harness/api)
+target_compile_features(pixbench_api INTERFACE cxx_std_20)
+
+# Where code happens to lie can change its time by a third. Aligned, it moves by under 1%.
+add_library(pixbench_aligned_code INTERFACE)
+add_library(pixbench::aligned_code ALIAS pixbench_aligned_code)
+target_compile_options(pixbench_aligned_code INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-falign-functions=64;-falign-loops=64>")
+
+# The settings of the project's own code.
+add_library(pixbench_internal INTERFACE)
+target_include_directories(pixbench_internal INTERFACE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(pixbench_internal INTERFACE pixbench::api fmt::fmt)
+target_compile_options(pixbench_internal INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>"
+  # GCC 12 warns wrongly about std::string's operator+ and about std::optional.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+
+# Code that neither is timed nor loops over pixels builds in half the time at -O1.
+function(pixbench_internal_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT")
+  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS} ${arg_HOT})
+  target_link_libraries(${name} PRIVATE pixbench_internal)
+  set_source_files_properties(${arg_UNPARSED_ARGUMENTS}
+    PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
+endfunction()
+
+if(PIXBENCH_BUILD_TESTS)
+  enable_testing()
+endif()
+include(PixbenchWorker)
+include(PixbenchHalide)
+
+add_subdirectory(datasets)
+add_subdirectory(harness)
+add_subdirectory(reports)
+
+# The suites and their references. Fusing a multiply with an add would change a reference's bins.
+file(GLOB algorithm_sources CONFIGURE_DEPENDS suites/*.cpp reference/*.cpp)
+add_library(pixbench_algorithms OBJECT ${algorithm_sources})
+add_library(pixbench::algorithms ALIAS pixbench_algorithms)
+target_include_directories(pixbench_algorithms PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(pixbench_algorithms
+  PUBLIC pixbench::api pixbench_registry PRIVATE pixbench_internal pixbench::aligned_code)
+target_compile_options(pixbench_algorithms PRIVATE -ffp-contract=off)
+
+add_subdirectory(variants)
+if(PIXBENCH_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

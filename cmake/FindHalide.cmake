@@ -1,0 +1,25 @@
+# Finds Halide's release binaries: under Halide_ROOT, in the wheel that scripts/setup installs, or
+# in the usual places. Halide's own CMake package needs CMake 3.28, which Debian 12 lacks.
+file(GLOB wheel_folders "${PROJECT_SOURCE_DIR}/.venv/lib/python*/site-packages/halide")
+find_path(Halide_INCLUDE_DIR Halide.h HINTS ${wheel_folders} PATH_SUFFIXES include)
+find_library(Halide_LIBRARY Halide HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
+find_library(Halide_GENGEN_LIBRARY Halide_GenGen HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
+
+if(EXISTS "${Halide_INCLUDE_DIR}/HalideRuntime.h")
+  file(STRINGS "${Halide_INCLUDE_DIR}/HalideRuntime.h" version_lines REGEX "define HALIDE_VERSION_")
+  string(REGEX MATCHALL "[0-9]+" Halide_VERSION "${version_lines}")
+  list(JOIN Halide_VERSION "." Halide_VERSION)
+endif()
+
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(Halide
+  REQUIRED_VARS Halide_LIBRARY Halide_GENGEN_LIBRARY Halide_INCLUDE_DIR
+  VERSION_VAR Halide_VERSION)
+
+if(Halide_FOUND AND NOT TARGET Halide::Generator)
+  add_library(Halide::Runtime INTERFACE IMPORTED)
+  target_include_directories(Halide::Runtime INTERFACE "${Halide_INCLUDE_DIR}")
+  add_library(Halide::Generator INTERFACE IMPORTED)
+  target_link_libraries(Halide::Generator
+    INTERFACE Halide::Runtime "${Halide_GENGEN_LIBRARY}" "${Halide_LIBRARY}")
+endif()

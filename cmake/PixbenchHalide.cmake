@@ -1,0 +1,138 @@
+# Halide variants, compiled ahead of time. Workers never link libHalide.
+
+set(PIXBENCH_HALIDE_ISAS "" CACHE STRING "Compile Halide variants for just these instruction sets")
+
+# Sets `halide_isas`, and `halide_target_ISA` for each. Halide's default, `host`, would bake in the
+# build machine.
+macro(_pixbench_halide_targets)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set(halide_isas avx512 avx2 baseline)
+    set(halide_target_avx512 x86-64-linux-sse41-avx-avx2-fma-f16c-avx512-avx512_skylake)
+    set(halide_target_avx2 x86-64-linux-sse41-avx-avx2-fma-f16c)
+    set(halide_target_baseline x86-64-linux)
+  else()
+    set(halide_isas baseline)
+    set(halide_target_baseline arm-64-linux)
+  endif()
+  if(PIXBENCH_HALIDE_ISAS)
+    set(halide_isas ${PIXBENCH_HALIDE_ISAS})
+  endif()
+endmacro()
+
+function(_pixbench_add_generator target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE Halide::Generator pixbench_internal)
+  # A generator spends its time inside libHalide.
+  target_compile_options(${target} PRIVATE -O0 -g0)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+# Makes pixbench_halide: the one runtime that all schedules share, and the code that calls them.
+function(_pixbench_add_halide_support)
+  _pixbench_halide_targets()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  file(CONFIGURE OUTPUT "${folder}/no_generator.cpp" CONTENT "")
+  _pixbench_add_generator(pixbench_halide_tool "${folder}/no_generator.cpp")
+  target_precompile_headers(pixbench_halide_tool PRIVATE <Halide.h>)
+  add_custom_command(OUTPUT "${folder}/halide_runtime.o"
+    COMMAND pixbench_halide_tool -r halide_runtime -e object -o "${folder}" target=${halide_target_baseline}
+    DEPENDS pixbench_halide_tool VERBATIM)
+
+  set(sources "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../harness/halide")
+  pixbench_internal_library(pixbench_halide
+    "${sources}/halide_variant.cpp" HOT "${sources}/pipeline_call.cpp" "${sources}/runtime_hooks.cpp"
+    "${folder}/halide_runtime.o")
+  target_link_libraries(pixbench_halide
+    PUBLIC Halide::Runtime pixbench::api
+    PRIVATE pixbench_registry pixbench::aligned_code Threads::Threads ${CMAKE_DL_LIBS})
+endfunction()
+
+#[[
+pixbench_add_halide_variant(ALGORITHM/BACKEND/SCHEDULE
+  WORKER name SOURCES file... GENERATOR name IDEA text TYPES type...
+  [SPECIALIZE "name=value[ name=value]"...] [ROLE tuned|baseline|peer] [TYPE_PARAMETER name])
+
+Compiles a generator for each type, specialisation and instruction set, and adds it to a worker.
+- A specialisation sets GeneratorParams that are named as the suite's parameters. Other values of
+  those parameters are declined.
+- With several TYPES, the GeneratorParam TYPE_PARAMETER (input.type) gets each. c64 is uint64.
+- Scalar inputs get the suite's parameters of the same name. Buffers get its inputs and outputs in
+  order; a pipeline whose buffers have fewer than three dimensions runs once for each plane.
+#]]
+function(pixbench_add_halide_variant name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg ""
+    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER" "SOURCES;TYPES;SPECIALIZE")
+  foreach(required WORKER GENERATOR IDEA SOURCES TYPES)
+    if(NOT DEFINED arg_${required})
+      message(FATAL_ERROR "pixbench_add_halide_variant(${name}): ${required} is missing")
+    endif()
+  endforeach()
+  if(NOT name MATCHES "^([^/]+)/([^/]+/[^/]+)$")
+    message(FATAL_ERROR "pixbench_add_halide_variant: ${name} is not ALGORITHM/BACKEND/SCHEDULE")
+  endif()
+  set(algorithm "${CMAKE_MATCH_1}")
+  set(short_name "${CMAKE_MATCH_2}")
+  if(NOT TARGET Halide::Generator)
+    return()
+  endif()
+  if(NOT TARGET pixbench_halide)
+    _pixbench_add_halide_support()
+  endif()
+  if(NOT arg_ROLE)
+    set(arg_ROLE tuned)
+  endif()
+  if(NOT arg_TYPE_PARAMETER)
+    set(arg_TYPE_PARAMETER input.type)
+  endif()
+  if(NOT arg_SPECIALIZE)
+    set(arg_SPECIALIZE " ")
+  endif()
+  _pixbench_halide_targets()
+  set(halide_type_u8 uint8)
+  set(halide_type_u16 uint16)
+  set(halide_type_s16 int16)
+  set(halide_type_u32 uint32)
+  set(halide_type_f32 float32)
+  set(halide_type_c64 uint64)
+
+  string(MAKE_C_IDENTIFIER "${name}" id)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${id}")
+  _pixbench_add_generator(${id}_generator ${arg_SOURCES})
+  target_precompile_headers(${id}_generator REUSE_FROM pixbench_halide_tool)
+
+  set(objects "")
+  set(declarations "")
+  set(pipelines "")
+  foreach(type IN LISTS arg_TYPES)
+    foreach(specialisation IN LISTS arg_SPECIALIZE)
+      separate_arguments(settings UNIX_COMMAND "${specialisation}")
+      list(TRANSFORM settings REPLACE "^([^=]+)=(.*)$" "{\"\\1\", \\2}" OUTPUT_VARIABLE fixed)
+      list(JOIN fixed ", " fixed)
+      string(JOIN "_" stem ${id} ${type} ${settings})
+      if(NOT arg_TYPES STREQUAL type)
+        list(APPEND settings ${arg_TYPE_PARAMETER}=${halide_type_${type}})
+      endif()
+      foreach(isa IN LISTS halide_isas)
+        string(MAKE_C_IDENTIFIER "${stem}_${isa}" function)
+        add_custom_command(OUTPUT "${folder}/${function}.o"
+          BYPRODUCTS "${folder}/${function}.stmt"
+          COMMAND ${id}_generator -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
+                  target=${halide_target_${isa}}-large_buffers-no_runtime-no_bounds_query ${settings}
+          DEPENDS ${id}_generator
+          COMMENT "Compiling the Halide pipeline ${function}" VERBATIM)
+        list(APPEND objects "${folder}/${function}.o")
+        string(APPEND declarations
+          "int ${function}_argv(void**);\nconst halide_filter_metadata_t* ${function}_metadata();\n")
+        string(APPEND pipelines
+          "        {pixbench::PixelType::${type}, {${fixed}}, \"${isa}\", ${function}_argv, ${function}_metadata},\n")
+      endforeach()
+    endforeach()
+  endforeach()
+
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/halide_variant.cpp.in" "${folder}/variant.cpp" @ONLY)
+  add_library(${id}_pipelines STATIC ${objects})
+  set_target_properties(${id}_pipelines PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${id}_pipelines INTERFACE pixbench_halide)
+  target_sources(pixbench-worker-${arg_WORKER} PRIVATE "${folder}/variant.cpp")
+  target_link_libraries(pixbench-worker-${arg_WORKER} PRIVATE ${id}_pipelines)
+endfunction()

@@ -1,0 +1,49 @@
+#[[
+pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [NO_TESTS])
+
+Builds pixbench-worker-NAME, and gives each of its variants a CTest test, labelled by backend.
+Variants in LIBRARIES must be in object libraries, or the linker drops their registrations.
+#]]
+function(pixbench_add_worker name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TESTS" "" "SOURCES;LIBRARIES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "pixbench_add_worker: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  set(target pixbench-worker-${name})
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.generated")
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}" flags)
+  set(optimised false)
+  if(flags MATCHES "-O(2|3|fast)" AND NOT flags MATCHES "-fsanitize")
+    set(optimised true)
+  endif()
+  get_property(left_out GLOBAL PROPERTY pixbench_left_out)
+  configure_file("${here}/build_facts.cpp.in" "${folder}/build_facts.cpp" @ONLY)
+  # The commit changes without a new configure step, so every build looks it up.
+  add_custom_target(${target}-source
+    COMMAND "${CMAKE_COMMAND}" "-Drepository=${CMAKE_CURRENT_SOURCE_DIR}"
+            "-Doutput=${folder}/source_facts.h" -P "${here}/WriteSourceFacts.cmake"
+    BYPRODUCTS "${folder}/source_facts.h" VERBATIM)
+
+  add_executable(${target} ${arg_SOURCES} "${folder}/build_facts.cpp")
+  add_dependencies(${target} ${target}-source)
+  target_link_libraries(${target}
+    PRIVATE ${arg_LIBRARIES} pixbench::api pixbench::aligned_code pixbench_worker_main)
+
+  if(NOT arg_NO_TESTS)
+    file(GENERATE OUTPUT "${folder}/tests.cmake" CONTENT "
+set(worker [[$<TARGET_FILE:${target}>]])
+set(driver [[$<TARGET_FILE:pixbench::driver>]])
+include([[${here}/DiscoverVariants.cmake]])
+")
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${folder}/tests.cmake")
+  endif()
+endfunction()
+
+# Tells `pixbench list` why a backend is missing. It applies to the workers added after it.
+function(pixbench_leave_out backend reason)
+  message(STATUS "pixbench: leaving out ${backend}, as ${reason}")
+  set_property(GLOBAL APPEND_STRING PROPERTY pixbench_left_out "{\"${backend}\", \"${reason}\"}, ")
+endfunction()

@@ -1,0 +1,23 @@
+# A script: describes the git state of `repository` in `output`, which it touches only on a change.
+cmake_minimum_required(VERSION 3.25)
+
+function(ask_git variable)
+  execute_process(COMMAND git --no-optional-locks -C "${repository}" ${ARGN}
+    OUTPUT_VARIABLE answer RESULT_VARIABLE failed OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(failed)
+    set(answer "")
+  endif()
+  string(REPLACE "\"" "\\\"" answer "${answer}")
+  set(${variable} "${answer}" PARENT_SCOPE)
+endfunction()
+
+ask_git(commit rev-parse --verify HEAD)
+ask_git(time log -1 --no-show-signature --format=%cI)
+ask_git(branch symbolic-ref --short HEAD)
+ask_git(changes status --porcelain --untracked-files=no)
+set(dirty true)
+if(changes STREQUAL "")
+  set(dirty false)
+endif()
+file(CONFIGURE OUTPUT "${output}" @ONLY
+  CONTENT "#define PIXBENCH_SOURCE_FACTS \"@commit@\", \"@time@\", \"@branch@\", @dirty@\n")

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "datasets/image.h"
+
+namespace pixbench {
+
+/// Image files in and out. Failures are `InputError`s that name the file and the cause.
+class Codecs {
+ public:
+  struct Decoded {
+    /// u8, u16 or f32, upright, without alpha. Channels or pages are its planes.
+    Image image;
+    /// The value of white in an integer file, which PNM lets differ from the type's greatest.
+    int full_scale = 0;
+    bool rgb = false;
+  };
+
+  virtual ~Codecs() = default;
+
+  /// PNG, JPEG, TIFF or PNM, told by content.
+  [[nodiscard]] virtual Decoded read(const std::string& path) const = 0;
+
+  /// Keeps every bit. Three planes are written as RGB, any other number as pages.
+  virtual void write_tiff(const std::string& path, const ConstView& pixels) const = 0;
+
+  /// For one or three planes of u8.
+  virtual void write_png(const std::string& path, const ConstView& pixels) const = 0;
+};
+
+/// Loads the codec module on first use: it brings a hundred libraries that workers and most
+/// commands never need. Throws `InputError` if it is not installed.
+const Codecs& codecs();
+
+}  // namespace pixbench

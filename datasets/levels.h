@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <pixbench/pixel_type.h>
+
+namespace pixbench {
+
+/// Recipes work in 24-bit integers, which every pixel type takes without rounding differences.
+using Level = std::int32_t;
+inline constexpr Level top_level = (1 << 24) - 1;
+
+template <class T>
+constexpr T pixel_from_level(Level level) {
+  if constexpr (std::is_same_v<T, float>) {
+    return static_cast<float>(level) * 0x1p-24F;
+  } else if constexpr (std::is_same_v<T, Complex64>) {
+    // The parts differ, so that swapping them shows.
+    return {pixel_from_level<float>(level), pixel_from_level<float>(top_level / 3 - level)};
+  } else if constexpr (std::is_same_v<T, std::int16_t>) {
+    return static_cast<T>((level >> 8) - 32768);
+  } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+    return static_cast<T>(level) << 8;
+  } else {
+    return static_cast<T>(level >> (24 - 8 * sizeof(T)));
+  }
+}
+
+/// Random bits for the place `index` under `key`, so that no pixel depends on its neighbours.
+/// The constants are SplitMix64's; they are part of every recipe, and must never change.
+constexpr std::uint64_t random_at(std::uint64_t key, std::int64_t index) {
+  std::uint64_t bits = key + 0x9e3779b97f4a7c15U * (static_cast<std::uint64_t>(index) + 1);
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
+/// The key for the pixels of one row.
+constexpr std::uint64_t row_key(std::uint64_t seed, std::int64_t y, std::int64_t plane) {
+  return random_at(random_at(random_at(seed, 0), plane), y);
+}
+
+}  // namespace pixbench

@@ -1,0 +1,44 @@
+#include "harness/cases/case.h"
+
+#include <fmt/format.h>
+
+#include "harness/cases/parameters.h"
+#include "harness/cases/spellings.h"
+
+namespace pixbench {
+namespace {
+
+std::string params_path(const ParamValues& params) {
+  std::string text;
+  for (const auto& [name, value] : params) text += fmt::format("/{}={}", name, param_text(value));
+  return text;
+}
+
+}  // namespace
+
+std::string Case::label() const {
+  std::string text =
+      fmt::format("{}/{}/{}{}/{}/threads={}", algorithm, type_name(shape.type), size_text(),
+                  params_path(named_params), dataset, threads_text(threads));
+  if (isa) text += "/isa=" + *isa;
+  if (layout.pad != 0) text += fmt::format("/pad={}", layout.pad);
+  if (layout.offset != 0) text += fmt::format("/offset={}", layout.offset);
+  return text;
+}
+
+std::string Case::size_text() const {
+  const std::string plane = fmt::format("{}x{}", shape.width, shape.height);
+  return shape.planes == 1 ? plane : fmt::format("{}x{}", plane, shape.planes);
+}
+
+std::string Case::pixels_key() const {
+  return fmt::format("{} {} {} {} {} {} {}", algorithm, type_name(shape.type), size_text(),
+                     params_path(params), layout.pad, layout.offset,
+                     image ? "file " + image->path : dataset);
+}
+
+double Case::reference_steps() const {
+  return plan.reference_steps > 0 ? plan.reference_steps : static_cast<double>(shape.pixels());
+}
+
+}  // namespace pixbench

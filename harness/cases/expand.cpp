@@ -1,0 +1,239 @@
+#include "harness/cases/expand.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "datasets/recipes.h"
+#include "harness/cases/check_sweeps.h"
+#include "harness/cases/names.h"
+#include "harness/cases/overrides.h"
+#include "harness/cases/parameters.h"
+
+namespace pixbench {
+namespace {
+
+constexpr std::size_t most_cases = 100'000;
+
+template <class T>
+bool contains(const std::vector<T>& values, const T& value) {
+  return std::find(values.begin(), values.end(), value) != values.end();
+}
+
+/// The file's own type, or else the narrowest wider one that the suite has.
+std::optional<PixelType> type_for_image(const SuiteInfo& suite, const ImageFile& file) {
+  for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32, PixelType::c64}) {
+    if (type >= file.image.shape().type && contains(suite.types, type)) return type;
+  }
+  return std::nullopt;
+}
+
+std::string domain_complaint(Domain content) {
+  return content == Domain::with_nans ? "it is not defined for NaN"
+                                      : "it is not defined for infinities";
+}
+
+/// Gathers the cases of one algorithm, and the reasons for those it cannot have.
+class SuiteExpander {
+ public:
+  SuiteExpander(const SuiteInfo& suite, const Selection& selection, const Planner& planner)
+      : suite_(suite), selection_(selection), planner_(planner) {}
+
+  void add(const Sweep& sweep) {
+    for (const PixelType type : sweep.types) {
+      for (const Size& size : sweep.sizes) {
+        for (const std::string& dataset : sweep.datasets) add_dataset(sweep, type, size, dataset);
+      }
+    }
+    for (const auto& file : selection_.images) add_image(sweep, file);
+  }
+
+  std::vector<Case> cases;
+  std::set<std::string> refusals;
+
+ private:
+  std::optional<std::int64_t> planes_for(const Size& size, std::int64_t natural) {
+    if (suite_.planes == 0) return size.planes != 0 ? size.planes : natural;
+    if (size.planes == suite_.planes ||
+        (size.planes == 0 && (natural == 1 || natural == suite_.planes))) {
+      return suite_.planes;
+    }
+    if (contains(selection_.sizes, size) || size.planes == 0) {
+      refusals.insert(fmt::format("it needs {} planes, not {}", suite_.planes,
+                                  size.planes != 0 ? size.planes : natural));
+    }
+    return std::nullopt;
+  }
+
+  void add_dataset(const Sweep& sweep, PixelType type, const Size& size, const std::string& name) {
+    const DatasetInfo* dataset = find_dataset(name);
+    if (dataset == nullptr)
+      throw InputError(fmt::format("{} names an unknown dataset, {}", suite_.name, name));
+    const bool wrong_type = dataset->floats_only && !is_floating(type);
+    if (wrong_type || dataset->needs > suite_.domain) {
+      if (contains(selection_.datasets, name)) {
+        refusals.insert(wrong_type ? fmt::format("the dataset {} has no integer form", name)
+                                   : domain_complaint(dataset->needs));
+      }
+    } else if (const auto planes = planes_for(size, 1)) {
+      add_remaining_axes(sweep,
+                         {.shape = {type, size.width, size.height, *planes}, .dataset = name});
+    }
+  }
+
+  void add_image(const Sweep& sweep, const std::shared_ptr<const ImageFile>& file) {
+    const Shape& own = file->image.shape();
+    const std::optional<PixelType> own_type = type_for_image(suite_, *file);
+    if (selection_.types.empty() && !own_type) {
+      refusals.insert(
+          fmt::format("{} is {}, and only --type narrows it", file->path, type_name(own.type)));
+      return;
+    }
+    for (const PixelType type : sweep.types) {
+      if (selection_.types.empty() && type != own_type) continue;
+      if (is_floating(type) && file->content > suite_.domain) {
+        refusals.insert(fmt::format("{}, as in {}", domain_complaint(file->content), file->path));
+        continue;
+      }
+      for (const Size& size : selection_.sizes.empty() ? std::vector<Size>{{own.width, own.height}}
+                                                       : selection_.sizes) {
+        if (const auto planes = planes_for(size, own.planes)) {
+          add_remaining_axes(sweep, {.shape = {type, size.width, size.height, *planes},
+                                     .dataset = image_name(*file),
+                                     .image = file});
+        }
+      }
+    }
+  }
+
+  /// The file's name, or its path where the name alone could mean something else.
+  [[nodiscard]] std::string image_name(const ImageFile& file) const {
+    const std::filesystem::path name = std::filesystem::path(file.path).filename();
+    const auto clashes = [&](const auto& other) {
+      return other->path != file.path && std::filesystem::path(other->path).filename() == name;
+    };
+    if (std::any_of(selection_.images.begin(), selection_.images.end(), clashes)) return file.path;
+    return find_dataset(name) == nullptr ? name.string() : "./" + name.string();
+  }
+
+  void add_remaining_axes(const Sweep& sweep, Case next) {
+    next.algorithm = suite_.name;
+    std::vector<std::optional<std::string>> isas(selection_.isas.begin(), selection_.isas.end());
+    if (isas.empty()) isas.emplace_back();
+    for (const ParamValues& params : sweep.params) {
+      next.named_params = params_for_type(suite_, next.shape.type, params);
+      next.params = complete_params(suite_, next.shape.type, params);
+      try {
+        next.plan = planner_(next);
+      } catch (const InputError& error) {
+        refusals.insert(fmt::format("{} for {}", error.what(), type_name(next.shape.type)));
+        continue;
+      }
+      for (const Layout& layout : sweep.layouts) {
+        for (const int threads : sweep.threads) {
+          for (const auto& isa : isas) {
+            next.layout = layout;
+            next.threads = threads;
+            next.isa = isa;
+            if (seen_.emplace(next.pixels_key(), threads, isa).second) cases.push_back(next);
+            if (cases.size() > most_cases)
+              throw InputError(fmt::format("more than {} cases are selected", most_cases));
+          }
+        }
+      }
+    }
+  }
+
+  const SuiteInfo& suite_;
+  const Selection& selection_;
+  const Planner& planner_;
+  std::set<std::tuple<std::string, int, std::optional<std::string>>> seen_;
+};
+
+std::vector<Sweep> preset_sweeps(const SuiteInfo& suite, Preset preset, Purpose purpose) {
+  if (purpose == Purpose::checking) return check_sweeps(suite, preset);
+  if (purpose == Purpose::applying) return {Sweep{}};
+  if (preset == Preset::quick) return suite.presets.quick;
+  return preset == Preset::standard ? suite.presets.standard : suite.presets.full;
+}
+
+/// A value that the user asked for must show in some case: silence would look like a pass.
+void require_values_used(const Selection& selection, const Expansion& expansion) {
+  const auto require = [&](const std::string& flag, auto is_used) {
+    if (std::any_of(expansion.cases.begin(), expansion.cases.end(), is_used)) return;
+    throw InputError(fmt::format("no selected algorithm accepts {}{}{}", flag,
+                                 expansion.notices.empty() ? "" : "\n  ",
+                                 fmt::join(expansion.notices, "\n  ")));
+  };
+  for (const PixelType type : selection.types) {
+    require(fmt::format("--type {}", type_name(type)),
+            [&](const Case& c) { return c.shape.type == type; });
+  }
+  for (const auto& file : selection.images) {
+    require("the image " + file->path,
+            [&](const Case& c) { return c.image && c.image->path == file->path; });
+  }
+  for (const std::string& dataset : selection.datasets) {
+    require("--dataset " + dataset, [&](const Case& c) { return c.dataset == dataset; });
+  }
+  for (const Size& size : selection.sizes) {
+    if (size.planes == 0) continue;
+    require(fmt::format("{} planes", size.planes),
+            [&](const Case& c) { return c.shape.planes == size.planes; });
+  }
+  for (const auto& setting : selection.settings) {
+    require(fmt::format("--set {}={}", setting.first, setting.second), [&](const Case& c) {
+      return std::any_of(c.params.begin(), c.params.end(), [&](const auto& param) {
+        return plain_spelling(param.first) == plain_spelling(setting.first);
+      });
+    });
+  }
+  require("these flags", [](const Case&) { return true; });
+}
+
+}  // namespace
+
+Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& variants,
+                       const Selection& selection, Purpose purpose, const Planner& planner) {
+  std::vector<const SuiteInfo*> suites;
+  for (const VariantInfo& variant : variants) {
+    const SuiteInfo* suite = catalog.find_suite(variant.algorithm());
+    if (!contains(suites, suite)) suites.push_back(suite);
+  }
+  require_known_settings(suites, selection);
+
+  Expansion expansion;
+  for (const SuiteInfo* suite : suites) {
+    SuiteExpander expander(*suite, selection, planner);
+    const auto sweeps =
+        apply_overrides(*suite, preset_sweeps(*suite, selection.preset, purpose), selection);
+    for (const Sweep& sweep : sweeps) expander.add(sweep);
+    if (sweeps.empty() && !selection.types.empty()) {
+      std::vector<std::string_view> names;
+      std::transform(suite->types.begin(), suite->types.end(), std::back_inserter(names),
+                     type_name);
+      expander.refusals.insert(fmt::format("it has only {}", fmt::join(names, ", ")));
+    }
+    for (const std::string& refusal : expander.refusals) {
+      expansion.notices.push_back(fmt::format("{}{} left out: {}", suite->name,
+                                              expander.cases.empty() ? " is" : " has cases",
+                                              refusal));
+    }
+    std::move(expander.cases.begin(), expander.cases.end(), std::back_inserter(expansion.cases));
+  }
+  require_values_used(selection, expansion);
+
+  for (const Case& each : expansion.cases) {
+    const std::string conversion = each.image ? describe_conversion(*each.image, each.shape) : "";
+    const std::string notice =
+        fmt::format("{} for {}: {}", each.dataset, each.algorithm, conversion);
+    if (!conversion.empty() && !contains(expansion.notices, notice))
+      expansion.notices.push_back(notice);
+  }
+  return expansion;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,68 @@
+#include "harness/cases/selection.h"
+
+#include <algorithm>
+
+#include "harness/cases/names.h"
+
+namespace pixbench {
+namespace {
+
+/// The filters that would work, in the form that the user attempted.
+std::vector<std::string> filters_like(const std::string& filter, const Catalog& catalog) {
+  const auto depth = std::count(filter.begin(), filter.end(), '/');
+  std::vector<std::string> valid;
+  for (const VariantInfo& variant : catalog.variants) {
+    const std::size_t first = variant.name.find('/');
+    const std::size_t last = variant.name.rfind('/');
+    const std::string any_algorithm = "*" + variant.name.substr(first, last - first) + "/*";
+    if (depth == 0) {
+      valid.push_back(variant.algorithm());
+      if (any_algorithm.find("/" + filter + "/") != std::string::npos)
+        valid.push_back(any_algorithm);
+      if (variant.name.ends_with("/" + filter)) valid.push_back(variant.name);
+    } else if (filter.starts_with('*')) {
+      valid.push_back(any_algorithm);
+    } else {
+      valid.push_back(depth == 1 ? variant.name.substr(0, last) : variant.name);
+    }
+  }
+  return valid;
+}
+
+void require_matches(const std::vector<std::string>& filters, const Catalog& catalog) {
+  for (const std::string& filter : filters) {
+    const auto matches = [&](const VariantInfo& variant) {
+      return matches_filter(filter, variant.name);
+    };
+    if (std::none_of(catalog.variants.begin(), catalog.variants.end(), matches)) {
+      throw unknown_name("algorithm or variant", filter, filters_like(filter, catalog));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection& selection,
+                                         Purpose purpose) {
+  require_matches(selection.filters, catalog);
+  require_matches(selection.excluded, catalog);
+  require_matches(selection.required, catalog);
+  const bool baselines_wait = purpose == Purpose::timing && selection.preset == Preset::quick;
+  std::vector<VariantInfo> selected;
+  for (const VariantInfo& variant : catalog.variants) {
+    const bool wanted = selection.filters.empty()
+                            ? !(baselines_wait && variant.role == Role::baseline)
+                            : matches_any(selection.filters, variant.name);
+    if (wanted && !matches_any(selection.excluded, variant.name)) selected.push_back(variant);
+  }
+  if (selected.empty()) throw InputError("no variant is left to select");
+  return selected;
+}
+
+bool breaks_requirement(const Selection& selection, const std::string& variant,
+                        const Outcome& outcome) {
+  return outcome.status == Status::skipped && !outcome.declined &&
+         matches_any(selection.required, variant);
+}
+
+}  // namespace pixbench

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <pixbench/sweep.h>
+
+#include "datasets/image_pixels.h"
+#include "harness/cases/catalog.h"
+
+namespace pixbench {
+
+enum class Preset { quick, standard, full };
+
+enum class CacheState { warm, cold };
+inline constexpr std::array<std::string_view, 2> cache_names{"warm", "cold"};
+
+/// The selection flags. An empty axis is left to the preset.
+struct Selection {
+  std::vector<std::string> filters;
+  std::vector<std::string> excluded;
+  std::vector<std::string> required;
+  Preset preset = Preset::quick;
+  std::uint64_t seed = 1;
+  std::vector<PixelType> types;
+  std::vector<Size> sizes;
+  /// Names and values as typed: how to read a value depends on the algorithm.
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::vector<std::string> datasets;
+  std::vector<std::shared_ptr<const ImageFile>> images;
+  std::vector<int> threads;
+  std::vector<std::string> isas;
+  std::vector<int> devices;
+  std::optional<std::int64_t> pad;
+  std::optional<std::int64_t> offset;
+  CacheState cache = CacheState::warm;
+};
+
+enum class Purpose { listing, checking, timing, applying };
+
+/// The variants that the filters pick, in the catalog's order. Throws `InputError`, with the
+/// nearest names, for a filter that matches nothing.
+std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection& selection,
+                                         Purpose purpose);
+
+/// Whether `--require` turns this outcome into a failure.
+bool breaks_requirement(const Selection& selection, const std::string& variant,
+                        const Outcome& outcome);
+
+}  // namespace pixbench

@@ -1,0 +1,143 @@
+#include "harness/check/compare.h"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include <fmt/format.h>
+
+namespace pixbench {
+namespace {
+
+using std::int64_t;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+template <class T>
+using Bytes = std::array<std::uint8_t, sizeof(T)>;
+
+template <class T>
+bool same_bits(T a, T b) {
+  return std::bit_cast<Bytes<T>>(a) == std::bit_cast<Bytes<T>>(b);
+}
+
+/// Infinite wherever no tolerance could make the two agree.
+template <class T>
+double distance(T a, T b, bool bitwise) {
+  if constexpr (std::is_same_v<T, Complex64>) {
+    return std::max(distance(a.real(), b.real(), bitwise), distance(a.imag(), b.imag(), bitwise));
+  } else if constexpr (std::is_integral_v<T>) {
+    return std::abs(static_cast<double>(a) - static_cast<double>(b));
+  } else {
+    if (bitwise) return same_bits(a, b) ? 0 : infinity;
+    if (std::isnan(a) || std::isnan(b)) return std::isnan(a) && std::isnan(b) ? 0 : infinity;
+    return a == b ? 0 : std::abs(static_cast<double>(a) - static_cast<double>(b));
+  }
+}
+
+/// The two poisons lie far apart, so that at least one is far from any expected value.
+template <class T>
+T poison_for(T expected, const Bound& bound) {
+  const auto filled = [](std::uint8_t byte) {
+    Bytes<T> bytes{};
+    bytes.fill(byte);
+    return std::bit_cast<T>(bytes);
+  };
+  const T usual = filled(0xf7);
+  return distance(usual, expected, bound.bitwise) > bound.error ? usual : filled(0x6d);
+}
+
+template <class T>
+std::string pixel_text(T value) {
+  if constexpr (std::is_same_v<T, Complex64>) {
+    return fmt::format("({}, {})", pixel_text(value.real()), pixel_text(value.imag()));
+  } else {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (std::isnan(value))
+        return fmt::format("NaN {:#010x}", std::bit_cast<std::uint32_t>(value));
+    }
+    return fmt::format("{}", value);
+  }
+}
+
+template <class T>
+void record_wrong(Comparison& result, const Position& at, T actual, T expected,
+                  const Bound& bound) {
+  const bool unwritten = same_bits(actual, poison_for(expected, bound));
+  if (result.wrong++ == 0) {
+    result.first = result.least = result.greatest = at;
+    result.first_expected = pixel_text(expected);
+    result.first_actual = pixel_text(actual);
+    result.first_unwritten = unwritten;
+  }
+  result.unwritten += unwritten ? 1 : 0;
+  result.least = {std::min(result.least.x, at.x), std::min(result.least.y, at.y),
+                  result.least.plane};
+  result.greatest = {std::max(result.greatest.x, at.x), std::max(result.greatest.y, at.y),
+                     at.plane};
+}
+
+/// Calls `visit(T{}, y, plane)` for each row.
+template <class Visit>
+void for_each_row(const ConstView& pixels, Visit visit) {
+  with_pixel_type(pixels.type, [&](auto pixel) {
+    for (int64_t plane = 0; plane < pixels.planes; ++plane) {
+      for (int64_t y = 0; y < pixels.height; ++y) visit(pixel, y, plane);
+    }
+  });
+}
+
+}  // namespace
+
+void poison(const View& output, const ConstView& expected, const Bound& bound) {
+  for_each_row(expected, [&]<class T>(T, int64_t y, int64_t plane) {
+    const T* row = expected.row<T>(y, plane);
+    std::transform(row, row + expected.width, output.row<T>(y, plane),
+                   [bound](T value) { return poison_for(value, bound); });
+  });
+}
+
+Comparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound) {
+  Comparison result;
+  for_each_row(expected, [&]<class T>(T, int64_t y, int64_t plane) {
+    if (std::memcmp(actual.raw_row(y, plane), expected.raw_row(y, plane), expected.row_bytes()) ==
+        0)
+      return;
+    const T* got = actual.row<T>(y, plane);
+    const T* wanted = expected.row<T>(y, plane);
+    for (int64_t x = 0; x < expected.width; ++x) {
+      const double error = distance(got[x], wanted[x], bound.bitwise);
+      result.max_error = std::max(result.max_error, error);
+      if (error > bound.error) record_wrong(result, {x, y, plane}, got[x], wanted[x], bound);
+    }
+  });
+  return result;
+}
+
+Image absolute_difference(const ConstView& actual, const ConstView& expected, const Bound& bound) {
+  Image difference(expected.shape().as(PixelType::f32));
+  for_each_row(expected, [&]<class T>(T, int64_t y, int64_t plane) {
+    for (int64_t x = 0; x < expected.width; ++x) {
+      const double error =
+          distance(actual.at<T>(x, y, plane), expected.at<T>(x, y, plane), bound.bitwise);
+      difference.view().at<float>(x, y, plane) =
+          static_cast<float>(std::min<double>(error, std::numeric_limits<float>::max()));
+    }
+  });
+  return difference;
+}
+
+double largest_finite_magnitude(const ConstView& pixels) {
+  double largest = 0;
+  for_each_row(pixels, [&]<class T>(T, int64_t y, int64_t plane) {
+    for (const T value : std::span(pixels.row<T>(y, plane), pixels.width)) {
+      const double magnitude = distance(value, T{}, false);
+      if (magnitude != infinity) largest = std::max(largest, magnitude);
+    }
+  });
+  return largest;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include <pixbench/view.h>
+
+#include "harness/check/placement.h"
+#include "harness/system/descriptor.h"
+
+namespace pixbench {
+
+enum class Access { read_only, read_write };
+
+/// An image in a memory file that processes can share, mapped between guard pages.
+/// Constructors throw `std::system_error` if there is no room.
+class GuardedImage {
+ public:
+  /// Makes a new file.
+  explicit GuardedImage(const Placement& placement);
+
+  /// Maps a file that another process, or this one, made.
+  GuardedImage(const Placement& placement, Descriptor file, Access access);
+
+  [[nodiscard]] View view() const;
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+  [[nodiscard]] int file() const { return file_.get(); }
+
+  /// Fills the bytes round and between the rows with `marker`.
+  void write_markers(std::byte marker) const;
+
+  struct Damage {
+    std::int64_t bytes = 0;
+    std::int64_t first_byte = 0;
+  };
+  [[nodiscard]] Damage damaged_markers(std::byte marker) const;
+
+  /// The place in the file of an address in the mapping or its guards.
+  [[nodiscard]] std::optional<std::int64_t> byte_at(const void* address) const;
+
+ private:
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(std::byte* address) const;
+  };
+
+  [[nodiscard]] std::byte* file_start() const;
+
+  template <class Visit>
+  void for_each_gap(Visit visit) const;
+
+  Placement placement_;
+  Descriptor file_;
+  std::unique_ptr<std::byte, Unmap> mapping_;
+};
+
+}  // namespace pixbench

@@ -1,0 +1,24 @@
+#include <cstdio>
+#include <exception>
+#include <variant>
+
+#include "harness/cli/driver_command_line.h"
+#include "harness/driver/interrupt.h"
+#include "harness/system/exit_status.h"
+
+int main(int argc, char** argv) {
+  using namespace pixbench;
+  try {
+    const std::optional<Command> command = parse_driver_command_line(argc, argv);
+    if (!command) return exit_status::fine;
+    catch_interrupts();
+    const int status = std::visit([](const auto& chosen) { return execute(chosen); }, *command);
+    if (std::fflush(stdout) == 0) return status;
+    std::perror("pixbench: cannot write to standard output");
+  } catch (const Interrupted& interrupt) {
+    return exit_status::after_signal + interrupt.signal;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "pixbench: %s\n", error.what());
+  }
+  return exit_status::bad_input;
+}

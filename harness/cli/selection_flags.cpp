@@ -1,0 +1,131 @@
+#include "harness/cli/selection_flags.h"
+
+#include <algorithm>
+#include <limits>
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/format.h>
+
+#include "datasets/recipes.h"
+#include "harness/cases/names.h"
+#include "harness/cases/spellings.h"
+#include "harness/cli/config_file.h"
+#include "harness/system/host.h"
+
+namespace pixbench {
+namespace {
+
+std::size_t index_among(const std::string& kind, const std::string& text,
+                        const std::vector<std::string>& names) {
+  const auto found = std::find(names.begin(), names.end(), plain_spelling(text));
+  if (found == names.end()) throw unknown_name(kind, text, names);
+  return found - names.begin();
+}
+
+std::vector<std::string> dataset_names() {
+  std::vector<std::string> names;
+  for (const DatasetInfo& dataset : all_datasets()) names.push_back(dataset.name);
+  return names;
+}
+
+std::vector<std::string> flag_names(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return names;
+}
+
+/// The command line wins over the file, flag by flag.
+void apply_config(CLI::App& app, const std::string& path) {
+  const std::string command = app.get_name().substr(app.get_name().rfind(' ') + 1);
+  for (const auto& [key, values] : read_config_file(path, command)) {
+    CLI::Option* option =
+        app.get_option_no_throw(key == "filter" || key == "filters" ? "FILTER" : "--" + key);
+    if (option == nullptr) throw unknown_name("flag in " + path + ":", "--" + key, flag_names(app));
+    if (option->count() > 0 || values.empty()) continue;
+    option->add_result(values);
+    option->run_callback();
+  }
+}
+
+}  // namespace
+
+CLI::Option* add_repeating(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                           const std::string& value_name, const std::string& help) {
+  return app.add_option(name, values, help)->allow_extra_args(false)->option_text(value_name);
+}
+
+void SelectionFlags::add_case_axes(CLI::App& app) {
+  add_repeating(app, "--type", types_, "T", "Pixel type: u8, u16, f32, c64");
+  add_repeating(app, "--size", sizes_, "WxH[xPLANES]", "Image size");
+  add_repeating(app, "--set", settings_, "NAME=VALUE", "An algorithm's parameter");
+  add_repeating(app, "--threads", threads_, "N|all", "Threads");
+  add_repeating(app, "--isa", isas_, "NAME", "Instruction set: avx512, avx2, baseline");
+  add_repeating(app, "--device", devices_, "N", "GPU number");
+  app.add_option("--cpus", cpus_, "Run only on these CPUs, as in 0,2-3")->option_text("LIST");
+}
+
+void SelectionFlags::add_all(CLI::App& app) {
+  app.add_option("FILTER", filters_, "Glob on variant names, as in median or '*/halide/*'")
+      ->option_text("...");
+  app.add_option("--preset", preset_, "quick (the default), standard or full")->option_text("NAME");
+  add_case_axes(app);
+  add_repeating(app, "--dataset", datasets_, "NAME", "scene, photo, noise, flat, ramp, ...");
+  app.add_option("--seed", seed_, "Seed of the datasets (1)")->option_text("N");
+  app.add_option("--cache", cache_, "State of the caches before a sample")
+      ->option_text("warm|cold");
+  add_repeating(app, "--exclude", excluded_, "FILTER", "Leave these variants out");
+  add_repeating(app, "--require", required_, "FILTER", "Fail if one of these variants is skipped");
+  app.footer("A flag for an axis replaces that axis of the preset's cases. Repeat it to sweep.");
+}
+
+Selection SelectionFlags::read() const {
+  Selection selection{.filters = filters_, .excluded = excluded_, .required = required_};
+  selection.preset =
+      static_cast<Preset>(index_among("preset", preset_, {"quick", "standard", "full"}));
+  selection.cache = static_cast<CacheState>(
+      index_among("cache state", cache_, {cache_names.begin(), cache_names.end()}));
+  // JSON readers that hold numbers as doubles keep every seed up to 2^53.
+  selection.seed = parse_whole("--seed", seed_, 0, std::int64_t{1} << 53);
+  for (const std::string& text : types_) selection.types.push_back(parse_type(text));
+  for (const std::string& text : sizes_) selection.sizes.push_back(parse_size(text));
+  for (const std::string& text : settings_) selection.settings.push_back(parse_setting(text));
+  for (const std::string& text : threads_) selection.threads.push_back(parse_threads(text));
+  for (const std::string& text : devices_) {
+    selection.devices.push_back(static_cast<int>(parse_whole("--device", text, 0, 1023)));
+  }
+  for (const std::string& text : datasets_) {
+    selection.datasets.push_back(dataset_names()[index_among("dataset", text, dataset_names())]);
+  }
+  for (const std::string& text : isas_) {
+    selection.isas.push_back(known_isas()[index_among("instruction set", text, known_isas())]);
+  }
+  if (cpus_) restrict_to_cpus(parse_cpu_list(*cpus_));
+  return selection;
+}
+
+bool parse_flags(CLI::App& app, int argc, char** argv, const std::string& foreign_prefix) {
+  std::optional<std::string> config;
+  app.add_option("--config", config, "Read further flags from a TOML file")->option_text("FILE");
+  app.set_version_flag("--version", "pixbench " PIXBENCH_VERSION);
+  app.allow_extras();
+  try {
+    app.parse(argc, argv);
+    for (const std::string& extra : app.remaining()) {
+      if (extra == "--" || (!foreign_prefix.empty() && extra.starts_with(foreign_prefix))) continue;
+      if (!extra.starts_with('-')) throw InputError(fmt::format("unexpected argument '{}'", extra));
+      throw unknown_name("flag", extra.substr(0, extra.find('=')), flag_names(app));
+    }
+    if (config) apply_config(app, *config);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see {} --help", error.what(), app.get_name()));
+  }
+  return true;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "harness/protocol/steps.h"
+
+namespace pixbench {
+
+/// One case's buffers and expected outputs, each made only once a variant needs it.
+class Arena {
+ public:
+  Arena(Case the_case, std::uint64_t seed, Endpoint& reference)
+      : case_(std::move(the_case)), seed_(seed), reference_(reference) {}
+
+  /// A skip if there is no room for them.
+  Outcome make_buffers();
+
+  /// Prepares and binds a variant. If that is ok, the expected outputs are ready too.
+  Outcome admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry);
+
+  /// Only after `make_buffers` or `admit` was ok.
+  [[nodiscard]] Workload& workload() const { return *workload_; }
+
+  [[nodiscard]] bool has_expected() const { return expected_ && expected_->ok(); }
+
+ private:
+  Case case_;
+  std::uint64_t seed_;
+  Endpoint& reference_;
+  std::unique_ptr<Workload> workload_;
+  std::optional<Outcome> buffers_;
+  std::optional<Outcome> expected_;
+};
+
+}  // namespace pixbench

@@ -1,0 +1,59 @@
+#include "harness/driver/console.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <fmt/format.h>
+
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+const char* erase_line() { return on_terminal() ? "\r\x1b[K" : ""; }
+
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+void print_note(const std::string& text) {
+  fmt::print(stderr, "{}note: {}\n", erase_line(), printable(text));
+}
+
+void print_warning(const std::string& text) {
+  fmt::print(stderr, "{}warning: {}\n", erase_line(), printable(text));
+}
+
+Progress::Progress(std::size_t steps, double total_weight, double seconds_between_log_lines)
+    : steps_(steps),
+      total_weight_(total_weight),
+      log_interval_s_(seconds_between_log_lines),
+      next_line_s_(on_terminal() ? 0 : seconds_between_log_lines) {}
+
+Progress::~Progress() { std::fputs(erase_line(), stderr); }
+
+void Progress::begin_step(const std::string& label, double weight) {
+  const double now = elapsed_.seconds();
+  ++begun_;
+  if (now >= next_line_s_) {
+    const std::string left =
+        begun_ == 1
+            ? ""
+            : ", about " + duration_text(now * (total_weight_ / begun_weight_ - 1)) + " left";
+    const std::string line = printable(fmt::format("[{}/{}{}] {}", begun_, steps_, left, label));
+    if (on_terminal()) {
+      fmt::print(stderr, "{}{}", erase_line(), line.substr(0, terminal_columns() - 1));
+    } else {
+      fmt::print(stderr, "{}\n", line);
+    }
+    next_line_s_ = now + (on_terminal() ? 0.05 : log_interval_s_);
+  }
+  begun_weight_ += weight;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,27 @@
+#include "harness/driver/interrupt.h"
+
+#include <csignal>
+#include <initializer_list>
+
+namespace pixbench {
+namespace {
+
+volatile std::sig_atomic_t received = 0;
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { received = signal; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // Under nohup a hang-up stays ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+}
+
+void throw_if_interrupted() {
+  if (received != 0) throw Interrupted{received};
+}
+
+}  // namespace pixbench

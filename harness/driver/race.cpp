@@ -1,0 +1,236 @@
+#include "harness/driver/race.h"
+
+#include <algorithm>
+#include <list>
+#include <map>
+
+#include "harness/driver/replay.h"
+#include "harness/system/host.h"
+
+namespace pixbench {
+namespace {
+
+constexpr int default_samples = 20;
+constexpr int fewest_samples = 3;
+constexpr int turns = 4;
+constexpr int floor_samples_per_turn = 2;
+constexpr double sampling_budget_s = 3;
+// A run this long refills the caches many times over by itself.
+constexpr double longest_warmed_run_s = 0.25;
+
+/// One variant in one process. Cases that would run it in the same way share it.
+struct Contestant {
+  const VariantInfo* variant;
+  Entry entry;
+  std::unique_ptr<WorkerProcess> process;
+  Outcome outcome;
+  bool wrong_at_first = false;
+  double max_error = 0;
+  double quickest_run_s = 0;
+  int wanted = 0;
+  std::int64_t batch = 1;
+  std::vector<double> samples;
+
+  [[nodiscard]] int missing() const {
+    return outcome.ok() ? wanted - static_cast<int>(samples.size()) : 0;
+  }
+};
+
+struct Floor {
+  std::unique_ptr<WorkerProcess> process;
+  std::optional<double> best_s;
+};
+
+int threads_of(const Case& the_case) {
+  return the_case.threads == all_threads ? usable_threads() : the_case.threads;
+}
+
+class Race {
+ public:
+  Race(const Fleet& fleet, const RunCommand& command, const Case& first)
+      : fleet_(fleet),
+        command_(command),
+        first_(first),
+        reference_(fleet.process_for_harness(first.algorithm)),
+        arena_(first, command.scope.selection.seed, *reference_) {}
+
+  /// Gives the variant its first check, unless an earlier case already runs it in this way.
+  const Contestant& admit(const VariantInfo& variant, const Case& the_case) {
+    const Entry entry = enter(variant, the_case, Purpose::timing);
+    for (const Contestant& other : contestants_) {
+      if (other.variant == &variant && entry.outcome.ok() && other.entry.outcome.ok() &&
+          other.entry.threads == entry.threads && other.entry.isa == entry.isa) {
+        return other;
+      }
+    }
+    Contestant& next =
+        contestants_.emplace_back(Contestant{&variant, entry, fleet_.process_for(variant)});
+    next.outcome = arena_.admit(*next.process, variant, entry);
+    reference_->end();
+    if (next.outcome.ok()) {
+      const Checked checked = ask_and_verify(*next.process, {.op = "run"}, arena_.workload());
+      next.outcome = checked.outcome;
+      next.wrong_at_first = !checked.outcome.ok();
+      next.max_error = checked.max_error;
+      next.wanted = command_.samples.value_or(default_samples);
+      if (next.outcome.ok()) next.quickest_run_s = checked.reply.samples_s.front();
+    }
+    rest(next);
+    return next;
+  }
+
+  void add_floor(int threads) {
+    if (floors_.contains(threads)) return;
+    Floor& floor = floors_[threads] = {fleet_.process_for_harness(first_.algorithm)};
+    if (prepare_floor(*floor.process, first_, threads).ok() &&
+        bind_buffers(*floor.process, arena_.workload()).ok()) {
+      floor.process->pause();
+    } else {
+      floor.process.reset();
+    }
+  }
+
+  void take_turns() {
+    for (int turn = 0; turn < turns; ++turn) {
+      for (Contestant& contestant : contestants_) {
+        if (contestant.missing() > 0) take_turn(contestant, turn);
+      }
+      for (auto& [threads, floor] : floors_) {
+        if (floor.process) take_turn(floor);
+      }
+    }
+  }
+
+  [[nodiscard]] std::optional<double> floor_s(int threads) const {
+    return floors_.at(threads).best_s;
+  }
+  [[nodiscard]] Arena& arena() { return arena_; }
+
+ private:
+  static void rest(Contestant& contestant) {
+    if (contestant.missing() > 0) {
+      contestant.process->pause();
+    } else {
+      contestant.process->end();
+    }
+  }
+
+  void take_turn(Contestant& contestant, int turn) {
+    const bool slow = contestant.quickest_run_s > longest_warmed_run_s;
+    const int share = (contestant.missing() + turns - turn - 1) / (turns - turn);
+    // The first run paid for page faults, so one real sample comes before the budget is applied.
+    const Request request{.op = "sample",
+                          .count = slow && turn == 0 ? 1 : share,
+                          .warm_up = !slow,
+                          .cache = command_.scope.selection.cache};
+    Reply reply;
+    if (request.count == contestant.missing()) {
+      Checked checked = ask_and_verify(*contestant.process, request, arena_.workload());
+      reply = std::move(checked.reply);
+      reply.outcome = checked.outcome;
+      if (reply.outcome.status == Status::wrong)
+        reply.outcome.reason.insert(0, "right at first, but wrong after timing: ");
+      contestant.max_error = std::max(contestant.max_error, checked.max_error);
+    } else {
+      reply = contestant.process->ask(request, {});
+    }
+    contestant.outcome = reply.outcome;
+    contestant.batch = std::max(contestant.batch, reply.batch);
+    for (const double seconds : reply.samples_s) {
+      contestant.samples.push_back(seconds);
+      contestant.quickest_run_s = std::min(contestant.quickest_run_s, seconds);
+    }
+    if (turn == 0 && !command_.samples && contestant.missing() > 0) {
+      // At least one sample is left for a last turn, which is the one that is checked.
+      const int least = std::max(fewest_samples, request.count + 1);
+      contestant.wanted = static_cast<int>(std::clamp<double>(
+          sampling_budget_s / contestant.quickest_run_s, least, default_samples));
+    }
+    rest(contestant);
+  }
+
+  void take_turn(Floor& floor) const {
+    const Reply reply = floor.process->ask(
+        {.op = "sample", .count = floor_samples_per_turn, .cache = command_.scope.selection.cache},
+        {});
+    for (const double seconds : reply.samples_s)
+      floor.best_s = std::min(floor.best_s.value_or(seconds), seconds);
+    floor.process->pause();
+    if (!reply.outcome.ok()) floor.process.reset();
+  }
+
+  const Fleet& fleet_;
+  const RunCommand& command_;
+  const Case& first_;
+  std::unique_ptr<WorkerProcess> reference_;
+  Arena arena_;
+  std::list<Contestant> contestants_;
+  std::map<int, Floor> floors_;
+};
+
+Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_case,
+                 const Contestant& contestant) {
+  const VariantInfo& variant = *contestant.variant;
+  Result result{
+      .case_label = the_case.label(),
+      .variant = variant.name,
+      .role = std::string(role_names.at(static_cast<std::size_t>(variant.role))),
+      .idea = variant.idea,
+      .worker = fleet.worker_of(variant.name).description.name,
+      .algorithm = the_case.algorithm,
+      .revision = fleet.catalog().find_suite(the_case.algorithm)->revision,
+      .shape = the_case.shape,
+      .params = the_case.params,
+      .dataset = the_case.dataset,
+      .conversion = the_case.image ? describe_conversion(*the_case.image, the_case.shape) : "",
+      .threads = the_case.threads,
+      .isa_asked = the_case.isa,
+      .bytes = the_case.plan.bytes(),
+      .operations = the_case.plan.operations,
+      .cache = std::string(cache_names.at(static_cast<std::size_t>(command.scope.selection.cache))),
+      .outcome = contestant.outcome};
+  if (result.outcome.status == Status::skipped) return result;
+  result.threads_used = contestant.entry.threads;
+  if (!contestant.entry.isa.empty()) result.isa = contestant.entry.isa;
+  if (result.outcome.failed()) {
+    result.replay = replay_command(contestant.wrong_at_first ? "check" : "run", command.scope,
+                                   variant, the_case, contestant.entry);
+    return result;
+  }
+  result.max_error = contestant.max_error;
+  result.samples_s = contestant.samples;
+  result.samples_asked = command.samples.value_or(default_samples);
+  result.batch = contestant.batch;
+  return result;
+}
+
+}  // namespace
+
+std::vector<Result> race(const Fleet& fleet, const RunCommand& command,
+                         const std::vector<Case>& cases,
+                         const std::function<void(const Workload&)>& show) {
+  Race race(fleet, command, cases.front());
+  std::vector<std::pair<const Case*, const Contestant*>> entries;
+  for (const Case& the_case : cases) {
+    for (const VariantInfo* variant : fleet.variants_of(the_case.algorithm)) {
+      const Contestant& contestant = race.admit(*variant, the_case);
+      entries.emplace_back(&the_case, &contestant);
+      if (contestant.outcome.ok()) race.add_floor(threads_of(the_case));
+    }
+  }
+  race.take_turns();
+
+  // Skipped results carry the hash too, so that they line up with other runs.
+  const std::string input_hash =
+      race.arena().make_buffers().ok() ? race.arena().workload().input_hash() : "";
+  if (race.arena().has_expected()) show(race.arena().workload());
+  std::vector<Result> results;
+  for (const auto& [the_case, contestant] : entries) {
+    Result& result = results.emplace_back(result_of(fleet, command, *the_case, *contestant));
+    result.input_hash = input_hash;
+    if (result.outcome.ok()) result.floor_s = race.floor_s(threads_of(*the_case));
+  }
+  return results;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,43 @@
+#include "harness/driver/replay.h"
+
+#include <cerrno>
+
+#include <fmt/format.h>
+
+#include "harness/cases/names.h"
+#include "harness/cases/parameters.h"
+
+namespace pixbench {
+
+std::string replay_command(const std::string& command, const Scope& scope,
+                           const VariantInfo& variant, const Case& the_case, const Entry& entry) {
+  std::vector<std::string> words{program_invocation_name, command, variant.name};
+  const auto add = [&](const char* flag, const auto& value) {
+    words.emplace_back(flag);
+    words.push_back(fmt::format("{}", value));
+  };
+  const Shape& shape = the_case.shape;
+  add("--type", type_name(shape.type));
+  // A file brings its own number of planes unless told otherwise.
+  add("--size", the_case.image ? fmt::format("{}x{}x{}", shape.width, shape.height, shape.planes)
+                               : the_case.size_text());
+  for (const auto& [name, value] : the_case.params) add("--set", name + "=" + param_text(value));
+  if (the_case.image) {
+    add("--image", the_case.image->path);
+    if (scope.bits) add("--bits", *scope.bits);
+  } else {
+    add("--dataset", the_case.dataset);
+    add("--seed", scope.selection.seed);
+  }
+  add("--threads", entry.threads);
+  if (!entry.isa.empty()) add("--isa", entry.isa);
+  if (command == "check") {
+    add("--pad", the_case.layout.pad);
+    add("--offset", the_case.layout.offset);
+  }
+  if (scope.timeout_s) add("--timeout", *scope.timeout_s);
+  for (const std::string& worker : scope.workers) add("--worker", worker);
+  return shell_command(words);
+}
+
+}  // namespace pixbench

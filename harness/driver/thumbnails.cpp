@@ -1,0 +1,31 @@
+#include "harness/driver/thumbnails.h"
+
+#include <fmt/format.h>
+
+#include "datasets/codecs.h"
+#include "datasets/input_hash.h"
+#include "datasets/preview.h"
+
+namespace pixbench {
+
+std::vector<Thumbnail> write_thumbnails(const Case& the_case, const Workload& workload,
+                                        const std::filesystem::path& out) {
+  std::vector<Thumbnail> thumbnails;
+  const auto write = [&](const std::vector<Port>& ports, const std::vector<GuardedImage>& images) {
+    for (std::size_t i = 0; i < ports.size(); ++i) {
+      // The hash keeps a later run in the same folder from changing an earlier file's pictures.
+      const Image picture = preview(images[i].view());
+      const std::string file =
+          fmt::format("thumbnails/{}-{}-{:08x}.png", the_case.algorithm, ports[i].name,
+                      static_cast<std::uint32_t>(hash_band(picture.view())));
+      std::filesystem::create_directories(out / "thumbnails");
+      codecs().write_png(out / file, picture.view());
+      thumbnails.push_back({ports[i].name, file});
+    }
+  };
+  write(the_case.plan.inputs, workload.inputs());
+  write(the_case.plan.outputs, workload.expected());
+  return thumbnails;
+}
+
+}  // namespace pixbench

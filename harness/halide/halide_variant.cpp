@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#include <HalideRuntime.h>
+#include <fmt/format.h>
+
+#include <pixbench/halide_variant.h>
+
+#include "harness/halide/pipeline_call.h"
+
+namespace pixbench {
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& values, const T& value) {
+  if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+}
+
+std::string settings_text(const ParamValues& fixed) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : fixed) {
+    const auto* text = std::get_if<std::string>(&value);
+    parts.push_back(text != nullptr ? name + "=" + *text
+                                    : fmt::format("{}={}", name, number_in(value)));
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
+  ParamValues asked;
+  for (const auto& [name, value] : params) {
+    if (pipeline.fixed.contains(name)) asked[name] = value;
+  }
+  return settings_text(asked) == settings_text(pipeline.fixed);
+}
+
+Prepared prepare(const std::vector<HalidePipeline>& pipelines, const Shapes& shapes,
+                 const ParamValues& params, Context& context) {
+  std::vector<std::string> compiled_for;
+  for (const HalidePipeline& pipeline : pipelines) {
+    if (pipeline.type != shapes.type || pipeline.isa != context.isa()) continue;
+    if (suits(pipeline, params)) {
+      return [call = std::make_shared<PipelineCall>(pipeline, shapes, params)](
+                 Inputs inputs, Outputs outputs, Context& on) { call->run(inputs, outputs, on); };
+    }
+    compiled_for.push_back(settings_text(pipeline.fixed));
+  }
+  return Decline{fmt::format("compiled only for {}", fmt::join(compiled_for, ", "))};
+}
+
+std::optional<Decline> screen_strides(const HalidePipeline& pipeline, Inputs inputs,
+                                      Outputs outputs) {
+  const bool whole = takes_all_planes(*pipeline.metadata());
+  const auto fits = [&](const ConstView& view) {
+    return (whole ? view.plane_stride : view.row_stride) <=
+           std::numeric_limits<std::int32_t>::max();
+  };
+  if (std::all_of(inputs.begin(), inputs.end(), fits) &&
+      std::all_of(outputs.begin(), outputs.end(), fits))
+    return std::nullopt;
+  return Decline{"Halide's strides have 32 bits"};
+}
+
+}  // namespace
+
+Registration register_halide_variant(const std::string& algorithm, const std::string& name,
+                                     const std::string& idea, Role role,
+                                     const std::vector<HalidePipeline>& pipelines) {
+  register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
+                                         HALIDE_VERSION_PATCH));
+  Variant<ParamValues> variant{.name = name, .idea = idea, .role = role};
+  for (const HalidePipeline& pipeline : pipelines) {
+    add_once(variant.types, pipeline.type);
+    if (!pipeline.isa.empty()) add_once(variant.isas, pipeline.isa);
+  }
+  variant.prepare = [pipelines](const Shapes& shapes, const ParamValues& params, Context& context) {
+    return prepare(pipelines, shapes, params, context);
+  };
+  variant.screen = [pipeline = pipelines.front()](Inputs inputs, Outputs outputs,
+                                                  const ParamValues&) {
+    return screen_strides(pipeline, inputs, outputs);
+  };
+  return register_any_variant(algorithm, variant);
+}
+
+}  // namespace pixbench

@@ -1,0 +1,100 @@
+#include "harness/halide/pipeline_call.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+namespace pixbench {
+namespace {
+
+std::span<const halide_filter_argument_t> arguments_of(const halide_filter_metadata_t& metadata) {
+  return {metadata.arguments, static_cast<std::size_t>(metadata.num_arguments)};
+}
+
+halide_scalar_value_t scalar_for(const halide_filter_argument_t& argument,
+                                 const ParamValues& params) {
+  const auto found = params.find(argument.name);
+  if (found == params.end()) {
+    if (argument.scalar_def != nullptr) return *argument.scalar_def;
+    throw InputError(
+        fmt::format("the generator's input {} is no parameter, and has no default", argument.name));
+  }
+  const double number = number_in(found->second);
+  halide_scalar_value_t scalar;
+  if (argument.type.code != halide_type_float) {
+    // Every platform here is little-endian, so this also sets the narrower integers.
+    scalar.u.i64 = static_cast<std::int64_t>(number);
+  } else if (argument.type.bits == 32) {
+    scalar.u.f32 = static_cast<float>(number);
+  } else {
+    scalar.u.f64 = number;
+  }
+  return scalar;
+}
+
+halide_type_t halide_type_for(PixelType type) {
+  const auto bits = static_cast<std::uint8_t>(8 * pixel_bytes(type));
+  if (type == PixelType::f32) return {halide_type_float, bits};
+  return {type == PixelType::s16 ? halide_type_int : halide_type_uint, bits};
+}
+
+}  // namespace
+
+double number_in(const ParamValue& value) {
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return static_cast<double>(*whole);
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  throw InputError("a Halide scalar must be a number");
+}
+
+bool takes_all_planes(const halide_filter_metadata_t& metadata) {
+  const auto arguments = arguments_of(metadata);
+  return std::any_of(arguments.begin(), arguments.end(),
+                     [](const auto& argument) { return argument.dimensions >= 3; });
+}
+
+PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
+                           const ParamValues& params)
+    : call_(pipeline.call), metadata_(*pipeline.metadata()), arguments_(metadata_.num_arguments) {
+  for (const halide_filter_argument_t& declared : arguments_of(metadata_)) {
+    Argument& argument = arguments_[pointers_.size()];
+    if (declared.kind == halide_argument_kind_input_scalar) {
+      argument.scalar = scalar_for(declared, params);
+      pointers_.push_back(&argument.scalar);
+      continue;
+    }
+    if (declared.dimensions > 3)
+      throw InputError(fmt::format("the buffer {} has more than three dimensions", declared.name));
+    argument.buffer.dimensions = declared.dimensions;
+    argument.buffer.dim = argument.dimensions.data();
+    pointers_.push_back(&argument.buffer);
+    (declared.kind == halide_argument_kind_input_buffer ? inputs_ : outputs_).push_back(&argument);
+  }
+  if (inputs_.size() != shapes.inputs.size() || outputs_.size() != shapes.outputs.size()) {
+    throw InputError(
+        fmt::format("the generator has {} input and {} output buffers, but the suite {} and {}",
+                    inputs_.size(), outputs_.size(), shapes.inputs.size(), shapes.outputs.size()));
+  }
+}
+
+void PipelineCall::run(Inputs inputs, Outputs outputs, Context& context) {
+  const auto point_at = [](Argument& argument, const ConstView& view, std::int64_t plane) {
+    const auto dimension = [](std::int64_t extent, std::int64_t stride) {
+      return halide_dimension_t(0, static_cast<std::int32_t>(extent),
+                                static_cast<std::int32_t>(stride));
+    };
+    argument.dimensions = {dimension(view.width, 1), dimension(view.height, view.row_stride),
+                           dimension(view.planes, view.plane_stride)};
+    argument.buffer.type = halide_type_for(view.type);
+    argument.buffer.host = reinterpret_cast<std::uint8_t*>(
+        const_cast<std::byte*>(view.raw_row(0, plane % view.planes)));
+  };
+  const std::int64_t calls = takes_all_planes(metadata_) ? 1 : outputs.front().planes;
+  for (std::int64_t plane = 0; plane < calls; ++plane) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) point_at(*inputs_[i], inputs[i], plane);
+    for (std::size_t i = 0; i < outputs.size(); ++i) point_at(*outputs_[i], outputs[i], plane);
+    call_with_hooks(call_, pointers_.data(), context, scratch_);
+  }
+}
+
+}  // namespace pixbench

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include <HalideRuntime.h>
+
+#include <pixbench/halide_variant.h>
+
+#include "harness/halide/runtime_hooks.h"
+
+namespace pixbench {
+
+/// Throws `InputError` if the value is a string or a list.
+double number_in(const ParamValue& value);
+
+/// False for a pipeline that runs once for each plane.
+bool takes_all_planes(const halide_filter_metadata_t& metadata);
+
+/// A compiled pipeline with its arguments in place, and the scratch memory it reuses.
+class PipelineCall {
+ public:
+  /// Throws `InputError` if the pipeline's arguments are not the suite's.
+  PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, const ParamValues& params);
+  PipelineCall(const PipelineCall&) = delete;
+  PipelineCall& operator=(const PipelineCall&) = delete;
+
+  void run(Inputs inputs, Outputs outputs, Context& context);
+
+ private:
+  struct Argument {
+    halide_scalar_value_t scalar;
+    halide_buffer_t buffer;
+    std::array<halide_dimension_t, 3> dimensions;
+  };
+
+  int (*call_)(void**);
+  const halide_filter_metadata_t& metadata_;
+  std::vector<Argument> arguments_;
+  std::vector<void*> pointers_;
+  std::vector<Argument*> inputs_;
+  std::vector<Argument*> outputs_;
+  ScratchCache scratch_;
+};
+
+}  // namespace pixbench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <pixbench/context.h>
+
+namespace pixbench {
+
+/// Keeps what a pipeline frees for its next run. Otherwise every run would pay for fresh pages,
+/// which variants that allocate in `prepare` do not.
+class ScratchCache {
+ public:
+  /// Null if there is no memory.
+  void* take(std::size_t bytes);
+  void give_back(void* address);
+
+ private:
+  struct Block {
+    std::unique_ptr<void, decltype(&std::free)> memory;
+    std::size_t bytes;
+    bool in_use;
+  };
+
+  std::mutex lock_;
+  std::vector<Block> blocks_;
+};
+
+/// Calls a pipeline on the context's threads. Halide's errors become exceptions.
+void call_with_hooks(int (*pipeline)(void**), void** arguments, Context& context,
+                     ScratchCache& scratch);
+
+}  // namespace pixbench

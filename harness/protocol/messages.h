@@ -1,0 +1,82 @@
+#pragma once
+
+// The worker protocol, as docs/protocol.md describes it. It only grows.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pixbench/plan.h>
+
+#include "harness/cases/catalog.h"
+#include "harness/cases/selection.h"
+#include "harness/check/placement.h"
+#include "reports/results.h"
+
+namespace pixbench {
+
+/// A worker started with this as its only argument serves requests on `protocol_socket`.
+inline constexpr const char* serve_flag = "--serve";
+inline constexpr int protocol_socket = 3;
+
+struct Description {
+  std::string name;
+  std::vector<std::string> abilities;
+  Build build;
+  Source source;
+  /// The backends that the build went without, and why.
+  std::map<std::string, std::string> left_out;
+  Catalog catalog;
+};
+
+struct Request {
+  /// `describe`, `plan`, `prepare`, `bind`, `run` or `sample`.
+  std::string op;
+
+  // For `plan` and `prepare`.
+  std::string algorithm;
+  Shape shape;
+  ParamValues params;
+
+  // For `prepare`. The subject is `variant`, `expected` or `floor`.
+  std::string subject;
+  std::string variant;
+  int threads = 1;
+  std::string isa;
+
+  // For `bind`, which comes with one file for each.
+  std::vector<Placement> inputs;
+  std::vector<Placement> outputs;
+
+  // For `sample`.
+  int count = 1;
+  bool warm_up = true;
+  CacheState cache = CacheState::warm;
+};
+
+struct Reply {
+  Outcome outcome;
+  std::optional<Description> description;
+  std::optional<Plan> plan;
+  std::vector<double> samples_s;
+  std::int64_t batch = 1;
+};
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+
+/// These throw `InputError` for a line that is no such message.
+Request decode_request(const std::string& line);
+Reply decode_reply(const std::string& line);
+
+/// A worker, in this process or another.
+class Endpoint {
+ public:
+  virtual ~Endpoint() = default;
+
+  /// A crash or a hang comes back as the reply's outcome. `files` stay the caller's.
+  virtual Reply ask(const Request& request, const std::vector<int>& files) = 0;
+};
+
+}  // namespace pixbench

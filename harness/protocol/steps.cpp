@@ -1,0 +1,120 @@
+#include "harness/protocol/steps.h"
+
+#include <fmt/format.h>
+
+#include "harness/system/host.h"
+
+namespace pixbench {
+namespace {
+
+// Some seconds for a timed run. A check runs the reference on hundreds of cases.
+constexpr double timed_reference_steps = 5e8;
+constexpr double checked_reference_steps = 2e7;
+
+Request about(const char* op, const Case& the_case) {
+  return {.op = op,
+          .algorithm = the_case.algorithm,
+          .shape = the_case.shape,
+          .params = the_case.params};
+}
+
+Outcome prepare(Endpoint& worker, const Case& the_case, const char* subject, int threads) {
+  Request request = about("prepare", the_case);
+  request.subject = subject;
+  request.threads = threads;
+  return worker.ask(request, {}).outcome;
+}
+
+Outcome bind_images(Endpoint& worker, const std::vector<GuardedImage>& inputs,
+                    const std::vector<GuardedImage>& outputs) {
+  Request request{.op = "bind"};
+  std::vector<int> files;
+  for (const GuardedImage& image : inputs) {
+    request.inputs.push_back(image.placement());
+    files.push_back(image.file());
+  }
+  for (const GuardedImage& image : outputs) {
+    request.outputs.push_back(image.placement());
+    files.push_back(image.file());
+  }
+  return worker.ask(request, files).outcome;
+}
+
+Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpose) {
+  if (!variant.has_type(the_case.shape.type)) {
+    return Outcome::decline(fmt::format("has no {} form", type_name(the_case.shape.type)));
+  }
+  if (!variant.unavailable.empty()) return Outcome::skip(variant.unavailable);
+  const double budget =
+      purpose == Purpose::checking ? checked_reference_steps : timed_reference_steps;
+  if (variant.role == Role::reference && purpose != Purpose::applying &&
+      the_case.reference_steps() > budget) {
+    return Outcome::decline("over the reference's work budget");
+  }
+  if (variant.isas.empty()) return {};
+  if (!the_case.isa) {
+    return variant.runnable_isas().empty()
+               ? Outcome::skip("this CPU has none of its instruction sets")
+               : Outcome{};
+  }
+  if (std::find(variant.isas.begin(), variant.isas.end(), *the_case.isa) == variant.isas.end()) {
+    return Outcome::decline("not compiled for " + *the_case.isa);
+  }
+  return host_has_isa(*the_case.isa) ? Outcome{}
+                                     : Outcome::skip("this CPU has no " + *the_case.isa);
+}
+
+}  // namespace
+
+Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose) {
+  static const int usable = usable_threads();
+  Entry entry{refusal(variant, the_case, purpose)};
+  if (!entry.outcome.ok()) return entry;
+  if (variant.parallel) entry.threads = the_case.threads == all_threads ? usable : the_case.threads;
+  if (!variant.isas.empty())
+    entry.isa = the_case.isa ? *the_case.isa : variant.runnable_isas().front();
+  return entry;
+}
+
+Plan plan_case(Endpoint& worker, const Case& the_case) {
+  const Reply reply = worker.ask(about("plan", the_case), {});
+  if (!reply.plan) throw InputError(reply.outcome.reason);
+  return *reply.plan;
+}
+
+Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
+                        const Entry& entry) {
+  Request request = about("prepare", the_case);
+  request.subject = "variant";
+  request.variant = variant;
+  request.threads = entry.threads;
+  request.isa = entry.isa;
+  return worker.ask(request, {}).outcome;
+}
+
+Outcome prepare_floor(Endpoint& worker, const Case& the_case, int threads) {
+  return prepare(worker, the_case, "floor", threads);
+}
+
+Outcome bind_buffers(Endpoint& worker, const Workload& workload) {
+  return bind_images(worker, workload.inputs(), workload.outputs());
+}
+
+Outcome compute_expected(Endpoint& worker, const Case& the_case, const Workload& workload) {
+  static const int usable = usable_threads();
+  Outcome outcome = prepare(worker, the_case, "expected", usable);
+  if (outcome.ok()) outcome = bind_images(worker, workload.inputs(), workload.expected());
+  if (outcome.ok()) outcome = worker.ask({.op = "run"}, {}).outcome;
+  if (outcome.ok()) return outcome;
+  return {outcome.status, "the reference gave nothing to check against: " + outcome.reason};
+}
+
+Checked ask_and_verify(Endpoint& worker, const Request& request, const Workload& workload) {
+  workload.poison();
+  Reply reply = worker.ask(request, {});
+  if (!reply.outcome.ok()) return {reply.outcome};
+  const Workload::Verdict verdict = workload.verify();
+  return {verdict.outcome, verdict.max_error, std::move(reply)};
+}
+
+}  // namespace pixbench

@@ -1,0 +1,48 @@
+#pragma once
+
+// What every command asks of a worker, whether it is another process or this one.
+
+#include <optional>
+#include <string>
+
+#include "harness/cases/case.h"
+#include "harness/check/workload.h"
+#include "harness/protocol/messages.h"
+
+namespace pixbench {
+
+/// How a variant meets a case on this machine.
+struct Entry {
+  /// Not ok if it is known, without asking the worker, that the variant will not run.
+  Outcome outcome;
+  int threads = 1;
+  /// Empty for a variant that has no choice.
+  std::string isa;
+};
+
+Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose);
+
+/// Throws `InputError` if the suite refuses the case.
+Plan plan_case(Endpoint& worker, const Case& the_case);
+
+Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
+                        const Entry& entry);
+
+/// Prepares the kernels that only move the case's bytes.
+Outcome prepare_floor(Endpoint& worker, const Case& the_case, int threads);
+
+Outcome bind_buffers(Endpoint& worker, const Workload& workload);
+
+/// Has the reference, or its oracle, fill the workload's expected outputs.
+Outcome compute_expected(Endpoint& worker, const Case& the_case, const Workload& workload);
+
+struct Checked {
+  Outcome outcome;
+  double max_error = 0;
+  Reply reply;
+};
+
+/// Poisons the outputs, sends a `run` or `sample` request, and compares what it leaves.
+Checked ask_and_verify(Endpoint& worker, const Request& request, const Workload& workload);
+
+}  // namespace pixbench

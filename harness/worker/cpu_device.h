@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/worker/device.h"
+#include "harness/worker/thread_pool.h"
+
+namespace pixbench {
+
+class CpuDevice : public Device {
+ public:
+  CpuDevice(int threads, std::string isa) : pool_(threads), isa_(std::move(isa)) {}
+
+  [[nodiscard]] int threads() const override { return pool_.threads(); }
+  [[nodiscard]] std::string_view isa() const override { return isa_; }
+  void parallel_for(std::int64_t count, const Task& task) override {
+    pool_.parallel_for(count, task);
+  }
+
+  void bind(Inputs inputs, Outputs outputs) override;
+  Samples sample(const Kernel& kernel, const SampleOrder& order) override;
+  double run(const Kernel& kernel) override { return time_batch(kernel, 1); }
+  [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
+
+ private:
+  /// The mean time of `runs` runs.
+  double time_batch(const Kernel& kernel, std::int64_t runs);
+  void evict_caches();
+
+  ThreadPool pool_;
+  std::string isa_;
+  Inputs inputs_;
+  Outputs outputs_;
+  std::vector<std::uint64_t> eviction_buffer_;
+};
+
+}  // namespace pixbench

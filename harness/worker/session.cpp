@@ -1,0 +1,172 @@
+#include "harness/worker/session.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <new>
+
+#include <fmt/format.h>
+
+#include <pixbench/build_facts.h>
+
+#include "harness/api/registry.h"
+#include "harness/cases/parameters.h"
+#include "harness/worker/cpu_device.h"
+
+namespace pixbench {
+namespace {
+
+// Up to here the naive reference takes a moment, and is the better judge for being simple.
+constexpr double most_naive_steps = 2e7;
+
+Description describe() {
+  const BuildFacts facts = build_facts();
+  const auto known = [](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+  };
+  Description description{
+      .name = facts.name,
+      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache"},
+      .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
+                registry().libraries},
+      .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty},
+      .left_out = facts.left_out};
+  for (const auto& [name, suite] : registry().suites)
+    description.catalog.algorithms.push_back(suite.info);
+  for (const auto& [name, variant] : registry().variants) {
+    if (variant.role == Role::oracle) continue;
+    description.catalog.variants.push_back(
+        {name, variant.idea, variant.role, variant.types, variant.isas, variant.parallel});
+  }
+  return description;
+}
+
+const AnySuite& suite_of(const Request& request) {
+  const auto found = registry().suites.find(request.algorithm);
+  if (found == registry().suites.end())
+    throw InputError("this worker has no algorithm " + request.algorithm);
+  return found->second;
+}
+
+ParamValues params_of(const Request& request) {
+  return complete_params(suite_of(request).info, request.shape.type, request.params);
+}
+
+const Variant<ParamValues>* subject_of(const Request& request, const Plan& plan) {
+  if (request.subject == "expected") {
+    const auto* oracle = registry().find(request.algorithm, Role::oracle);
+    return oracle != nullptr && plan.reference_steps > most_naive_steps
+               ? oracle
+               : registry().find(request.algorithm, Role::reference);
+  }
+  const auto found = registry().variants.find(request.variant);
+  if (found == registry().variants.end())
+    throw InputError("this worker has no variant " + request.variant);
+  return &found->second;
+}
+
+}  // namespace
+
+Reply Session::ask(const Request& request, const std::vector<int>& files) {
+  try {
+    return answer(request, files);
+  } catch (const std::bad_alloc&) {
+    return {Outcome::skip("it could not get the memory it needs")};
+  } catch (const std::exception& error) {
+    return {{Status::crashed,
+             request.op == "describe" ? error.what() : fmt::format("it threw: {}", error.what())}};
+  }
+}
+
+Reply Session::answer(const Request& request, const std::vector<int>& files) {
+  if (request.op == "describe") return {.description = describe()};
+  if (request.op == "plan") {
+    try {
+      return {.plan = suite_of(request).plan(request.shape, params_of(request))};
+    } catch (const InputError& error) {
+      return {Outcome::decline(error.what())};
+    }
+  }
+  if (request.op == "prepare") return {prepare(request)};
+  if (request.op != "bind" && request.op != "run" && request.op != "sample") {
+    return {Outcome::skip("this worker does not know the request " + request.op)};
+  }
+  if (kernels_.empty()) throw InputError("nothing is prepared");
+  if (request.op == "bind") return {bind(request, files)};
+  if (images_.empty()) throw InputError("no buffers are bound");
+  if (request.op == "run") return {.samples_s = {device_->run(kernels_.front())}};
+  return sample(request);
+}
+
+Outcome Session::prepare(const Request& request) {
+  kernels_.clear();
+  device_.reset();
+  images_.clear();
+  params_ = params_of(request);
+  plan_ = suite_of(request).plan(request.shape, params_);
+  Shapes shapes{request.shape.type};
+  for (const Port& port : plan_.inputs) shapes.inputs.push_back(port.shape);
+  for (const Port& port : plan_.outputs) shapes.outputs.push_back(port.shape);
+
+  variant_ = request.subject == "floor" ? nullptr : subject_of(request, plan_);
+  const bool serial = variant_ != nullptr && !variant_->parallel;
+  device_ = std::make_unique<CpuDevice>(serial ? 1 : request.threads, request.isa);
+  if (variant_ == nullptr) {
+    kernels_ = device_->floor_kernels(shapes);
+    return {};
+  }
+  Prepared prepared = variant_->prepare(shapes, params_, *device_);
+  if (const auto* decline = std::get_if<Decline>(&prepared))
+    return Outcome::decline(decline->reason);
+  kernels_.push_back(std::get<Kernel>(std::move(prepared)));
+  return {};
+}
+
+Outcome Session::bind(const Request& request, const std::vector<int>& files) {
+  images_.clear();
+  inputs_.clear();
+  outputs_.clear();
+  const auto map_next = [&](const Placement& placement, Access access) {
+    Descriptor own(
+        checked(fcntl(files.at(images_.size()), F_DUPFD_CLOEXEC, 0), "keeping a buffer"));
+    return images_.emplace_back(placement, std::move(own), access).view();
+  };
+  for (const Placement& placement : request.inputs)
+    inputs_.push_back(map_next(placement, Access::read_only));
+  for (const Placement& placement : request.outputs)
+    outputs_.push_back(map_next(placement, Access::read_write));
+  if (variant_ != nullptr && variant_->screen) {
+    if (const auto decline = variant_->screen(inputs_, outputs_, params_))
+      return Outcome::decline(decline->reason);
+  }
+  device_->bind(inputs_, outputs_);
+  return {};
+}
+
+Reply Session::sample(const Request& request) {
+  Samples best;
+  for (const Kernel& kernel : kernels_) {
+    Samples samples = device_->sample(kernel, {request.count, request.warm_up, request.cache});
+    const auto least = [](const Samples& of) {
+      return *std::min_element(of.seconds.begin(), of.seconds.end());
+    };
+    if (best.seconds.empty() || least(samples) < least(best)) best = std::move(samples);
+  }
+  return {.samples_s = best.seconds, .batch = best.batch};
+}
+
+std::string Session::describe_address(const void* address) const {
+  for (std::size_t i = 0; i < images_.size(); ++i) {
+    if (const std::optional<std::int64_t> byte = images_[i].byte_at(address)) {
+      const bool input = i < plan_.inputs.size();
+      const Port& port = input ? plan_.inputs[i] : plan_.outputs[i - plan_.inputs.size()];
+      const std::string place = images_[i].placement().describe_outside(*byte);
+      if (place.starts_with("in "))
+        return fmt::format("wrote to the read-only '{}', {}", port.name, place);
+      return fmt::format("{} outside '{}', {}", input ? "read" : "read or wrote", port.name, place);
+    }
+  }
+  return {};
+}
+
+}  // namespace pixbench

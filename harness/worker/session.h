@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "harness/check/guarded_image.h"
+#include "harness/protocol/messages.h"
+#include "harness/worker/device.h"
+
+namespace pixbench {
+
+/// Answers requests from the registry. It holds one prepared subject and one set of buffers.
+class Session : public Endpoint {
+ public:
+  Reply ask(const Request& request, const std::vector<int>& files) override;
+
+  /// Says where in the bound buffers or their guards an address lies, or nothing.
+  [[nodiscard]] std::string describe_address(const void* address) const;
+
+ private:
+  Reply answer(const Request& request, const std::vector<int>& files);
+  Outcome prepare(const Request& request);
+  Outcome bind(const Request& request, const std::vector<int>& files);
+  Reply sample(const Request& request);
+
+  Plan plan_;
+  ParamValues params_;
+  const Variant<ParamValues>* variant_ = nullptr;
+  std::vector<GuardedImage> images_;
+  std::vector<ConstView> inputs_;
+  std::vector<View> outputs_;
+  std::unique_ptr<Device> device_;
+  /// One for a variant; for the floor, each way to move the bytes.
+  std::vector<Kernel> kernels_;
+};
+
+}  // namespace pixbench

@@ -1,0 +1,68 @@
+#include "reports/figures.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "reports/text.h"
+
+namespace pixbench {
+
+Figures figures_of(const Result& result) {
+  Figures figures{summarise(result.samples_s)};
+  const double best = figures.times.best;
+  figures.megapixels_per_s = static_cast<double>(result.shape.width) *
+                             static_cast<double>(result.shape.height) / best / 1e6;
+  figures.gigabytes_per_s = static_cast<double>(result.bytes) / best / 1e9;
+  if (result.operations > 0) figures.gigaflops = result.operations / best / 1e9;
+  if (result.floor_s) figures.floor_share = *result.floor_s / best;
+  return figures;
+}
+
+FigureTexts figure_texts(const Result& result) {
+  const Figures figures = figures_of(result);
+  const auto percent = [](double share) {
+    return fmt::format("{:.{}f}%", share * 100, share < 0.0995 ? 1 : 0);
+  };
+  std::vector<std::string> notes;
+  if (std::ssize(result.samples_s) < result.samples_asked)
+    notes.push_back(fmt::format("slow: {} samples", result.samples_s.size()));
+  if (result.batch > 1) notes.push_back(fmt::format("batches of {}", result.batch));
+  if (figures.floor_share > 1.005) notes.emplace_back("under the measured floor");
+  return {time_text(figures.times.best),
+          time_text(figures.times.median),
+          result.samples_s.size() > 1 ? percent(figures.times.spread()) : "",
+          three_digits(figures.megapixels_per_s),
+          result.bytes > 0 ? three_digits(figures.gigabytes_per_s) : "",
+          figures.gigaflops ? three_digits(*figures.gigaflops) : "",
+          figures.floor_share ? percent(*figures.floor_share) : "",
+          fmt::format("{}", fmt::join(notes, "; "))};
+}
+
+std::vector<CaseResults> by_case(const Run& run) {
+  std::vector<CaseResults> cases;
+  std::map<std::string, std::size_t> index_of;
+  for (const Result& result : run.results) {
+    const auto [entry, is_new] = index_of.emplace(result.case_label, cases.size());
+    if (is_new) cases.push_back({result.case_label, result.algorithm});
+    cases[entry->second].results.push_back(&result);
+  }
+  const auto rank = [](const Result* result) {
+    return std::pair(result->outcome.status,
+                     result->outcome.ok() ? summarise(result->samples_s).best : 0);
+  };
+  for (CaseResults& each : cases) {
+    std::stable_sort(each.results.begin(), each.results.end(),
+                     [&](const Result* a, const Result* b) { return rank(a) < rank(b); });
+  }
+  return cases;
+}
+
+std::string outcome_word(const Outcome& outcome) {
+  return outcome.declined ? "declined" : std::string(status_name(outcome.status));
+}
+
+std::string without_algorithm(const std::string& name) { return name.substr(name.find('/') + 1); }
+
+}  // namespace pixbench

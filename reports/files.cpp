@@ -1,0 +1,86 @@
+#include "reports/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include <pixbench/error.h>
+
+namespace pixbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t largest_file_bytes = 256'000'000;
+
+fs::path temporary_beside(const fs::path& path) {
+  return path.parent_path() / fmt::format(".{}.{}.tmp", path.filename().string(), getpid());
+}
+
+/// `shown` is the name that the user knows.
+void write_through_to_disk(const fs::path& path, const std::string& content,
+                           const fs::path& shown) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wbe"),
+                                                             std::fclose);
+  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
+    throw InputError(fmt::format("cannot write {}: {}", shown.string(), std::strerror(errno)));
+  }
+}
+
+struct RemovedAtExit {
+  fs::path path;
+  ~RemovedAtExit() { unlink(path.c_str()); }
+};
+
+}  // namespace
+
+void require_writable_folder(const fs::path& folder, const std::vector<std::string>& names) {
+  std::error_code cause;
+  fs::create_directories(folder, cause);
+  if (cause)
+    throw InputError(
+        fmt::format("cannot make the folder '{}': {}", folder.string(), cause.message()));
+  const RemovedAtExit probe{temporary_beside(folder / "probe")};
+  write_through_to_disk(probe.path, "probe", folder);
+  for (const std::string& name : names) {
+    if (fs::is_directory(folder / name))
+      throw InputError(fmt::format("cannot write {}: it is a folder", (folder / name).string()));
+  }
+}
+
+void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  const RemovedAtExit temporary{temporary_beside(path)};
+  write(temporary.path);
+  std::error_code cause;
+  fs::rename(temporary.path, path, cause);
+  if (cause) throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
+}
+
+void write_file(const fs::path& path, const std::string& content) {
+  replace_file(path,
+               [&](const fs::path& temporary) { write_through_to_disk(temporary, content, path); });
+}
+
+std::string read_file(const fs::path& path) {
+  const auto failure = [&](const std::string& cause) {
+    return InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+  };
+  std::error_code cause;
+  const std::uintmax_t size = fs::file_size(path, cause);
+  if (cause) throw failure(cause.message());
+  if (size > largest_file_bytes) throw failure("it is larger than the limit of 256 MB");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw failure(std::strerror(errno));
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+}  // namespace pixbench

@@ -1,0 +1,26 @@
+#pragma once
+
+// Failures are `InputError`s that name the file and the cause.
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pixbench {
+
+/// Makes the folder, and finds out now whether files of these names could be written in it.
+void require_writable_folder(const std::filesystem::path& folder,
+                             const std::vector<std::string>& names);
+
+/// Has `write` fill a temporary file, which takes the place of `path` only once it is whole.
+void replace_file(const std::filesystem::path& path,
+                  const std::function<void(const std::filesystem::path&)>& write);
+
+/// As `replace_file`.
+void write_file(const std::filesystem::path& path, const std::string& content);
+
+/// Refuses a file of more than 256 MB unread.
+std::string read_file(const std::filesystem::path& path);
+
+}  // namespace pixbench

@@ -1,0 +1,218 @@
+#include "reports/html_report.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include <fmt/format.h>
+#include <glib.h>
+
+#include <pixbench/error.h>
+
+#include "reports/case_chart.h"
+#include "reports/files.h"
+#include "reports/results_table.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+PageList text_list(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
+
+/// Only a PNG in the run's own thumbnails folder: a results file must not pull other files in.
+PageList pictures(const std::filesystem::path& folder, const AlgorithmNotes& notes) {
+  PageList list;
+  for (const Thumbnail& thumbnail : notes.thumbnails) {
+    try {
+      const std::string png =
+          read_file(folder / "thumbnails" / std::filesystem::path(thumbnail.file).filename());
+      if (!png.starts_with("\x89PNG")) continue;
+      const std::unique_ptr<char, decltype(&g_free)> text(
+          g_base64_encode(reinterpret_cast<const guchar*>(png.data()), png.size()), g_free);
+      list.emplace_back(PageObject{{"port", thumbnail.name}, {"png", text.get()}});
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return list;
+}
+
+PageList failures(const Run& run) {
+  PageList list;
+  for (const Result& result : run.results) {
+    if (!result.outcome.failed()) continue;
+    list.emplace_back(PageObject{{"variant", result.variant},
+                                 {"status", outcome_word(result.outcome)},
+                                 {"case", result.case_label},
+                                 {"reason", printable(result.outcome.reason)},
+                                 {"replay", if_any(result.replay)}});
+  }
+  return list;
+}
+
+/// Skips that the machine forced, once for each cause.
+std::vector<std::string> forced_skips(const Run& run) {
+  std::map<std::string, int> counts;
+  for (const Result& result : run.results) {
+    if (result.outcome.status == Status::skipped && !result.outcome.declined)
+      ++counts[result.outcome.reason];
+  }
+  std::vector<std::string> lines;
+  lines.reserve(counts.size());
+  for (const auto& [reason, count] : counts)
+    lines.push_back(fmt::format("{} skipped: {}", counted(count, "result"), reason));
+  return lines;
+}
+
+PageObject winner(const CaseResults& each) {
+  const Result& first = *each.results.front();
+  PageObject row{{"case", each.label}, {"won", first.outcome.ok()}};
+  if (!first.outcome.ok()) return row;
+  const FigureTexts texts = figure_texts(first);
+  row.insert({{"variant", without_algorithm(first.variant)},
+              {"role", first.role},
+              {"best", texts.best},
+              {"floor_share", texts.floor_share}});
+  if (each.results.size() > 1 && each.results[1]->outcome.ok()) {
+    const Result& second = *each.results[1];
+    row["lead"] =
+        three_digits(summarise(second.samples_s).best / summarise(first.samples_s).best) + "×";
+    row["second"] = without_algorithm(second.variant);
+  }
+  return row;
+}
+
+PageObject table_row(const Result& result) {
+  PageObject row{{"case", without_algorithm(result.case_label)},
+                 {"variant", without_algorithm(result.variant)},
+                 {"ok", result.outcome.ok()},
+                 {"failed", result.outcome.failed()},
+                 {"status", outcome_word(result.outcome)},
+                 {"reason", result.outcome.reason.substr(0, result.outcome.reason.find('\n'))}};
+  if (!result.outcome.ok()) return row;
+  const Figures figures = figures_of(result);
+  const FigureTexts texts = figure_texts(result);
+  PageList cells;
+  const auto add = [&](const std::string& text, std::optional<double> value) {
+    cells.emplace_back(PageObject{
+        {"text", text}, {"value", text.empty() ? "" : fmt::format("{}", value.value_or(0))}});
+  };
+  add(texts.best, figures.times.best);
+  add(texts.median, figures.times.median);
+  add(texts.spread, figures.times.spread());
+  add(texts.megapixels_per_s, figures.megapixels_per_s);
+  add(texts.gigabytes_per_s, figures.gigabytes_per_s);
+  add(texts.gigaflops, figures.gigaflops);
+  add(texts.floor_share, figures.floor_share);
+  add(fmt::format("{:.2g}", result.max_error), result.max_error);
+  std::vector<std::string> notes{
+      result.isa.value_or(""), result.threads_used ? counted(*result.threads_used, "thread") : "",
+      result.cache == "warm" ? "" : result.cache + " cache", result.conversion, texts.note};
+  std::erase(notes, "");
+  row.insert({{"cells", cells}, {"notes", fmt::format("{}", fmt::join(notes, "; "))}});
+  return row;
+}
+
+PageObject algorithm_section(const StoredRun& stored, const std::string& id,
+                             const std::vector<CaseResults>& cases) {
+  const std::string& name = cases.front().algorithm;
+  const auto found = stored.run.algorithms.find(name);
+  const AlgorithmNotes notes =
+      found == stored.run.algorithms.end() ? AlgorithmNotes{} : found->second;
+  std::map<std::string, const Result*> variants;
+  PageList rows;
+  for (const CaseResults& each : cases) {
+    for (const Result* result : each.results) {
+      variants.emplace(result->variant, result);
+      rows.emplace_back(table_row(*result));
+    }
+  }
+  PageList ideas;
+  for (const auto& [variant, result] : variants) {
+    ideas.emplace_back(PageObject{
+        {"variant", without_algorithm(variant)}, {"role", result->role}, {"idea", result->idea}});
+  }
+  const PageList shown = pictures(stored.folder, notes);
+  return {{"id", id},
+          {"name", name},
+          {"summary", notes.summary},
+          {"pictures", shown},
+          {"pictured_case", if_any(shown.empty() ? "" : notes.pictured_case)},
+          {"ideas", ideas},
+          {"chart", case_chart(cases)},
+          {"rows", rows}};
+}
+
+PageList facts(const Run& run) {
+  PageList list;
+  const auto add = [&](const std::string& name, const std::string& value) {
+    if (!value.empty()) list.emplace_back(PageObject{{"name", name}, {"value", value}});
+  };
+  const Machine& machine = run.machine;
+  add("Command", fmt::format("{}", fmt::join(run.command, " ")));
+  add("Seed", std::to_string(run.seed));
+  add("CPU", fmt::format("{}, {}", machine.cpu, counted(machine.cores, "usable core")));
+  add("Instruction sets", fmt::format("{}", fmt::join(machine.isas, ", ")));
+  add("GPUs", fmt::format("{}", fmt::join(machine.gpus, ", ")));
+  add("Governor", machine.governor.value_or("not readable"));
+  add("Turbo", !machine.turbo ? "not readable" : (*machine.turbo ? "on" : "off"));
+  add("System", machine.kernel);
+  if (run.source.commit) {
+    add("Source",
+        fmt::format("{} on {}{}", *run.source.commit, run.source.branch.value_or("no branch"),
+                    run.source.dirty ? ", with uncommitted changes" : ""));
+  }
+  for (const auto& [name, build] : run.workers) {
+    std::string text = fmt::format("{}, {}", build.compiler, build.flags);
+    for (const auto& [library, version] : build.libraries)
+      text += fmt::format("; {} {}", library, version);
+    add("Worker " + name, text);
+  }
+  for (const std::string& credit : run.credits) add("Credit", credit);
+  return list;
+}
+
+PageObject run_section(const StoredRun& stored, std::size_t index) {
+  const Run& run = stored.run;
+  std::map<std::string, std::vector<CaseResults>> by_algorithm;
+  PageList winners;
+  for (const CaseResults& each : by_case(run)) {
+    by_algorithm[each.algorithm].push_back(each);
+    winners.emplace_back(winner(each));
+  }
+  PageList algorithms;
+  for (const auto& [name, cases] : by_algorithm) {
+    algorithms.emplace_back(algorithm_section(
+        stored, index == 0 ? name : fmt::format("{}-{}", name, index + 1), cases));
+  }
+  std::vector<std::string> warnings = run.warnings;
+  for (const std::string& line : forced_skips(run)) warnings.push_back(line);
+  const PageList failed = failures(run);
+  const bool any_ok = std::any_of(run.results.begin(), run.results.end(),
+                                  [](const Result& r) { return r.outcome.ok(); });
+  std::string headline = any_ok ? "Every timed result passed its check" : "Nothing was timed";
+  if (!failed.empty()) headline = counted(std::ssize(failed), "result") + " failed";
+  if (!run.complete) headline += ", and the run is incomplete";
+  return {{"cpu", run.machine.cpu},
+          {"cores", counted(run.machine.cores, "core")},
+          {"started", run.started},
+          {"commit", if_any(run.source.commit.value_or("").substr(0, 10))},
+          {"mood", !failed.empty() ? "bad" : (any_ok && run.complete ? "good" : "doubt")},
+          {"headline", headline},
+          {"counts", outcome_counts(run)},
+          {"failures", failed},
+          {"warnings", text_list(warnings)},
+          {"winners", winners},
+          {"algorithms", algorithms},
+          {"facts", facts(run)}};
+}
+
+}  // namespace
+
+std::string html_report(const std::vector<StoredRun>& runs) {
+  PageList sections;
+  for (const StoredRun& stored : runs) sections.emplace_back(run_section(stored, sections.size()));
+  return render_page("report.html", {{"runs", sections}});
+}
+
+}  // namespace pixbench

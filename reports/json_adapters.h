@@ -1,0 +1,84 @@
+#pragma once
+
+// How the types that both the files and the worker protocol hold are written as JSON.
+
+#include <algorithm>
+#include <optional>
+
+#include <nlohmann/json.hpp>
+
+#include <pixbench/error.h>
+
+#include "reports/results.h"
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) {
+    out = value ? json(*value) : json(nullptr);
+  }
+  static void from_json(const json& in, std::optional<T>& value) {
+    value = in.is_null() ? std::nullopt : std::optional<T>(in.get<T>());
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<pixbench::ParamValue> {
+  static void to_json(json& out, const pixbench::ParamValue& value) {
+    std::visit([&](const auto& held) { out = held; }, value);
+  }
+  static void from_json(const json& in, pixbench::ParamValue& value) {
+    if (in.is_number_integer()) {
+      value = in.get<std::int64_t>();
+    } else if (in.is_number()) {
+      value = in.get<double>();
+    } else if (in.is_string()) {
+      value = in.get<std::string>();
+    } else {
+      value = in.get<std::vector<double>>();
+    }
+  }
+};
+
+namespace pixbench {
+
+using Json = nlohmann::json;
+
+/// Unlike the library's own enum mapping, this refuses a name that it does not know.
+template <class Enum, std::size_t Count>
+Enum enum_from_json(const Json& in, const std::array<std::string_view, Count>& names) {
+  const auto found = std::find(names.begin(), names.end(), in.get<std::string>());
+  if (found == names.end()) throw InputError("unknown value " + in.dump());
+  return static_cast<Enum>(found - names.begin());
+}
+
+#define PIXBENCH_JSON_ENUM(Enum, names)                                                  \
+  inline void to_json(Json& out, Enum value) {                                           \
+    out = (names).at(static_cast<std::size_t>(value));                                   \
+  }                                                                                      \
+  inline void from_json(const Json& in, Enum& value) { /* NOLINT(*-macro-parentheses) */ \
+    value = enum_from_json<Enum>(in, names);                                             \
+  }
+
+/// Unknown fields are ignored, and missing ones keep their defaults.
+#define PIXBENCH_JSON_STRUCT NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+
+PIXBENCH_JSON_ENUM(PixelType, pixel_type_names)
+PIXBENCH_JSON_ENUM(Status, status_names)
+PIXBENCH_JSON_STRUCT(Shape, type, width, height, planes)
+PIXBENCH_JSON_STRUCT(Source, commit, commit_time, branch, dirty)
+PIXBENCH_JSON_STRUCT(Build, compiler, flags, build_type, optimised, libraries)
+
+/// Refuses deep nesting, which would overflow the stack of whatever copies or prints the value.
+inline Json parse_json(const std::string& text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+    if (depth > 64) throw InputError("it is nested more than 64 levels deep");
+    return true;
+  });
+}
+
+/// File names and workers' logs need not be UTF-8, but JSON must.
+inline std::string json_text(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace pixbench

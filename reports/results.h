@@ -1,0 +1,139 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <pixbench/parameter.h>
+#include <pixbench/sweep.h>
+#include <pixbench/view.h>
+
+namespace pixbench {
+
+inline constexpr int results_format = 1;
+
+enum class Status { ok, wrong, crashed, timeout, skipped };
+inline constexpr std::array<std::string_view, 5> status_names{"ok", "wrong", "crashed", "timeout",
+                                                              "skipped"};
+
+constexpr std::string_view status_name(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+/// How one step, or one whole result, ended.
+struct Outcome {
+  Status status = Status::ok;
+  std::string reason;
+  /// A skip that the variant chose, as against one that the machine forced.
+  bool declined = false;
+
+  [[nodiscard]] bool ok() const { return status == Status::ok; }
+  [[nodiscard]] bool failed() const { return status != Status::ok && status != Status::skipped; }
+
+  static Outcome decline(std::string why) { return {Status::skipped, std::move(why), true}; }
+  static Outcome skip(std::string why) { return {Status::skipped, std::move(why)}; }
+};
+
+struct Machine {
+  /// A hash of the CPU model, the usable cores and the GPU models.
+  std::string id;
+  std::string cpu;
+  int cores = 0;
+  std::vector<std::string> isas;
+  std::int64_t cache_bytes = 0;
+  std::string kernel;
+  std::optional<std::string> governor;
+  std::optional<bool> turbo;
+  std::vector<std::string> gpus;
+};
+
+/// The workers' repository when they were built. All null outside git.
+struct Source {
+  std::optional<std::string> commit;
+  std::optional<std::string> commit_time;
+  std::optional<std::string> branch;
+  bool dirty = false;
+};
+
+struct Build {
+  std::string compiler;
+  std::string flags;
+  std::string build_type;
+  /// False for a debug or sanitizer build, whose times mean little.
+  bool optimised = true;
+  std::map<std::string, std::string> libraries;
+};
+
+/// One variant on one case.
+struct Result {
+  std::string case_label;
+  std::string variant;
+  std::string role;
+  std::string idea;
+  std::string worker;
+  std::string algorithm;
+  int revision = 1;
+  Shape shape;
+  ParamValues params;
+  std::string dataset;
+  /// What was done to an image file's pixels, or empty.
+  std::string conversion;
+  std::string input_hash;
+  /// As asked for. A GPU result has none.
+  std::optional<int> threads;
+  std::optional<int> threads_used;
+  std::optional<std::string> isa_asked;
+  std::optional<std::string> isa;
+  std::optional<int> device;
+  std::int64_t bytes = 0;
+  double operations = 0;
+  std::string clock = "wall";
+  std::string cache = "warm";
+  Outcome outcome;
+  /// The command that shows a failure again.
+  std::string replay;
+
+  // Only where the outcome is ok.
+  double max_error = 0;
+  std::vector<double> samples_s;
+  int samples_asked = 0;
+  /// Runs in each sample.
+  std::int64_t batch = 1;
+  std::optional<double> floor_s;
+};
+
+struct Thumbnail {
+  /// The input's or output's name.
+  std::string name;
+  /// Relative to the results file.
+  std::string file;
+};
+
+struct AlgorithmNotes {
+  std::string summary;
+  std::string pictured_case;
+  std::vector<Thumbnail> thumbnails;
+};
+
+/// The content of a `results.json`.
+struct Run {
+  bool complete = false;
+  std::string started;
+  double duration_s = 0;
+  std::vector<std::string> command;
+  std::uint64_t seed = 1;
+  Machine machine;
+  Source source;
+  std::map<std::string, Build> workers;
+  std::vector<std::string> warnings;
+  /// Whose pictures the datasets show.
+  std::vector<std::string> credits;
+  std::map<std::string, AlgorithmNotes> algorithms;
+  std::vector<Result> results;
+};
+
+}  // namespace pixbench

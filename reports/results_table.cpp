@@ -1,0 +1,50 @@
+#include "reports/results_table.h"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "reports/figures.h"
+#include "reports/text.h"
+
+namespace pixbench {
+
+std::string results_table(const Run& run) {
+  TextTable table({"case and variant", ">best", ">median", ">spread", ">MP/s", ">GB/s", ">GFLOP/s",
+                   ">of floor", ""});
+  std::string failures;
+  for (const CaseResults& each : by_case(run)) {
+    table.add({each.label});
+    for (const Result* result : each.results) {
+      const std::string name = "  " + without_algorithm(result->variant);
+      const Outcome& outcome = result->outcome;
+      if (outcome.ok()) {
+        const FigureTexts t = figure_texts(*result);
+        table.add({name, t.best, t.median, t.spread, t.megapixels_per_s, t.gigabytes_per_s,
+                   t.gigaflops, t.floor_share, t.note});
+      } else if (outcome.failed()) {
+        table.add({name, outcome_word(outcome) + ": see below"});
+        failures += fmt::format("\n{}: {}\n  case {}\n{}\n  replay: {}\n", result->variant,
+                                outcome_word(outcome), result->case_label,
+                                indented(outcome.reason, 2), result->replay);
+      } else {
+        table.add({name, outcome_word(outcome) + ": " + outcome.reason});
+      }
+    }
+  }
+  return fmt::format("{}{}\n{} in {}.\n", table.text(), printable(failures), outcome_counts(run),
+                     duration_text(run.duration_s));
+}
+
+std::string outcome_counts(const Run& run) {
+  std::map<std::pair<Status, std::string>, int> counts;
+  for (const Result& result : run.results)
+    ++counts[{result.outcome.status, outcome_word(result.outcome)}];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [outcome, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, outcome.second));
+  return parts.empty() ? "no results" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace pixbench

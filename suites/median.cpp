@@ -1,0 +1,60 @@
+#include "suites/median.h"
+
+namespace pixbench {
+namespace {
+
+using Params = MedianParams;
+
+Plan plan(const Shape& shape, const Params& params) {
+  const double side = 2 * params.radius + 1;
+  return {.inputs = {{"input", shape}},
+          .outputs = {{"output", shape}},
+          .reference_steps = static_cast<double>(shape.pixels()) * side * side * 2};
+}
+
+std::vector<ParamValues> radii(std::initializer_list<int> values) {
+  std::vector<ParamValues> params;
+  for (const int radius : values) params.push_back({{"radius", radius}});
+  return params;
+}
+
+Presets presets() {
+  Presets all = usual_presets(radii({1, 2, 3, 7, 15, 50}));
+  // Networks take the same time on any content. Histograms and selection do not.
+  const Sweep content{.types = {PixelType::u8},
+                      .sizes = {{3840, 2160}},
+                      .params = radii({3, 15}),
+                      .datasets = {"noise", "flat"},
+                      .threads = {1, all_threads}};
+  all.standard.push_back(content);
+  all.full.push_back(content);
+  return all;
+}
+
+const Registration registration = register_suite(median_suite());
+
+}  // namespace
+
+const Suite<Params>& median_suite() {
+  static const Suite<Params> suite{
+      .name = "median",
+      .summary = "The exact median of a square window round each pixel.",
+      .types = {PixelType::u8, PixelType::u16, PixelType::f32},
+      .domain = Domain::with_infinities,
+      .parameters = {{"radius", &Params::radius, 0, 255, "the window is 2 radius + 1 wide"}},
+      .plan = plan,
+      .presets = presets(),
+      .checks = {.params = radii({1, 2, 3}),
+                 .extra = {{.sizes = {{1, 1}, {5, 3}, {67, 45}},
+                            .params = radii({0, 4, 7, 15, 50}),
+                            .datasets = {"noise", "extremes"}},
+                           // From radius 128 a window holds more than 65,535 values.
+                           {.sizes = {{9, 7}, {70, 33}},
+                            .params = radii({127, 128, 255}),
+                            .datasets = {"noise", "flat"}}},
+                 .huge = {{.types = {PixelType::f32}, .sizes = {{23173, 23173}}}}},
+  };
+  return suite;
+}
+
+}  // namespace pixbench

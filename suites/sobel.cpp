@@ -1,0 +1,32 @@
+#include "suites/sobel.h"
+
+namespace pixbench {
+namespace {
+
+Plan plan(const Shape& shape, const NoParams& /*params*/) {
+  const bool exact = shape.type == PixelType::u8;
+  const Shape gradient = shape.as(exact ? PixelType::s16 : PixelType::f32);
+  constexpr double per_gradient = 6;  // Five additions and a doubling.
+  return {.inputs = {{"input", shape}},
+          .outputs = {{"dx", gradient}, {"dy", gradient}},
+          .tolerance = {.input_share = exact ? 0 : 4e-6},
+          .operations = exact ? 0 : 2 * per_gradient * static_cast<double>(shape.pixels())};
+}
+
+const Registration registration = register_suite(sobel_suite());
+
+}  // namespace
+
+const Suite<NoParams>& sobel_suite() {
+  static const Suite<NoParams> suite{
+      .name = "sobel",
+      .summary = "Horizontal and vertical 3x3 gradients.",
+      .types = {PixelType::u8, PixelType::f32},
+      .plan = plan,
+      // Each output passes 2^31 bytes.
+      .checks = {.huge = {{.types = {PixelType::u8}, .sizes = {{32771, 32771}}}}},
+  };
+  return suite;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,36 @@
+#include "variants/histogram/halide_algorithm.h"
+
+void pixbench::Histogram::schedule() {
+  const int lanes = natural_vector_size<std::uint32_t>();
+  // Neighbouring pixels are often equal, and an add to a counter waits for the one before.
+  const bool large_tables = input.type() == UInt(16);
+  const int tables = large_tables ? 2 : 4;
+  // A strip must be worth clearing and summing its tables.
+  const Expr strips =
+      clamp(input.width() / 256 * (input.height() / (large_tables ? 4096 : 512)), 1, 64);
+  const Halide::RVar column("column"), neighbour("neighbour"), band("band"), row("row");
+  const Var table("table"), strip("strip");
+
+  Func partial = tally.update()
+                     .split(pixel.x, column, neighbour, tables, TailStrategy::GuardWithIf)
+                     .split(pixel.y, band, row, (input.height() + strips - 1) / strips,
+                            TailStrategy::GuardWithIf)
+                     .rfactor({{neighbour, table}, {band, strip}});
+  Func per_strip = tally.update().rfactor(band, strip);
+  per_strip.compute_root().vectorize(k, lanes, TailStrategy::GuardWithIf);
+  per_strip.update().vectorize(k, lanes, TailStrategy::GuardWithIf).unroll(neighbour);
+  Func whole =
+      per_strip.in().compute_root().vectorize(k, lanes, TailStrategy::GuardWithIf).parallel(strip);
+  per_strip.compute_at(whole, k);
+  partial.compute_at(whole, strip).vectorize(k, lanes);
+  partial.update()
+      .reorder(table, column, row)
+      .unroll(table)
+      .unroll(column, 4, TailStrategy::GuardWithIf);
+  if (input.type().is_float())
+    key.compute_at(partial, row).vectorize(x, lanes, TailStrategy::GuardWithIf);
+  tally.compute_root().vectorize(k, lanes, TailStrategy::GuardWithIf);
+  tally.update().reorder(k, band).vectorize(k, lanes, TailStrategy::GuardWithIf);
+}
+
+HALIDE_REGISTER_GENERATOR(pixbench::Histogram, histogram)
