@@ -49,7 +49,8 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
     define_collapse(top);
 
     const Expr in = input(x, y, c) / 65535.0F;
-    gain(x, y) = collapsed[0](x, y) / (late.gray(x, y) + 0.01F);
+    const Expr filtered = plain ? collapsed[0](x, y) : collapsed[0](x, y) + beta * late.gray(x, y);
+    gain(x, y) = filtered / (late.gray(x, y) + 0.01F);
     output(x, y, c) =
         cast<std::uint16_t>(cast<int>(65535 * clamp(gain(x, y) * (in + 0.01F), 0.0F, 1.0F)));
     start_at_origin(input, output);
@@ -61,8 +62,9 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
  private:
   enum class Form {
     plain,
-    /// Stores a Gaussian level only over [-2, last], outside which it is constant, and derives
-    /// level 0 from the input twice so that it need not be stored at all.
+    /// Stores a Gaussian level only over [-2, last], outside which it is constant. Derives level 0
+    /// from the input twice, so that it is not stored at all. Leaves beta gray out of the stack:
+    /// it is the same for every k, and so comes through the pyramids unchanged.
     frugal,
   };
   static Form form();
@@ -84,8 +86,8 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
     const Expr luma = base.luma(x, y);
     base.gray(x, y) = luma / 65535000.0F;
     base.index(x, y) = min(cast<int>(strict_float(luma * scale)), last);
-    base.stack(x, y, k) =
-        beta * base.gray(x, y) + table(unsafe_promise_clamped(base.index(x, y), 0, last), k);
+    const Expr remapped = table(unsafe_promise_clamped(base.index(x, y), 0, last), k);
+    base.stack(x, y, k) = form() == Form::plain ? beta * base.gray(x, y) + remapped : remapped;
     return base;
   }
 

@@ -23,42 +23,47 @@ void LocalLaplacian::schedule() {
 
   // On the way down, in tiles whose rows stay in the first-level cache.
   for (int j = 1; j < pyramid; ++j) {
-    levels_in_lanes(stack[j])
-        .compute_root()
-        .tile(x, y, chunk, strip, x, y, 128, 16, TailStrategy::GuardWithIf)
-        .reorder(x, group, y, chunk, strip);
-    levels_in_lanes(stack_rows[j]).compute_at(stack[j], y);
-    intensity[j]
-        .compute_root()
-        .tile(x, y, chunk, strip, x, y, 128, 16, TailStrategy::GuardWithIf)
-        .vectorize(x, lanes, TailStrategy::GuardWithIf);
-    intensity_rows[j].compute_at(intensity[j], y).vectorize(x, lanes);
-    if (j < 4) {
-      stack[j].parallel(strip);
-      intensity[j].parallel(strip);
+    levels_in_lanes(stack[j]).compute_root();
+    intensity[j].compute_root();
+    for (Func level : {stack[j], intensity[j]}) {
+      level.tile(x, y, chunk, strip, x, y, 256, 16, TailStrategy::GuardWithIf)
+          .never_partition(y, chunk, strip);
+      if (j < 5) level.parallel(strip);
     }
+    stack[j].reorder(x, group, y, chunk, strip);
+    intensity[j].vectorize(x, lanes, TailStrategy::GuardWithIf);
+    levels_in_lanes(stack_rows[j]).compute_at(stack[j], y).hoist_storage(stack[j], chunk);
+    intensity_rows[j]
+        .compute_at(intensity[j], y)
+        .hoist_storage(intensity[j], chunk)
+        .vectorize(x, lanes);
   }
   intensity[1].compute_with(stack[1], chunk);
-  for (Func stage : {early.luma, early.gray, early.index})
-    stage.compute_at(stack[1], chunk).vectorize(x, lanes);
+  for (Func stage : {early.gray, early.index})
+    stage.compute_at(stack[1], chunk).vectorize(x, lanes).never_partition(y);
+  early.index.compute_with(early.gray, x);
 
   // On the way up, a row of each Laplacian level exists only while its pixels pick from it.
   for (int j = 0; j < pyramid; ++j) {
-    Func consumer = j == 0 ? Func(output) : collapsed[j];
-    consumer.tile(x, y, chunk, strip, x, y, 256, 16, TailStrategy::GuardWithIf);
-    if (j == 0)
-      consumer.reorder(x, c, y, chunk, strip)
-          .vectorize(x, lanes, TailStrategy::GuardWithIf)
-          .unroll(c);
-    if (j > 0) consumer.compute_root().vectorize(x, lanes, TailStrategy::GuardWithIf);
-    if (j < 4) consumer.parallel(strip);
+    Func consumer = j == 0 ? Func(output) : collapsed[j].compute_root();
+    consumer.tile(x, y, chunk, strip, x, y, 512, 16, TailStrategy::GuardWithIf)
+        .vectorize(x, 2 * lanes, TailStrategy::GuardWithIf)
+        .never_partition(y, chunk, strip);
+    if (j < 5) consumer.parallel(strip);
     if (j == pyramid - 1) continue;
-    levels_in_lanes(laplacian[j]).compute_at(consumer, y).unroll(x, 2, TailStrategy::GuardWithIf);
-    levels_in_lanes(stack_up_rows[j]).compute_at(consumer, y);
-    collapsed_up_rows[j].compute_at(consumer, y).vectorize(x, lanes);
+    for (Func row : {laplacian[j], stack_up_rows[j], collapsed_up_rows[j]})
+      row.compute_at(consumer, y).hoist_storage(consumer, strip);
+    levels_in_lanes(laplacian[j]).unroll(x, 4, TailStrategy::GuardWithIf);
+    levels_in_lanes(stack_up_rows[j]).unroll(x, 2, TailStrategy::GuardWithIf);
+    collapsed_up_rows[j].vectorize(x, lanes);
   }
-  for (Func stage : {late.luma, late.gray, late.index, gain})
-    stage.compute_at(output, y).vectorize(x, lanes, TailStrategy::GuardWithIf);
+  output.reorder(x, c, y, chunk, strip);
+  for (Func row : {late.gray, late.index, gain}) {
+    row.compute_at(output, y)
+        .hoist_storage(output, strip)
+        .vectorize(x, 2 * lanes, TailStrategy::GuardWithIf);
+  }
+  late.index.compute_with(late.gray, x);
 }
 
 }  // namespace pixbench

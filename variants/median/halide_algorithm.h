@@ -17,7 +17,8 @@ class Median : public Halide::Generator<Median> {
   Output<Buffer<void, 2>> output{"output"};
 
   void generate() {
-    clamped(x, y) = Halide::BoundaryConditions::repeat_edge(input)(x, y);
+    // Rows are clamped outside the inner loop at no cost, so only columns get a fast path.
+    clamped(x, y) = input(clamp(likely(x), 0, input.width() - 1), clamp(y, 0, input.height() - 1));
     if (radius == 1) define<1>();
     if (radius == 2) define<2>();
     if (radius == 3) define<3>();

@@ -12,10 +12,24 @@ void pixbench::Median::schedule() {
       .vectorize(lane)
       .unroll(parity)
       .parallel(strip);
-  clamped.store_at(output, strip).compute_at(output, tile).vectorize(x, lanes);
-  sorted_row.compute_at(output, x).vectorize(x, lanes);
-  row_pair.compute_at(output, x).vectorize(x, lanes);
-  core.compute_at(output, y).vectorize(x, lanes);
+  output.never_partition(strip, tile, y).always_partition(x);
+  // Fixed sizes keep these on the stack, and spare them every test for the image's edge.
+  sorted_row.compute_at(output, x)
+      .bound_extent(x, lanes)
+      .bound_extent(y, rows + 2 * radius)
+      .vectorize(x);
+  row_pair.compute_at(output, x)
+      .bound_extent(x, lanes)
+      .bound_extent(t, rows / 2 + radius - 1)
+      .vectorize(x);
+  core.compute_at(output, y).bound_extent(x, lanes).bound_extent(t, 1).vectorize(x);
+  if (radius == 1) {
+    output.unroll(y);
+    sorted_row.unroll(y);
+    row_pair.unroll(t);
+  }
+  if (radius > 1 || input.type().bytes() == 1)
+    clamped.store_at(output, strip).compute_at(output, tile).vectorize(x, lanes);
 }
 
 HALIDE_REGISTER_GENERATOR(pixbench::Median, median)

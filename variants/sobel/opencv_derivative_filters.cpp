@@ -11,7 +11,8 @@ void gradients(Inputs inputs, Outputs outputs, std::int64_t plane) {
   const cv::Mat dx = as_mat(outputs[0], plane);
   const cv::Mat dy = as_mat(outputs[1], plane);
   // cv::spatialGradient reads past the end of an image that has one column.
-  if (input.depth() == CV_8U && input.cols > 1) return cv::spatialGradient(input, dx, dy, 3, cv::BORDER_REPLICATE);
+  if (input.depth() == CV_8U && input.cols > 1)
+    return cv::spatialGradient(input, dx, dy, 3, cv::BORDER_REPLICATE);
   cv::Sobel(input, dx, dx.depth(), 1, 0, 3, 1, 0, cv::BORDER_REPLICATE);
   cv::Sobel(input, dy, dy.depth(), 0, 1, 3, 1, 0, cv::BORDER_REPLICATE);
 }

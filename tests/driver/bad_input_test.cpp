@@ -1,0 +1,72 @@
+#include "tests/support/programs.h"
+
+namespace pixbench::testing {
+namespace {
+
+using BadInput = ProgramTest;
+
+TEST_F(BadInput, AnUnknownNameGetsTheNearest) {
+  expect_refused("pixbench rnu", "did you mean: run");
+  expect_refused("pixbench run medain", "did you mean: median");
+  expect_refused("pixbench run median/reference/niave", "did you mean: median/reference/naive");
+  expect_refused("pixbench run reference", "*/reference/*");
+  expect_refused("pixbench run --sample 3", "did you mean: --samples");
+  expect_refused("pixbench list --dataset seene", "did you mean: scene");
+  expect_refused("pixbench list --preset fulll", "did you mean: full");
+  expect_refused("pixbench check --isa avx", "avx2");
+  expect_refused("pixbench check median --set radios=2", "did you mean: radius");
+  expect_refused("pixbench-worker-cpu --sise 8x8", "--size");
+  EXPECT_FALSE(std::filesystem::exists(folder / "pixbench-results"));
+}
+
+TEST_F(BadInput, AValueOutOfRangeGetsItsRange) {
+  expect_refused("pixbench run median --set radius=256", "from 0 to 255");
+  expect_refused("pixbench run --set r_sigma=0", "from 0.02 to 1");
+  expect_refused("pixbench run --samples 0", "from 1 to 100000");
+  expect_refused("pixbench run --timeout=-1", "--timeout must be");
+  expect_refused("pixbench run --size 0x5", "from 1 to 16777216");
+  expect_refused("pixbench run --cpus 1023", "may use");
+}
+
+TEST_F(BadInput, AnUnwritableFolderIsFoundBeforeAnyTiming) {
+  write("file", "kept");
+  for (const char* out : {"file", "file/under", "/proc"}) {
+    const Finished finished =
+        shell(std::string("pixbench run --worker $FAULTY '*hangs' --out ") + out);
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.err, AllOf(HasSubstr(out), Not(HasSubstr("[1/1"))));
+  }
+  EXPECT_EQ(read("file"), "kept");
+}
+
+TEST_F(BadInput, AWorkerMustBeOne) {
+  expect_refused("pixbench list --worker absent", "absent: No such file");
+  expect_refused("pixbench list --worker /bin/true", "does not answer as a pixbench worker");
+  expect_refused("pixbench list --worker .", "no pixbench-worker-* file");
+}
+
+TEST_F(BadInput, AConfigFileGetsItsLineOrKey) {
+  write("broken.toml", "size = '8x8'\ntype = u8\n");
+  expect_refused("pixbench list --config broken.toml", "broken.toml, line 2");
+  write("typo.toml", "sise = '8x8'\n");
+  expect_refused("pixbench list --config typo.toml", "--size");
+  expect_refused("pixbench list --config absent.toml", "absent.toml: No such file");
+}
+
+TEST_F(BadInput, AResultsFileGetsItsNameAndTheCause) {
+  expect_refused("pixbench report absent.json", "absent.json: No such file");
+  const std::vector<std::array<std::string, 2>> files{
+      {R"({"format": 1, "results": [)", "cut off"},
+      {R"({"benchmarks": []})", "not a pixbench results file"},
+      {R"({"format": 2, "results": []})", "has format 2"},
+      {R"({"format": 1, "results": [{"case": "a"}]})", "result 1: the field variant is missing"},
+      {std::string(1000, '['), "more than 64 levels"}};
+  for (const auto& [content, cause] : files) {
+    write("bad.json", content);
+    expect_refused("pixbench report bad.json", cause);
+  }
+  expect_refused("truncate -s 257MB big.json && pixbench report big.json", "limit of 256 MB");
+}
+
+}  // namespace
+}  // namespace pixbench::testing

@@ -1,0 +1,134 @@
+// Each bad variant is caught, gets no time, and costs no other result.
+
+#include "tests/support/programs.h"
+
+namespace pixbench::testing {
+namespace {
+
+using Faults = ProgramTest;
+
+TEST_F(Faults, OneRunCatchesThemAll) {
+  const Finished finished =
+      shell("pixbench run --worker $FAULTY --timeout 3 --samples 3 --exclude '*long'");
+  EXPECT_EQ(finished.status, 1);
+  const auto run = results();
+  EXPECT_EQ(run["complete"], true);
+  const std::vector<std::array<std::string, 3>> expected{
+      {"wrong_corner", "wrong", "1 of 3015 pixels of 'output' differs, at x 66, y 44"},
+      {"writes_past_end", "wrong",
+       "1 byte was written outside 'output', starting 1 byte past the last pixel"},
+      {"writes_nothing", "wrong", "3015 of them were never written"},
+      {"works_only_once", "wrong", "wrong after timing"},
+      {"writes_input", "crashed", ""},
+      {"crashes", "crashed", "last words"},
+      {"exits", "crashed", "exited with status 0"},
+      {"throws", "crashed", "out of ideas"},
+      {"sends_nonsense", "crashed", "no reply"},
+      {"hangs", "timeout", "no answer in 3 s"},
+      {"declines", "skipped", "not today"}};
+  for (const auto& [name, status, reason] : expected) {
+    const auto result = result_of(run, "invert/test/" + name);
+    EXPECT_EQ(result["status"], status) << name;
+    EXPECT_THAT(result["reason"].get<std::string>(), HasSubstr(reason)) << name;
+    EXPECT_FALSE(result.contains("best_s") || result.contains("samples_s")) << name;
+  }
+  for (const char* name : {"invert/test/right", "invert/test/chatters", "invert/reference/naive"}) {
+    EXPECT_EQ(result_of(run, name)["samples_s"].size(), 3U) << name;
+  }
+  EXPECT_THAT(finished.out, AllOf(Not(HasSubstr("samples_s")), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(read("pixbench-results/report.html"),
+              AllOf(HasSubstr("results failed"), HasSubstr("&lt;script&gt;")));
+}
+
+TEST_F(Faults, CheckFindsWhatOnlyAwkwardCasesShow) {
+  const std::vector<std::array<std::string, 2>> expected{
+      {"reads_past_end", "read outside 'input', 1 byte past the last pixel"},
+      {"writes_into_padding", "written outside 'output', starting 1 byte past the end of row 0"},
+      {"writes_input", "wrote to the read-only 'input'"},
+      {"offset_in_32_bits", "--pad 268435456"},
+      {"wrong_on_baseline", "--isa baseline"}};
+  for (const auto& [name, reason] : expected) {
+    // A sanitizer's own report of the fault would push ours out of the log's tail.
+    const Finished finished =
+        shell("ASAN_OPTIONS=handle_segv=0 pixbench check --worker $FAULTY invert/test/" + name);
+    EXPECT_EQ(finished.status, 1) << name;
+    EXPECT_THAT(finished.out, HasSubstr(reason));
+  }
+  EXPECT_EQ(shell("pixbench check --worker $FAULTY invert/test/right").status, 0);
+}
+
+TEST_F(Faults, CheckShrinksTheShapeAndItsReplayFailsAlike) {
+  const Finished first = shell("pixbench check --worker $FAULTY '*wrong_when_wide' --dump dumped");
+  EXPECT_THAT(first.out, HasSubstr("smallest failing shape: 100x6,"));
+  const auto line_after = [](const std::string& text, const std::string& start) {
+    const std::size_t begin = text.find(start) + start.size();
+    return text.substr(begin, text.find('\n', begin) - begin);
+  };
+  const Finished again = shell(line_after(first.out, "replay: "));
+  EXPECT_EQ(again.status, 1);
+  EXPECT_THAT(line_after(first.out, "first at "),
+              ContainsRegex("^\\(99, 5\\): expected [0-9]+, actual [0-9]+"));
+  EXPECT_EQ(line_after(again.out, "first at "), line_after(first.out, "first at "));
+  EXPECT_THAT(again.out, HasSubstr("0 checks passed"));
+  EXPECT_EQ(shell("ls dumped/invert/test/wrong_when_wide").out,
+            "input.tiff\noutput.actual.tiff\noutput.difference.tiff\noutput.expected.tiff\n");
+}
+
+TEST_F(Faults, SkipsExit77UnlessRequiredAndNotDeclined) {
+  for (const std::string command :
+       {"pixbench run --worker $FAULTY ", "pixbench check --size 9x9 --worker $FAULTY "}) {
+    EXPECT_EQ(shell(command + "'*declines' --require '*declines'").status, 77);
+    EXPECT_EQ(shell(command + "'*missing_isa'").status, 77);
+    EXPECT_EQ(shell(command + "'*missing_isa' '*right'").status, 0);
+    EXPECT_EQ(shell(command + "'*missing_isa' '*right' --require '*missing_isa'").status, 1);
+  }
+}
+
+TEST_F(Faults, ACaseTooLargeForMemoryIsSkippedWithBothFigures) {
+  const Finished finished =
+      shell("pixbench run --worker $FAULTY '*right' --size 65535x65535x60000");
+  EXPECT_EQ(finished.status, 77);
+  EXPECT_THAT(finished.out,
+              ContainsRegex("needs [0-9.]+ GB of memory, and [0-9.]+ GB are available"));
+}
+
+// Waits until the second case has begun and its worker is there, then sends the signal.
+std::string signal_during_second_case(const std::string& signal) {
+  return "cp $FAULTY pixbench-worker-own; set -m; "
+         "pixbench run --worker $PWD/pixbench-worker-own '*takes_long' --samples 4 --size 8x8 "
+         "--size 9x9 2>progress & "
+         "own() { ls -l /proc/[0-9]*/exe 2>/dev/null | grep -q $PWD/pixbench-worker-own; }; "
+         "until grep -q 9x9 progress && own; do sleep 0.01; done; kill -" +
+         signal +
+         " $!; wait $!; status=$?; "
+         "for try in $(seq 500); do own || exit $status; sleep 0.01; done; exit 99";
+}
+
+TEST_F(Faults, AnInterruptKeepsWhatWasMeasuredAndLeavesNoWorker) {
+  EXPECT_EQ(shell(signal_during_second_case("INT")).status, 130);
+  const auto run = results();
+  EXPECT_EQ(run["complete"], false);
+  ASSERT_EQ(run["results"].size(), 1U);
+  EXPECT_EQ(run["results"][0]["status"], "ok");
+}
+
+TEST_F(Faults, WorkersDieWithAKilledDriver) {
+  EXPECT_EQ(shell(signal_during_second_case("KILL")).status, 137);
+}
+
+TEST_F(Faults, AWorkerByHandExits1OnAWrongResultAndGivesItNoTime) {
+  const Finished finished = shell(
+      "$FAULTY '*right' '*wrong_corner' '*only_once' --benchmark_min_time=0.001 "
+      "--benchmark_repetitions=2 --benchmark_format=json");
+  EXPECT_EQ(finished.status, 1);
+  const auto rows = nlohmann::json::parse(finished.out)["benchmarks"];
+  ASSERT_GE(rows.size(), 6U);
+  for (const auto& row : rows) {
+    const bool right =
+        row["name"].get<std::string>().starts_with("invert/test/right/u8/67x45/scene");
+    EXPECT_EQ(row.value("error_occurred", false), !right) << row;
+  }
+}
+
+}  // namespace
+}  // namespace pixbench::testing

@@ -1,0 +1,68 @@
+#include "tests/support/programs.h"
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include <valijson/adapters/nlohmann_json_adapter.hpp>
+#include <valijson/schema.hpp>
+#include <valijson/schema_parser.hpp>
+#include <valijson/validator.hpp>
+
+#include "harness/cases/names.h"
+#include "reports/files.h"
+
+namespace pixbench::testing {
+
+ProgramTest::ProgramTest() {
+  std::string pattern = std::filesystem::temp_directory_path() / "pixbench-test-XXXXXX";
+  folder = mkdtemp(pattern.data());
+}
+
+ProgramTest::~ProgramTest() { std::filesystem::remove_all(folder); }
+
+Finished ProgramTest::shell(const std::string& command) const {
+  const std::string script =
+      "cd \"$1\"; PATH=\"$2:$PATH\"; FAULTY=$3; exec >.out 2>.err; " + command;
+  const int status = std::system(
+      shell_command({"bash", "-c", script, "test", folder, PIXBENCH_BIN, PIXBENCH_FAULTY_WORKER})
+          .c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read(".out"),
+          read(".err")};
+}
+
+void ProgramTest::expect_refused(const std::string& command, const std::string& cause) const {
+  const Finished finished = shell(command);
+  EXPECT_EQ(finished.status, 2) << command << "\n" << finished.err;
+  EXPECT_THAT(finished.err, HasSubstr(cause)) << command;
+}
+
+void ProgramTest::write(const std::string& name, const std::string& content) const {
+  write_file(folder / name, content);
+}
+
+std::string ProgramTest::read(const std::string& name) const { return read_file(folder / name); }
+
+nlohmann::json ProgramTest::results(const std::string& name) const {
+  using valijson::adapters::NlohmannJsonAdapter;
+  const auto schema_text =
+      nlohmann::json::parse(read_file(PIXBENCH_SOURCE "/reports/results.schema.json"));
+  valijson::Schema schema;
+  valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(schema_text), schema);
+  auto run = nlohmann::json::parse(read(name));
+  valijson::ValidationResults faults;
+  if (!valijson::Validator().validate(schema, NlohmannJsonAdapter(run), &faults)) {
+    for (const auto& fault : faults)
+      ADD_FAILURE() << ::testing::PrintToString(fault.context) << fault.description;
+  }
+  return run;
+}
+
+nlohmann::json result_of(const nlohmann::json& run, const std::string& variant) {
+  for (const nlohmann::json& result : run["results"]) {
+    if (result["variant"] == variant) return result;
+  }
+  throw std::runtime_error("no result for " + variant);
+}
+
+}  // namespace pixbench::testing

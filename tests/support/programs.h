@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace pixbench::testing {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+struct Finished {
+  int status = -1;
+  std::string out;
+  std::string err;
+};
+
+/// Runs the built programs as a user would, in a new folder of the test's own.
+class ProgramTest : public ::testing::Test {
+ protected:
+  ProgramTest();
+  ~ProgramTest() override;
+
+  /// `pixbench` and the workers are on the path, and `$FAULTY` is the worker with bad variants.
+  [[nodiscard]] Finished shell(const std::string& command) const;
+
+  /// Expects exit status 2, and this text on standard error.
+  void expect_refused(const std::string& command, const std::string& cause) const;
+
+  void write(const std::string& name, const std::string& content) const;
+  [[nodiscard]] std::string read(const std::string& name) const;
+
+  /// Also expects the file to fit the schema.
+  [[nodiscard]] nlohmann::json results(
+      const std::string& name = "pixbench-results/results.json") const;
+
+  std::filesystem::path folder;
+};
+
+/// The one result of that variant.
+nlohmann::json result_of(const nlohmann::json& run, const std::string& variant);
+
+}  // namespace pixbench::testing
