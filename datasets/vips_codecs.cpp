@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
-#include <memory>
+#include <fstream>
+#include <iterator>
+#include <sstream>
 #include <vector>
 
 #include <fmt/format.h>
@@ -36,6 +38,24 @@ vips::VSource open_source(const std::string& path) {
   return vips::VSource::new_from_file(path.c_str());
 }
 
+bool starts_with(const vips::VSource& source, std::string_view magic) {
+  const unsigned char* bytes = vips_source_sniff(source.get_source(), magic.size());
+  return bytes != nullptr && std::memcmp(bytes, magic.data(), magic.size()) == 0;
+}
+
+/// libvips takes the missing numbers of a PNM in text form for zeros.
+void require_all_numbers(const std::string& path, const VImage& image) {
+  constexpr std::int64_t header_words = 4;
+  std::int64_t missing =
+      header_words + std::int64_t{image.width()} * image.height() * image.bands();
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    std::istringstream words(line.substr(0, line.find('#')));
+    missing -= std::distance(std::istream_iterator<std::string>(words), {});
+  }
+  if (missing > 0) throw InputError(fmt::format("it is cut off: {} values are missing", missing));
+}
+
 std::vector<VImage> load_pages(const std::string& path) {
   const vips::VSource source = open_source(path);
   const char* found = vips_foreign_find_load_source(source.get_source());
@@ -43,10 +63,15 @@ std::vector<VImage> load_pages(const std::string& path) {
   const auto is = [&](const char* format) { return loader.find(format) != std::string::npos; };
   if (!is("Png") && !is("Jpeg") && !is("Tiff") && !is("Ppm")) {
     vips_error_clear();
-    throw InputError("it is not a PNG, JPEG, TIFF or PNM file");
+    // A TIFF is recognised by its directory, which is usually at its end.
+    const bool begins_as_tiff = starts_with(source, "II*") || starts_with(source, {"MM\0*", 4});
+    throw InputError(begins_as_tiff ? "it is cut off or damaged (a TIFF without its directory)"
+                                    : "it is not a PNG, JPEG, TIFF or PNM file");
   }
+  const bool is_text = starts_with(source, "P2") || starts_with(source, "P3");
   const auto strict = [] { return VImage::option()->set("fail_on", VIPS_FAIL_ON_ERROR); };
   std::vector<VImage> pages{VImage::new_from_source(source, "", strict())};
+  if (is_text) require_all_numbers(path, pages.front());
   const int count = is("Tiff") ? vips_image_get_n_pages(pages.front().get_image()) : 1;
   for (int page = 1; page < count; ++page) {
     pages.push_back(VImage::new_from_source(source, "", strict()->set("page", page)));

@@ -17,8 +17,10 @@ using u16 = std::uint16_t;
 
 // Stored results match on these. A recipe that changes must get a new name.
 TEST(Datasets, RecipesNeverChange) {
-  const std::map<std::string, std::uint64_t> hashes{
-      {"scene", 0}, {"noise", 0}, {"flat", 0}, {"ramp", 0}};
+  const std::map<std::string, std::uint64_t> hashes{{"scene", 17965648571909023615U},
+                                                    {"noise", 1141952079185480820U},
+                                                    {"flat", 16284342654102625049U},
+                                                    {"ramp", 8719498875288505695U}};
   for (const auto& [name, expected] : hashes) {
     std::uint64_t hash = 0;
     for (const PixelType type : all_pixel_types)

@@ -65,7 +65,7 @@ auto* past_the_end(const AnyView& view) {
   return view.template row<Pixel>(view.height - 1, view.planes - 1) + view.width;
 }
 
-const std::array registrations{
+[[maybe_unused]] const std::array registrations{
     register_suite(suite),
     register_reference(suite, invert),
     right_then("right", [](const ConstView&, const View&) {}),
