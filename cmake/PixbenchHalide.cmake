@@ -56,8 +56,9 @@ Compiles a generator for each type, specialisation and instruction set, and adds
 - A specialisation sets GeneratorParams that are named as the suite's parameters. Other values of
   those parameters are declined.
 - With several TYPES, the GeneratorParam TYPE_PARAMETER (input.type) gets each. c64 is uint64.
-- Scalar inputs get the suite's parameters of the same name. Buffers get its inputs and outputs in
-  order; a pipeline whose buffers have fewer than three dimensions runs once for each plane.
+- Scalar inputs get the suite's parameters of the same name, and `threads` gets the thread count.
+- Buffers get the suite's inputs and outputs in order. A pipeline whose buffers have fewer than
+  three dimensions runs once for each plane.
 #]]
 function(pixbench_add_halide_variant name)
   cmake_parse_arguments(PARSE_ARGV 1 arg ""

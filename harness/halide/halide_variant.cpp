@@ -41,7 +41,9 @@ Prepared prepare(const std::vector<HalidePipeline>& pipelines, const Shapes& sha
   for (const HalidePipeline& pipeline : pipelines) {
     if (pipeline.type != shapes.type || pipeline.isa != context.isa()) continue;
     if (suits(pipeline, params)) {
-      return [call = std::make_shared<PipelineCall>(pipeline, shapes, params)](
+      ParamValues scalars = params;
+      scalars.emplace("threads", context.threads());
+      return [call = std::make_shared<PipelineCall>(pipeline, shapes, scalars)](
                  Inputs inputs, Outputs outputs, Context& on) { call->run(inputs, outputs, on); };
     }
     compiled_for.push_back(settings_text(pipeline.fixed));

@@ -11,6 +11,7 @@ class BilateralGrid : public Halide::Generator<BilateralGrid> {
   GeneratorParam<int> s_sigma{"s_sigma", 8};
   Input<Buffer<float, 2>> input{"input"};
   Input<float> r_sigma{"r_sigma", 0.1F};
+  Input<int> threads{"threads", 1, 1, 1024};
   Output<Buffer<float, 2>> output{"output"};
 
   void generate() {

@@ -5,8 +5,10 @@ void pixbench::BilateralGrid::schedule() {
   const int s = s_sigma;
   const Var strip("strip"), cell_row("cell_row"), zi("zi"), chunk("chunk");
 
+  // Each strip makes five rows of the grid again, so a thread gets only one.
+  const Expr strip_cells = (output.height() + s * threads - 1) / (s * threads);
   output.split(y, cell_row, y, s, TailStrategy::GuardWithIf)
-      .split(cell_row, strip, cell_row, 45, TailStrategy::GuardWithIf)
+      .split(cell_row, strip, cell_row, strip_cells, TailStrategy::GuardWithIf)
       .split(x, chunk, x, 256, TailStrategy::GuardWithIf)
       .reorder(x, y, chunk, cell_row, strip)
       .vectorize(x, lanes, TailStrategy::GuardWithIf)

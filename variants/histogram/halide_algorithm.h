@@ -13,6 +13,7 @@ class Histogram : public Halide::Generator<Histogram> {
   Input<int> bins{"bins", 256, 1, 65536};
   Input<double> low{"min"};
   Input<double> high{"max"};
+  Input<int> threads{"threads", 1, 1, 1024};
   Output<Buffer<std::uint32_t, 1>> counts{"counts"};
 
   void generate() {

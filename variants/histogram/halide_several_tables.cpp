@@ -6,8 +6,8 @@ void pixbench::Histogram::schedule() {
   const bool large_tables = input.type() == UInt(16);
   const int tables = large_tables ? 2 : 4;
   // A strip must be worth clearing and summing its tables.
-  const Expr strips = cast<int>(
-      clamp(cast<std::int64_t>(input.width()) * input.height() >> (large_tables ? 21 : 18), 1, 64));
+  const Expr strips = cast<int>(clamp(
+      cast<std::int64_t>(input.width()) * input.height() >> (large_tables ? 18 : 14), 1, threads));
   const Halide::RVar column("column"), neighbour("neighbour"), band("band"), row("row");
   const Var table("table"), strip("strip");
 
