@@ -3,7 +3,10 @@ project(pixbench VERSION 0.1.0 LANGUAGES CXX)
 
 option(PIXBENCH_WITH_HALIDE "Build the Halide variants, if Halide is found" ON)
 option(PIXBENCH_WITH_OPENCV "Build the OpenCV variants, if OpenCV is found" ON)
+option(PIXBENCH_WITH_CUDA "Build the CUDA variants, if the CUDA Toolkit is found" ON)
+option(PIXBENCH_WITH_OPENCL "Build the OpenCL variants, if OpenCL and Halide are found" ON)
 option(PIXBENCH_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PIXBENCH_BUILD_EMULATOR "With the tests, build the CUDA emulator, whose fibers ASan cannot follow" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,6 +16,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+# A bundle puts the shared libraries there. Unlike a RUNPATH, an RPATH also serves their own needs.
+list(APPEND CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+add_link_options(LINKER:--disable-new-dtags)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
 find_package(benchmark REQUIRED)
@@ -76,6 +82,11 @@ target_link_libraries(pixbench_algorithms
   PUBLIC pixbench::api pixbench_registry PRIVATE pixbench_internal pixbench::aligned_code)
 target_compile_options(pixbench_algorithms PRIVATE -ffp-contract=off)
 
+include(PixbenchCuda)
+if(PIXBENCH_BUILD_TESTS AND PIXBENCH_BUILD_EMULATOR)
+  find_package(Boost CONFIG REQUIRED COMPONENTS context)
+  add_subdirectory(tests/emulator)
+endif()
 add_subdirectory(variants)
 if(PIXBENCH_BUILD_TESTS)
   add_subdirectory(tests)

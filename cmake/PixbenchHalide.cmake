@@ -35,7 +35,8 @@ function(_pixbench_add_halide_support)
   _pixbench_add_generator(pixbench_halide_tool "${folder}/no_generator.cpp")
   target_precompile_headers(pixbench_halide_tool PRIVATE <Halide.h>)
   add_custom_command(OUTPUT "${folder}/halide_runtime.o"
-    COMMAND pixbench_halide_tool -r halide_runtime -e object -o "${folder}" target=${halide_target_baseline}
+    COMMAND pixbench_halide_tool -r halide_runtime -e object -o "${folder}" 
+            target=${halide_target_baseline}-cuda-opencl
     DEPENDS pixbench_halide_tool VERBATIM)
 
   set(sources "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../harness/halide")
@@ -50,7 +51,8 @@ endfunction()
 #[[
 pixbench_add_halide_variant(ALGORITHM/BACKEND/SCHEDULE
   WORKER name SOURCES file... GENERATOR name IDEA text TYPES type...
-  [SPECIALIZE "name=value[ name=value]"...] [ROLE tuned|baseline|peer] [TYPE_PARAMETER name])
+  [SPECIALIZE "name=value[ name=value]"...] [ROLE tuned|baseline|peer] [TYPE_PARAMETER name]
+  [DEVICE cuda|opencl])
 
 Compiles a generator for each type, specialisation and instruction set, and adds it to a worker.
 - A specialisation sets GeneratorParams that are named as the suite's parameters. Other values of
@@ -59,10 +61,11 @@ Compiles a generator for each type, specialisation and instruction set, and adds
 - Scalar inputs get the suite's parameters of the same name, and `threads` gets the thread count.
 - Buffers get the suite's inputs and outputs in order. A pipeline whose buffers have fewer than
   three dimensions runs once for each plane.
+- With DEVICE, the buffers are on that device, and every stage must be scheduled there.
 #]]
 function(pixbench_add_halide_variant name)
   cmake_parse_arguments(PARSE_ARGV 1 arg ""
-    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER" "SOURCES;TYPES;SPECIALIZE")
+    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER;DEVICE" "SOURCES;TYPES;SPECIALIZE")
   foreach(required WORKER GENERATOR IDEA SOURCES TYPES)
     if(NOT DEFINED arg_${required})
       message(FATAL_ERROR "pixbench_add_halide_variant(${name}): ${required} is missing")
@@ -89,6 +92,13 @@ function(pixbench_add_halide_variant name)
     set(arg_SPECIALIZE " ")
   endif()
   _pixbench_halide_targets()
+  set(features large_buffers)
+  if(arg_DEVICE)
+    set(halide_isas baseline)
+    set(features_cuda cuda-cuda_capability_80)
+    set(features_opencl opencl-cl_doubles)
+    set(features ${features_${arg_DEVICE}})
+  endif()
   set(halide_type_u8 uint8)
   set(halide_type_u16 uint16)
   set(halide_type_s16 int16)
@@ -98,8 +108,12 @@ function(pixbench_add_halide_variant name)
 
   string(MAKE_C_IDENTIFIER "${name}" id)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${id}")
-  _pixbench_add_generator(${id}_generator ${arg_SOURCES})
-  target_precompile_headers(${id}_generator REUSE_FROM pixbench_halide_tool)
+  # Variants for several devices may share their sources.
+  string(MAKE_C_IDENTIFIER "${algorithm}_${arg_SOURCES}_generator" generator)
+  if(NOT TARGET ${generator})
+    _pixbench_add_generator(${generator} ${arg_SOURCES})
+    target_precompile_headers(${generator} REUSE_FROM pixbench_halide_tool)
+  endif()
 
   set(objects "")
   set(declarations "")
@@ -117,10 +131,13 @@ function(pixbench_add_halide_variant name)
         string(MAKE_C_IDENTIFIER "${stem}_${isa}" function)
         add_custom_command(OUTPUT "${folder}/${function}.o"
           BYPRODUCTS "${folder}/${function}.stmt"
-          COMMAND ${id}_generator -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
-                  target=${halide_target_${isa}}-large_buffers-no_runtime-no_bounds_query ${settings}
-          DEPENDS ${id}_generator
+          COMMAND ${generator} -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
+                  target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings}
+          DEPENDS ${generator}
           COMMENT "Compiling the Halide pipeline ${function}" VERBATIM)
+        if(arg_DEVICE)
+          set(isa "")
+        endif()
         list(APPEND objects "${folder}/${function}.o")
         string(APPEND declarations
           "int ${function}_argv(void**);\nconst halide_filter_metadata_t* ${function}_metadata();\n")

@@ -33,14 +33,15 @@ T luma(T red, T green, T blue) {
   }
 }
 
-/// Maps black to 0 and white to the greatest integer, or to 1.
+/// To another type, maps black to 0 and white to the greatest integer, or to 1.
 template <class To, class From>
 To convert(From value, int full_scale) {
-  if constexpr (std::is_same_v<To, Complex64>) {
+  if constexpr (std::is_same_v<To, From>) {
+    return value;
+  } else if constexpr (std::is_same_v<To, Complex64>) {
     return {convert<float>(value, full_scale), 0};
   } else if constexpr (std::is_same_v<To, float>) {
-    return std::is_integral_v<From> ? static_cast<float>(value) / static_cast<float>(full_scale)
-                                    : value;
+    return static_cast<float>(value) / static_cast<float>(full_scale);
   } else if constexpr (std::is_integral_v<From>) {
     return static_cast<To>((int64_t{value} * std::numeric_limits<To>::max() + full_scale / 2) /
                            full_scale);
@@ -57,7 +58,7 @@ std::string describe_values(const ImageFile& file, PixelType to) {
     return 1;
   });
   const int64_t file_white = is_floating(from) ? 1 : file.full_scale;
-  if (from == to && white == file_white) return {};
+  if (from == to) return {};
   std::string rule = "n";
   if (white != 1 && white % file_white == 0) {
     rule += fmt::format(" x {}", white / file_white);
@@ -74,7 +75,10 @@ ImageFile load_image_file(const std::string& path, std::optional<int> bits) {
   Codecs::Decoded decoded = codecs().read(path);
   ImageFile file{path, std::move(decoded.image), decoded.full_scale, decoded.rgb};
   const Shape& shape = file.image.shape();
-  if (bits && shape.type == PixelType::u16) file.full_scale = (1 << *bits) - 1;
+  if (bits && shape.type != PixelType::u16)
+    throw InputError(
+        fmt::format("--bits is for 16-bit files, and {} is {}", path, type_name(shape.type)));
+  if (bits) file.full_scale = (1 << *bits) - 1;
   with_sample_type(shape.type, [&]<class T>(T) {
     for (const T value : std::span(file.image.view().row<T>(0), shape.pixels())) {
       if constexpr (std::is_integral_v<T>) {

@@ -68,6 +68,8 @@ std::vector<VImage> load_pages(const std::string& path) {
     throw InputError(begins_as_tiff ? "it is cut off or damaged (a TIFF without its directory)"
                                     : "it is not a PNG, JPEG, TIFF or PNM file");
   }
+  if (starts_with(source, "P1") || starts_with(source, "P4"))
+    throw InputError("it is a one-bit PBM; save it as PGM or PNG");
   const bool is_text = starts_with(source, "P2") || starts_with(source, "P3");
   const auto strict = [] { return VImage::option()->set("fail_on", VIPS_FAIL_ON_ERROR); };
   std::vector<VImage> pages{VImage::new_from_source(source, "", strict())};
@@ -107,6 +109,8 @@ Codecs::Decoded decode(const std::string& path) {
   Codecs::Decoded decoded{Image(shape), shape.type == PixelType::u8 ? 255 : 65535, channels == 3};
   if (first.get_typeof("ppm-max-value") != 0) {
     decoded.full_scale = static_cast<int>(first.get_double("ppm-max-value"));
+    if (decoded.full_scale < 1 && shape.type != PixelType::f32)
+      throw InputError("its header gives no maximum value above 0");
   }
   std::int64_t plane = 0;
   for (const VImage& page : pages) {

@@ -18,10 +18,19 @@ std::string percent(double share) {
   return fmt::format("{:.1f}", 100 * std::clamp(share, 0.0, 1.0));
 }
 
-/// Without a floor, the case's fastest result stands in for it.
-double times_floor(const Result& result, const CaseResults& within) {
-  return summarise(result.samples_s).best /
-         result.floor_s.value_or(summarise(within.results.front()->samples_s).best);
+/// Where a case's axis starts: the lowest floor of its devices, or else its best time.
+double origin_s(const CaseResults& each) {
+  std::optional<double> lowest;
+  for (const Result* result : each.results) {
+    if (result->outcome.ok() && result->floor_s)
+      lowest = std::min(lowest.value_or(*result->floor_s), *result->floor_s);
+  }
+  return lowest.value_or(summarise(each.results.front()->samples_s).best);
+}
+
+double bar_end_s(const Result& result) {
+  const Figures figures = figures_of(result);
+  return figures.with_transfers_s.value_or(figures.times.best);
 }
 
 PageList sample_dots(const Result& result) {
@@ -38,12 +47,20 @@ PageList sample_dots(const Result& result) {
 
 PageObject bar(const Result& result, const CaseResults& within, double axis_end) {
   const FigureTexts texts = figure_texts(result);
-  const double ratio = times_floor(result, within);
+  const double best = summarise(result.samples_s).best;
+  const auto place = [&](double seconds) {
+    return std::max(0.0, std::log(seconds / origin_s(within)) / std::log(axis_end));
+  };
+  const double own_floor = place(result.floor_s.value_or(0));
   return {{"variant", without_algorithm(result.variant)},
           {"role", result.role},
-          {"length", percent(std::log(ratio) / std::log(axis_end))},
+          {"on_cpu", result.device_is_cpu},
+          {"length", percent(place(best))},
+          {"transfer_length", percent(place(bar_end_s(result)) - place(best))},
+          {"with_transfers", if_any(texts.with_transfers)},
+          {"own_floor", if_any(own_floor > 0 ? percent(own_floor) : "")},
           {"best", texts.best},
-          {"times_floor", result.floor_s ? three_digits(ratio) + "×" : ""},
+          {"times_floor", result.floor_s ? three_digits(best / *result.floor_s) + "×" : ""},
           {"dots", sample_dots(result)},
           {"spread",
            fmt::format("{}: median {}, worst {}", counted(std::ssize(result.samples_s), "sample"),
@@ -54,9 +71,12 @@ PageObject bar(const Result& result, const CaseResults& within, double axis_end)
 
 PageObject case_chart(const std::vector<CaseResults>& cases) {
   double axis_end = 10;
+  bool has_devices = false;
   for (const CaseResults& each : cases) {
     for (const Result* result : each.results) {
-      while (result->outcome.ok() && times_floor(*result, each) > axis_end) axis_end *= 10;
+      if (!result->outcome.ok()) continue;
+      has_devices |= result->device.has_value();
+      while (bar_end_s(*result) / origin_s(each) > axis_end) axis_end *= 10;
     }
   }
   const auto decades = static_cast<int>(std::lround(std::log10(axis_end)));
@@ -73,14 +93,16 @@ PageObject case_chart(const std::vector<CaseResults>& cases) {
       if (result->outcome.ok()) bars.emplace_back(bar(*result, each, axis_end));
     }
     if (bars.empty()) continue;
-    const std::optional<double> floor_s = each.results.front()->floor_s;
-    groups.emplace_back(PageObject{{"case", without_algorithm(each.label)},
-                                   {"floor", if_any(floor_s ? time_text(*floor_s) : "")},
-                                   {"bars", bars}});
+
+    groups.emplace_back(PageObject{
+        {"case", without_algorithm(each.label)},
+        {"floor", if_any(each.results.front()->floor_s ? time_text(origin_s(each)) : "")},
+        {"bars", bars}});
   }
   return {{"ticks", ticks},
           {"decades", std::to_string(decades)},
           {"groups", groups},
+          {"has_devices", has_devices},
           {"any", !groups.empty()}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,8 @@ Figures figures_of(const Result& result) {
   figures.gigabytes_per_s = static_cast<double>(result.bytes) / best / 1e9;
   if (result.operations > 0) figures.gigaflops = result.operations / best / 1e9;
   if (result.floor_s) figures.floor_share = *result.floor_s / best;
+  if (result.device)
+    figures.with_transfers_s = best + result.device_state.upload_s + result.device_state.download_s;
   return figures;
 }
 
@@ -26,6 +29,13 @@ FigureTexts figure_texts(const Result& result) {
     return fmt::format("{:.{}f}%", share * 100, share < 0.0995 ? 1 : 0);
   };
   std::vector<std::string> notes;
+  if (result.device_is_cpu) notes.emplace_back("CPU time");
+  if (result.clock == "events" && !result.device_state.launch_gaps_hidden)
+    notes.emplace_back("includes launch gaps");
+  for (const std::string& cause : result.device_state.throttling)
+    notes.push_back("throttled: " + cause);
+  if (result.isa_asked && !result.isa && result.role != "reference" && !result.device)
+    notes.emplace_back("not limited by --isa");
   if (std::ssize(result.samples_s) < result.samples_asked)
     notes.push_back(fmt::format("slow: {} samples", result.samples_s.size()));
   if (result.batch > 1) notes.push_back(fmt::format("batches of {}", result.batch));
@@ -37,6 +47,7 @@ FigureTexts figure_texts(const Result& result) {
           result.bytes > 0 ? three_digits(figures.gigabytes_per_s) : "",
           figures.gigaflops ? three_digits(*figures.gigaflops) : "",
           figures.floor_share ? percent(*figures.floor_share) : "",
+          figures.with_transfers_s ? time_text(*figures.with_transfers_s) : "",
           fmt::format("{}", fmt::join(notes, "; "))};
 }
 
@@ -57,6 +68,24 @@ std::vector<CaseResults> by_case(const Run& run) {
                      [&](const Result* a, const Result* b) { return rank(a) < rank(b); });
   }
   return cases;
+}
+
+std::vector<std::string> forced_skips(const Run& run) {
+  std::map<std::string, std::pair<int, std::set<std::string>>> by_reason;
+  for (const Result& result : run.results) {
+    if (result.outcome.status != Status::skipped || result.outcome.declined) continue;
+    auto& [count, backends] = by_reason[result.outcome.reason];
+    ++count;
+    const std::string name = without_algorithm(result.variant);
+    backends.insert(name.substr(0, name.find('/')));
+  }
+  std::vector<std::string> lines;
+  lines.reserve(by_reason.size());
+  for (const auto& [reason, hit] : by_reason) {
+    lines.push_back(fmt::format("{} skipped ({}): {}", counted(hit.first, "result"),
+                                fmt::join(hit.second, ", "), reason));
+  }
+  return lines;
 }
 
 std::string outcome_word(const Outcome& outcome) {

@@ -18,6 +18,8 @@ struct Figures {
   std::optional<double> gigaflops;
   /// The floor over the best time. 1 is as fast as the bytes can move.
   std::optional<double> floor_share;
+  /// On a device: the best time, with the upload and the download.
+  std::optional<double> with_transfers_s;
 };
 
 Figures figures_of(const Result& result);
@@ -25,6 +27,7 @@ Figures figures_of(const Result& result);
 /// The figures as every table shows them. What was not measured is empty.
 struct FigureTexts {
   std::string best, median, spread, megapixels_per_s, gigabytes_per_s, gigaflops, floor_share;
+  std::string with_transfers;
   /// What is unusual about the samples.
   std::string note;
 };
@@ -40,6 +43,9 @@ struct CaseResults {
 
 /// In the order in which the cases first appear.
 std::vector<CaseResults> by_case(const Run& run);
+
+/// One line for each cause of skips that the machine forced, with the backends that it hit.
+std::vector<std::string> forced_skips(const Run& run);
 
 /// `declined` for a decline, or else the status.
 std::string outcome_word(const Outcome& outcome);

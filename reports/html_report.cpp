@@ -50,20 +50,6 @@ PageList failures(const Run& run) {
   return list;
 }
 
-/// Skips that the machine forced, once for each cause.
-std::vector<std::string> forced_skips(const Run& run) {
-  std::map<std::string, int> counts;
-  for (const Result& result : run.results) {
-    if (result.outcome.status == Status::skipped && !result.outcome.declined)
-      ++counts[result.outcome.reason];
-  }
-  std::vector<std::string> lines;
-  lines.reserve(counts.size());
-  for (const auto& [reason, count] : counts)
-    lines.push_back(fmt::format("{} skipped: {}", counted(count, "result"), reason));
-  return lines;
-}
-
 PageObject winner(const CaseResults& each) {
   const Result& first = *each.results.front();
   PageObject row{{"case", each.label}, {"won", first.outcome.ok()}};
@@ -73,6 +59,14 @@ PageObject winner(const CaseResults& each) {
               {"role", first.role},
               {"best", texts.best},
               {"floor_share", texts.floor_share}});
+  if (first.device) {
+    row["with_transfers"] = texts.with_transfers;
+    const auto on_host =
+        std::find_if(each.results.begin(), each.results.end(),
+                     [](const Result* r) { return r->outcome.ok() && !r->device; });
+    if (on_host != each.results.end()) row["best_on_host"] = figure_texts(**on_host).best;
+  }
+  row["on_cpu"] = first.device_is_cpu;
   if (each.results.size() > 1 && each.results[1]->outcome.ok()) {
     const Result& second = *each.results[1];
     row["lead"] =
@@ -106,8 +100,14 @@ PageObject table_row(const Result& result) {
   add(texts.floor_share, figures.floor_share);
   add(fmt::format("{:.2g}", result.max_error), result.max_error);
   std::vector<std::string> notes{
-      result.isa.value_or(""), result.threads_used ? counted(*result.threads_used, "thread") : "",
-      result.cache == "warm" ? "" : result.cache + " cache", result.conversion, texts.note};
+      result.device_name,
+      texts.with_transfers.empty() ? "" : "with transfers " + texts.with_transfers,
+      result.device_state.core_mhz ? fmt::format("{} MHz", *result.device_state.core_mhz) : "",
+      result.isa.value_or(""),
+      result.threads_used ? counted(*result.threads_used, "thread") : "",
+      result.cache == "warm" ? "" : result.cache + " cache",
+      result.conversion,
+      texts.note};
   std::erase(notes, "");
   row.insert({{"cells", cells}, {"notes", fmt::format("{}", fmt::join(notes, "; "))}});
   return row;
@@ -153,7 +153,9 @@ PageList facts(const Run& run) {
   add("Seed", std::to_string(run.seed));
   add("CPU", fmt::format("{}, {}", machine.cpu, counted(machine.cores, "usable core")));
   add("Instruction sets", fmt::format("{}", fmt::join(machine.isas, ", ")));
-  add("GPUs", fmt::format("{}", fmt::join(machine.gpus, ", ")));
+  for (const DeviceInfo& gpu : machine.gpus)
+    add("GPU", fmt::format("{}, {:.0f} GB, driver {}", gpu.name,
+                           static_cast<double>(gpu.memory_bytes) / 1e9, gpu.driver));
   add("Governor", machine.governor.value_or("not readable"));
   add("Turbo", !machine.turbo ? "not readable" : (*machine.turbo ? "on" : "off"));
   add("System", machine.kernel);

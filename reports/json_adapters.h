@@ -65,6 +65,7 @@ Enum enum_from_json(const Json& in, const std::array<std::string_view, Count>& n
 PIXBENCH_JSON_ENUM(PixelType, pixel_type_names)
 PIXBENCH_JSON_ENUM(Status, status_names)
 PIXBENCH_JSON_STRUCT(Shape, type, width, height, planes)
+PIXBENCH_JSON_STRUCT(DeviceInfo, name, gpu, memory_bytes, driver)
 PIXBENCH_JSON_STRUCT(Source, commit, commit_time, branch, dirty)
 PIXBENCH_JSON_STRUCT(Build, compiler, flags, build_type, optimised, libraries)
 

@@ -38,6 +38,26 @@ struct Outcome {
   static Outcome skip(std::string why) { return {Status::skipped, std::move(why)}; }
 };
 
+struct DeviceInfo {
+  std::string name;
+  /// False for an OpenCL device that runs on the host's CPU.
+  bool gpu = true;
+  std::int64_t memory_bytes = 0;
+  std::string driver;
+};
+
+/// What a device other than the host's CPU adds to a result's times.
+struct DeviceState {
+  std::string clock;
+  double upload_s = 0;
+  double download_s = 0;
+  /// Whether the whole run was enqueued before its clock started.
+  bool launch_gaps_hidden = false;
+  std::optional<int> core_mhz;
+  std::optional<int> memory_mhz;
+  std::vector<std::string> throttling;
+};
+
 struct Machine {
   /// A hash of the CPU model, the usable cores and the GPU models.
   std::string id;
@@ -48,7 +68,7 @@ struct Machine {
   std::string kernel;
   std::optional<std::string> governor;
   std::optional<bool> turbo;
-  std::vector<std::string> gpus;
+  std::vector<DeviceInfo> gpus;
 };
 
 /// The workers' repository when they were built. All null outside git.
@@ -89,6 +109,9 @@ struct Result {
   std::optional<std::string> isa_asked;
   std::optional<std::string> isa;
   std::optional<int> device;
+  std::string device_name;
+  /// True for a GPU schedule that ran on the CPU, through OpenCL.
+  bool device_is_cpu = false;
   std::int64_t bytes = 0;
   double operations = 0;
   std::string clock = "wall";
@@ -104,6 +127,8 @@ struct Result {
   /// Runs in each sample.
   std::int64_t batch = 1;
   std::optional<double> floor_s;
+  /// Its clock is the result's.
+  DeviceState device_state;
 };
 
 struct Thumbnail {

@@ -36,6 +36,10 @@ void visit_plain_fields(AnyResult& result, Visit visit) {
   visit("isa_asked", result.isa_asked);
   visit("isa", result.isa);
   visit("device", result.device);
+  if (result.device) {
+    visit("device_name", result.device_name);
+    visit("device_is_cpu", result.device_is_cpu);
+  }
   visit("bytes", result.bytes);
   visit("operations", result.operations);
   visit("clock", result.clock);
@@ -47,6 +51,14 @@ void visit_plain_fields(AnyResult& result, Visit visit) {
     visit("samples_asked", result.samples_asked);
     visit("batch", result.batch);
     visit("floor_s", result.floor_s);
+    if (result.device) {
+      visit("upload_s", result.device_state.upload_s);
+      visit("download_s", result.device_state.download_s);
+      visit("launch_gaps_hidden", result.device_state.launch_gaps_hidden);
+      visit("core_mhz", result.device_state.core_mhz);
+      visit("memory_mhz", result.device_state.memory_mhz);
+      visit("throttling", result.device_state.throttling);
+    }
   } else {
     visit("reason", result.outcome.reason);
     visit("declined", result.outcome.declined);

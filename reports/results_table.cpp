@@ -20,18 +20,21 @@ std::string results_table(const Run& run) {
       const Outcome& outcome = result->outcome;
       if (outcome.ok()) {
         const FigureTexts t = figure_texts(*result);
+        std::string note = t.with_transfers.empty() ? "" : "with transfers " + t.with_transfers;
+        note += (note.empty() || t.note.empty() ? "" : "; ") + t.note;
         table.add({name, t.best, t.median, t.spread, t.megapixels_per_s, t.gigabytes_per_s,
-                   t.gigaflops, t.floor_share, t.note});
+                   t.gigaflops, t.floor_share, note});
       } else if (outcome.failed()) {
         table.add({name, outcome_word(outcome) + ": see below"});
         failures += fmt::format("\n{}: {}\n  case {}\n{}\n  replay: {}\n", result->variant,
                                 outcome_word(outcome), result->case_label,
                                 indented(outcome.reason, 2), result->replay);
-      } else {
-        table.add({name, outcome_word(outcome) + ": " + outcome.reason});
+      } else if (outcome.declined) {
+        table.add({name, "declined: " + outcome.reason});
       }
     }
   }
+  for (const std::string& line : forced_skips(run)) failures += "\n" + line + "\n";
   return fmt::format("{}{}\n{} in {}.\n", table.text(), printable(failures), outcome_counts(run),
                      duration_text(run.duration_s));
 }

@@ -7,6 +7,13 @@ include(GoogleTest)
 pixbench_add_worker(faulty SOURCES workers/faulty_variants.cpp LIBRARIES pixbench_internal NO_TESTS)
 set_target_properties(pixbench-worker-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 
+if(TARGET pixbench::cuda)
+  # The flags that keep spills out of the build must be able to fail it.
+  add_test(NAME cuda.spills_are_refused COMMAND "${CMAKE_CUDA_COMPILER}" -arch=sm_80 -maxrregcount=24
+    ${pixbench_spill_flags} -Xptxas=--warning-as-error -cubin -o /dev/null "${CMAKE_CURRENT_SOURCE_DIR}/workers/spilling_kernel.cu")
+  set_tests_properties(cuda.spills_are_refused PROPERTIES LABELS cuda PASS_REGULAR_EXPRESSION "error +: Registers are spilled")
+endif()
+
 function(add_test_program name label)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE pixbench_internal GTest::gmock_main GTest::gmock)
@@ -32,3 +39,13 @@ target_compile_definitions(driver_tests PRIVATE
   PIXBENCH_BIN="${PROJECT_BINARY_DIR}/bin" PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
   PIXBENCH_FAULTY_WORKER="$<TARGET_FILE:pixbench-worker-faulty>")
 add_dependencies(driver_tests programs pixbench-worker-faulty)
+
+if(TARGET pixbench_emulator)
+  pixbench_add_worker(faulty-kernels LIBRARIES pixbench_emulator NO_TESTS)
+  add_emulated_source(pixbench-worker-faulty-kernels workers/faulty_kernels.cu)
+  set_target_properties(pixbench-worker-faulty-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+  target_sources(driver_tests PRIVATE emulator/gpu_test.cpp)
+  set_source_files_properties(emulator/gpu_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS PIXBENCH_FAULTY_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/bin/pixbench-worker-faulty-kernels")
+  add_dependencies(driver_tests pixbench-worker-faulty-kernels)
+endif()

@@ -14,6 +14,13 @@ endmacro()
 
 find_backend(halide Halide 21)
 find_backend(opencv OpenCV)
+find_backend(opencl OpenCL)
+if(NOT Halide_FOUND)
+  pixbench_leave_out(halide-cuda "Halide is left out")
+  pixbench_leave_out(halide-opencl "Halide is left out")
+elseif(NOT OpenCL_FOUND)
+  pixbench_leave_out(halide-opencl "OpenCL is left out")
+endif()
 
 # Adds a variant's file to a worker, unless that worker is left out.
 function(add_variant worker file)
@@ -29,13 +36,54 @@ function(add_own_worker name)
   add_dependencies(programs pixbench-worker-${name})
 endfunction()
 
+# The driver uses whatever workers lie beside it, so one from an earlier configuration must go.
+function(remove_stale_workers)
+  foreach(name IN LISTS ARGN)
+    if(NOT TARGET pixbench-worker-${name})
+      file(REMOVE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pixbench-worker-${name}")
+    endif()
+  endforeach()
+endfunction()
+
+# Each library that is slow to load, or may be missing at run time, has a worker of its own.
+set(harness "${PROJECT_SOURCE_DIR}/harness")
 add_own_worker(cpu)
-# OpenCV has a worker of its own, since its shared libraries are slow to load.
 if(OpenCV_FOUND)
   add_own_worker(opencv OpenCV::imgproc)
-else()
-  file(REMOVE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pixbench-worker-opencv")
 endif()
+if(TARGET pixbench::cuda)
+  add_own_worker(cuda pixbench::cuda pixbench_cuda_device)
+  if(Halide_FOUND)
+    add_variant(cuda "${harness}/halide/cuda_link.cpp")
+  endif()
+endif()
+if(OpenCL_FOUND AND Halide_FOUND)
+  add_own_worker(opencl OpenCL::OpenCL)
+  add_variant(opencl "${harness}/devices/opencl_device.cpp")
+  add_variant(opencl "${harness}/halide/opencl_link.cpp")
+endif()
+if(TARGET pixbench_emulator)
+  pixbench_add_worker(cuda-emulated LIBRARIES pixbench::algorithms pixbench_emulator)
+endif()
+remove_stale_workers(opencv cuda opencl cuda-emulated)
+
+# Compiles a .cu file for cards with nvcc, and for the emulator with the host compiler.
+function(add_cuda_variant file)
+  add_variant(cuda ${file})
+  if(TARGET pixbench-worker-cuda-emulated)
+    add_emulated_source(pixbench-worker-cuda-emulated ${file})
+  endif()
+endfunction()
+
+# Compiles the schedule in halide_gpu_SCHEDULE.cpp for CUDA and for OpenCL.
+function(add_halide_gpu_variant algorithm schedule)
+  foreach(device cuda opencl)
+    if(TARGET pixbench-worker-${device})
+      pixbench_add_halide_variant(${algorithm}/halide-${device}/${schedule} WORKER ${device}
+        DEVICE ${device} SOURCES halide_gpu_${schedule}.cpp GENERATOR ${algorithm} ${ARGN})
+    endif()
+  endforeach()
+endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

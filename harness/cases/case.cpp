@@ -21,6 +21,7 @@ std::string Case::label() const {
       fmt::format("{}/{}/{}{}/{}/threads={}", algorithm, type_name(shape.type), size_text(),
                   params_path(named_params), dataset, threads_text(threads));
   if (isa) text += "/isa=" + *isa;
+  if (device) text += fmt::format("/device={}", *device);
   if (layout.pad != 0) text += fmt::format("/pad={}", layout.pad);
   if (layout.offset != 0) text += fmt::format("/offset={}", layout.offset);
   return text;

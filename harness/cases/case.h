@@ -23,6 +23,7 @@ struct Case {
   std::shared_ptr<const ImageFile> image;
   int threads = all_threads;
   std::optional<std::string> isa;
+  std::optional<int> device;
   Layout layout;
   Plan plan;
 
@@ -32,7 +33,8 @@ struct Case {
   /// As `--size` takes it.
   [[nodiscard]] std::string size_text() const;
 
-  /// Equal for cases that differ at most in threads and instruction set, and so can share buffers.
+  /// Equal for cases that differ at most in threads, instruction set and device, and so can share
+  /// buffers.
   [[nodiscard]] std::string pixels_key() const;
 
   [[nodiscard]] double reference_steps() const;

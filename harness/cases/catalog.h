@@ -23,6 +23,12 @@ struct VariantInfo {
   std::vector<PixelType> types;
   std::vector<std::string> isas;
   bool parallel = true;
+  /// The kind of device that it runs on, or empty for the host's CPU.
+  std::string device;
+  /// Those of that kind on this machine.
+  std::vector<DeviceInfo> devices;
+  /// False under an emulator.
+  bool timed = true;
   /// Why it cannot run on this machine, or empty.
   std::string unavailable;
 

@@ -23,6 +23,12 @@ bool contains(const std::vector<T>& values, const T& value) {
   return std::find(values.begin(), values.end(), value) != values.end();
 }
 
+template <class T>
+std::vector<std::optional<T>> each_or_unset(const std::vector<T>& values) {
+  return values.empty() ? std::vector<std::optional<T>>(1)
+                        : std::vector<std::optional<T>>(values.begin(), values.end());
+}
+
 /// The file's own type, or else the narrowest wider one that the suite has.
 std::optional<PixelType> type_for_image(const SuiteInfo& suite, const ImageFile& file) {
   for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32, PixelType::c64}) {
@@ -121,8 +127,6 @@ class SuiteExpander {
 
   void add_remaining_axes(const Sweep& sweep, Case next) {
     next.algorithm = suite_.name;
-    std::vector<std::optional<std::string>> isas(selection_.isas.begin(), selection_.isas.end());
-    if (isas.empty()) isas.emplace_back();
     for (const ParamValues& params : sweep.params) {
       next.named_params = params_for_type(suite_, next.shape.type, params);
       next.params = complete_params(suite_, next.shape.type, params);
@@ -133,24 +137,29 @@ class SuiteExpander {
         continue;
       }
       for (const Layout& layout : sweep.layouts) {
-        for (const int threads : sweep.threads) {
-          for (const auto& isa : isas) {
-            next.layout = layout;
-            next.threads = threads;
-            next.isa = isa;
-            if (seen_.emplace(next.pixels_key(), threads, isa).second) cases.push_back(next);
-            if (cases.size() > most_cases)
-              throw InputError(fmt::format("more than {} cases are selected", most_cases));
-          }
+        next.layout = layout;
+        add_ways_to_run(sweep, next);
+      }
+    }
+  }
+
+  void add_ways_to_run(const Sweep& sweep, Case next) {
+    for (const int threads : sweep.threads) {
+      for (const auto& isa : each_or_unset(selection_.isas)) {
+        for (const auto& device : each_or_unset(selection_.devices)) {
+          std::tie(next.threads, next.isa, next.device) = std::tuple(threads, isa, device);
+          if (seen_.emplace(next.pixels_key(), threads, isa, device).second) cases.push_back(next);
         }
       }
     }
+    if (cases.size() > most_cases)
+      throw InputError(fmt::format("more than {} cases are selected", most_cases));
   }
 
   const SuiteInfo& suite_;
   const Selection& selection_;
   const Planner& planner_;
-  std::set<std::tuple<std::string, int, std::optional<std::string>>> seen_;
+  std::set<std::tuple<std::string, int, std::optional<std::string>, std::optional<int>>> seen_;
 };
 
 std::vector<Sweep> preset_sweeps(const SuiteInfo& suite, Preset preset, Purpose purpose) {
@@ -161,7 +170,8 @@ std::vector<Sweep> preset_sweeps(const SuiteInfo& suite, Preset preset, Purpose 
 }
 
 /// A value that the user asked for must show in some case: silence would look like a pass.
-void require_values_used(const Selection& selection, const Expansion& expansion) {
+void require_values_used(const Catalog& catalog, const Selection& selection,
+                         const Expansion& expansion) {
   const auto require = [&](const std::string& flag, auto is_used) {
     if (std::any_of(expansion.cases.begin(), expansion.cases.end(), is_used)) return;
     throw InputError(fmt::format("no selected algorithm accepts {}{}{}", flag,
@@ -187,7 +197,10 @@ void require_values_used(const Selection& selection, const Expansion& expansion)
   for (const auto& setting : selection.settings) {
     require(fmt::format("--set {}={}", setting.first, setting.second), [&](const Case& c) {
       return std::any_of(c.params.begin(), c.params.end(), [&](const auto& param) {
-        return plain_spelling(param.first) == plain_spelling(setting.first);
+        return plain_spelling(param.first) == plain_spelling(setting.first) &&
+               param.second ==
+                   parse_param(*find_parameter(*catalog.find_suite(c.algorithm), param.first),
+                               setting.second);
       });
     });
   }
@@ -224,7 +237,7 @@ Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& v
     }
     std::move(expander.cases.begin(), expander.cases.end(), std::back_inserter(expansion.cases));
   }
-  require_values_used(selection, expansion);
+  require_values_used(catalog, selection, expansion);
 
   for (const Case& each : expansion.cases) {
     const std::string conversion = each.image ? describe_conversion(*each.image, each.shape) : "";

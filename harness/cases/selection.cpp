@@ -1,6 +1,7 @@
 #include "harness/cases/selection.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "harness/cases/names.h"
 
@@ -29,6 +30,11 @@ std::vector<std::string> filters_like(const std::string& filter, const Catalog& 
   return valid;
 }
 
+/// OpenCL spends a quick run's whole budget on compiling.
+bool waits_for_a_filter(const VariantInfo& variant) {
+  return variant.role == Role::baseline || variant.device == "opencl";
+}
+
 void require_matches(const std::vector<std::string>& filters, const Catalog& catalog) {
   for (const std::string& filter : filters) {
     const auto matches = [&](const VariantInfo& variant) {
@@ -47,15 +53,31 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
   require_matches(selection.filters, catalog);
   require_matches(selection.excluded, catalog);
   require_matches(selection.required, catalog);
-  const bool baselines_wait = purpose == Purpose::timing && selection.preset == Preset::quick;
+  const bool quick_timing = purpose == Purpose::timing && selection.preset == Preset::quick;
   std::vector<VariantInfo> selected;
   for (const VariantInfo& variant : catalog.variants) {
-    const bool wanted = selection.filters.empty()
-                            ? !(baselines_wait && variant.role == Role::baseline)
-                            : matches_any(selection.filters, variant.name);
+    const bool wanted = selection.filters.empty() ? !(quick_timing && waits_for_a_filter(variant))
+                                                  : matches_any(selection.filters, variant.name);
     if (wanted && !matches_any(selection.excluded, variant.name)) selected.push_back(variant);
   }
   if (selected.empty()) throw InputError("no variant is left to select");
+  const auto any_selected = [&](auto test) {
+    return std::any_of(selected.begin(), selected.end(), test);
+  };
+  // Emulated variants stay in a timing only to say why it has nothing to time.
+  if (purpose == Purpose::timing && any_selected(std::mem_fn(&VariantInfo::timed))) {
+    std::erase_if(selected, std::not_fn(std::mem_fn(&VariantInfo::timed)));
+  }
+  for (const std::string& filter : selection.required) {
+    if (!any_selected(
+            [&](const VariantInfo& variant) { return matches_filter(filter, variant.name); })) {
+      throw InputError("--require " + filter + " matches none of the selected variants");
+    }
+  }
+  if (!selection.devices.empty() &&
+      !any_selected([](const VariantInfo& variant) { return !variant.device.empty(); })) {
+    throw InputError("no selected variant runs on a device, so --device has nothing to choose");
+  }
   return selected;
 }
 

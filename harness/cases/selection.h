@@ -10,14 +10,12 @@
 #include <pixbench/sweep.h>
 
 #include "datasets/image_pixels.h"
+#include "harness/cases/cache_state.h"
 #include "harness/cases/catalog.h"
 
 namespace pixbench {
 
 enum class Preset { quick, standard, full };
-
-enum class CacheState { warm, cold };
-inline constexpr std::array<std::string_view, 2> cache_names{"warm", "cold"};
 
 /// The selection flags. An empty axis is left to the preset.
 struct Selection {
@@ -37,7 +35,12 @@ struct Selection {
   std::vector<int> devices;
   std::optional<std::int64_t> pad;
   std::optional<std::int64_t> offset;
-  CacheState cache = CacheState::warm;
+  std::optional<CacheState> cache;
+
+  /// A card's L2 cache holds most images whole, so a device starts cold unless told otherwise.
+  [[nodiscard]] CacheState cache_for(const VariantInfo& variant) const {
+    return cache.value_or(variant.device.empty() ? CacheState::warm : CacheState::cold);
+  }
 };
 
 enum class Purpose { listing, checking, timing, applying };

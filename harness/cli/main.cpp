@@ -1,3 +1,4 @@
+#include <cerrno>
 #include <cstdio>
 #include <exception>
 #include <variant>
@@ -13,7 +14,7 @@ int main(int argc, char** argv) {
     if (!command) return exit_status::fine;
     catch_interrupts();
     const int status = std::visit([](const auto& chosen) { return execute(chosen); }, *command);
-    if (std::fflush(stdout) == 0) return status;
+    if (std::fflush(stdout) == 0 || errno == EPIPE) return status;
     std::perror("pixbench: cannot write to standard output");
   } catch (const Interrupted& interrupt) {
     return exit_status::after_signal + interrupt.signal;

@@ -74,7 +74,8 @@ void SelectionFlags::add_all(CLI::App& app) {
   add_case_axes(app);
   add_repeating(app, "--dataset", datasets_, "NAME", "scene, photo, noise, flat, ramp, ...");
   app.add_option("--seed", seed_, "Seed of the datasets (1)")->option_text("N");
-  app.add_option("--cache", cache_, "State of the caches before a sample")
+  app.add_option("--cache", cache_,
+                 "State of the caches before a sample (warm on the CPU, cold on a GPU)")
       ->option_text("warm|cold");
   add_repeating(app, "--exclude", excluded_, "FILTER", "Leave these variants out");
   add_repeating(app, "--require", required_, "FILTER", "Fail if one of these variants is skipped");
@@ -85,8 +86,9 @@ Selection SelectionFlags::read() const {
   Selection selection{.filters = filters_, .excluded = excluded_, .required = required_};
   selection.preset =
       static_cast<Preset>(index_among("preset", preset_, {"quick", "standard", "full"}));
-  selection.cache = static_cast<CacheState>(
-      index_among("cache state", cache_, {cache_names.begin(), cache_names.end()}));
+  if (cache_)
+    selection.cache = static_cast<CacheState>(
+        index_among("cache state", *cache_, {cache_names.begin(), cache_names.end()}));
   // JSON readers that hold numbers as doubles keep every seed up to 2^53.
   selection.seed = parse_whole("--seed", seed_, 0, std::int64_t{1} << 53);
   for (const std::string& text : types_) selection.types.push_back(parse_type(text));

@@ -26,7 +26,7 @@ class SelectionFlags {
   std::vector<std::string> types_, sizes_, settings_, datasets_, threads_, isas_, devices_;
   std::string preset_ = "quick";
   std::string seed_ = "1";
-  std::string cache_ = "warm";
+  std::optional<std::string> cache_;
   std::optional<std::string> cpus_;
 };
 

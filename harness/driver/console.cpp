@@ -21,13 +21,13 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-void print_note(const std::string& text) {
-  fmt::print(stderr, "{}note: {}\n", erase_line(), printable(text));
+void print_line(const std::string& text) {
+  std::fprintf(stderr, "%s%s\n", erase_line(), printable(text).c_str());
 }
 
-void print_warning(const std::string& text) {
-  fmt::print(stderr, "{}warning: {}\n", erase_line(), printable(text));
-}
+void print_note(const std::string& text) { print_line("note: " + text); }
+
+void print_warning(const std::string& text) { print_line("warning: " + text); }
 
 Progress::Progress(std::size_t steps, double total_weight, double seconds_between_log_lines)
     : steps_(steps),
@@ -42,14 +42,14 @@ void Progress::begin_step(const std::string& label, double weight) {
   ++begun_;
   if (now >= next_line_s_) {
     const std::string left =
-        begun_ == 1
+        begun_weight_ < total_weight_ / 100
             ? ""
             : ", about " + duration_text(now * (total_weight_ / begun_weight_ - 1)) + " left";
     const std::string line = printable(fmt::format("[{}/{}{}] {}", begun_, steps_, left, label));
     if (on_terminal()) {
-      fmt::print(stderr, "{}{}", erase_line(), line.substr(0, terminal_columns() - 1));
+      std::fprintf(stderr, "%s%s", erase_line(), line.substr(0, terminal_columns() - 1).c_str());
     } else {
-      fmt::print(stderr, "{}\n", line);
+      print_line(line);
     }
     next_line_s_ = now + (on_terminal() ? 0.05 : log_interval_s_);
   }

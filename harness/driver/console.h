@@ -8,6 +8,8 @@
 
 namespace pixbench {
 
+/// None of these fails if standard error has gone, as after a hang-up.
+void print_line(const std::string& text);
 void print_note(const std::string& text);
 void print_warning(const std::string& text);
 

@@ -144,8 +144,8 @@ std::unique_ptr<WorkerProcess> Fleet::process_for(const VariantInfo& variant) co
   return std::make_unique<WorkerProcess>(worker_of(variant.name).path, timeout_s_);
 }
 
-std::unique_ptr<WorkerProcess> Fleet::process_for_harness(const std::string& algorithm) const {
-  return std::make_unique<WorkerProcess>(worker_of(algorithm).path,
+std::unique_ptr<WorkerProcess> Fleet::process_for_harness(const std::string& name) const {
+  return std::make_unique<WorkerProcess>(worker_of(name).path,
                                          std::max(timeout_s_, harness_timeout_s));
 }
 

@@ -40,8 +40,7 @@ class Fleet {
   [[nodiscard]] std::unique_ptr<WorkerProcess> process_for(const VariantInfo& variant) const;
 
   /// For the expected outputs and the floor, which `--timeout` does not limit.
-  [[nodiscard]] std::unique_ptr<WorkerProcess> process_for_harness(
-      const std::string& algorithm) const;
+  [[nodiscard]] std::unique_ptr<WorkerProcess> process_for_harness(const std::string& name) const;
 
  private:
   void add(WorkerFile worker);

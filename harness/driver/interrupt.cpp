@@ -16,6 +16,8 @@ void catch_interrupts() {
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // A reader that has gone, such as an interrupted `tee`, must not cost the results.
+  std::signal(SIGPIPE, SIG_IGN);
   // Under nohup a hang-up stays ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }

@@ -36,6 +36,8 @@ Json as_json(const Fleet& fleet) {
          {"types", variant.types.empty() ? fleet.catalog().find_suite(variant.algorithm())->types
                                          : variant.types},
          {"isas", variant.runnable_isas()},
+         {"devices", variant.devices},
+         {"timed", variant.timed},
          {"worker", fleet.worker_of(variant.name).description.name}});
   }
   for (const Case& the_case : fleet.cases()) listing["cases"].push_back(the_case.label());
@@ -65,6 +67,7 @@ std::string as_text(const Fleet& fleet) {
       text += describe_parameter(parameter, suite);
     for (const VariantInfo* variant : variants) {
       text += fmt::format("  {}\n      {}\n", variant->name, variant->idea);
+      if (!variant->timed) text += "      for check and apply only\n";
       if (const std::string reason = why_unavailable(*variant); !reason.empty())
         text += fmt::format("      cannot run here: {}\n", reason);
     }

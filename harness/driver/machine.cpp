@@ -37,6 +37,25 @@ std::optional<bool> turbo() {
   return no_turbo.empty() ? std::nullopt : std::optional(no_turbo == "0");
 }
 
+/// CUDA and OpenCL may both list a card, under one name. It counts once.
+std::vector<DeviceInfo> gpus_in(const Catalog& catalog) {
+  std::map<std::string, std::vector<DeviceInfo>> by_kind;
+  for (const VariantInfo& variant : catalog.variants) {
+    if (variant.timed) by_kind[variant.device] = variant.devices;
+  }
+  std::vector<DeviceInfo> gpus;
+  for (const auto& [kind, devices] : by_kind) {
+    const std::vector<DeviceInfo> known = gpus;
+    std::copy_if(
+        devices.begin(), devices.end(), std::back_inserter(gpus), [&](const DeviceInfo& device) {
+          return device.gpu &&
+                 std::none_of(known.begin(), known.end(),
+                              [&](const DeviceInfo& other) { return other.name == device.name; });
+        });
+  }
+  return gpus;
+}
+
 double busy_seconds_on_our_cpus() {
   const std::vector<int> cpus = allowed_cpus();
   double ticks = 0;
@@ -68,7 +87,7 @@ double others_seconds() {
 
 }  // namespace
 
-Machine describe_machine() {
+Machine describe_machine(const Catalog& catalog) {
   Machine machine{.cpu = cpu_model(),
                   .cores = usable_threads(),
                   .cache_bytes = last_level_cache_bytes(),
@@ -81,8 +100,9 @@ Machine describe_machine() {
   const std::string governor = first_line_of(fmt::format(
       "/sys/devices/system/cpu/cpu{}/cpufreq/scaling_governor", allowed_cpus().front()));
   if (!governor.empty()) machine.governor = governor;
-  const std::string identity =
-      fmt::format("{}\n{}\n{}", machine.cpu, machine.cores, fmt::join(machine.gpus, "\n"));
+  machine.gpus = gpus_in(catalog);
+  std::string identity = fmt::format("{}\n{}", machine.cpu, machine.cores);
+  for (const DeviceInfo& gpu : machine.gpus) identity += "\n" + gpu.name;
   machine.id = fmt::format("{:016x}", XXH3_64bits(identity.data(), identity.size()));
   return machine;
 }

@@ -3,12 +3,14 @@
 #include <optional>
 #include <string>
 
+#include "harness/cases/catalog.h"
 #include "harness/system/stopwatch.h"
 #include "reports/results.h"
 
 namespace pixbench {
 
-Machine describe_machine();
+/// The workers' catalog knows the GPUs.
+Machine describe_machine(const Catalog& catalog);
 
 /// Measures how much of our CPUs' time goes to other processes, or to other virtual machines.
 class LoadMeter {

@@ -4,6 +4,8 @@
 #include <list>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "harness/driver/replay.h"
 #include "harness/system/host.h"
 
@@ -30,19 +32,37 @@ struct Contestant {
   int wanted = 0;
   std::int64_t batch = 1;
   std::vector<double> samples;
+  std::optional<DeviceState> device_state;
 
   [[nodiscard]] int missing() const {
     return outcome.ok() ? wanted - static_cast<int>(samples.size()) : 0;
   }
 };
 
+/// Whose floor: a kind of device and its number, or no kind and a number of threads.
+using FloorKey = std::pair<std::string, int>;
+
 struct Floor {
   std::unique_ptr<WorkerProcess> process;
+  CacheState cache;
   std::optional<double> best_s;
 };
 
-int threads_of(const Case& the_case) {
-  return the_case.threads == all_threads ? usable_threads() : the_case.threads;
+FloorKey floor_key(const Contestant& contestant, const Case& the_case) {
+  if (contestant.entry.device) return {contestant.variant->device, *contestant.entry.device};
+  return {"", the_case.threads == all_threads ? usable_threads() : the_case.threads};
+}
+
+/// A device has no threads or instruction set to vary. Its result goes with the case that the
+/// host does best, where a reader looks for the comparison.
+bool stands_for_device(const Case& the_case, const std::vector<Case>& cases) {
+  const auto strength = [](const Case& c) {
+    return c.threads == all_threads ? most_threads + 1 : c.threads;
+  };
+  return std::none_of(cases.begin(), cases.end(), [&](const Case& other) {
+    return other.device == the_case.device &&
+           std::pair(strength(other), &the_case) > std::pair(strength(the_case), &other);
+  });
 }
 
 class Race {
@@ -59,7 +79,8 @@ class Race {
     const Entry entry = enter(variant, the_case, Purpose::timing);
     for (const Contestant& other : contestants_) {
       if (other.variant == &variant && entry.outcome.ok() && other.entry.outcome.ok() &&
-          other.entry.threads == entry.threads && other.entry.isa == entry.isa) {
+          other.entry.threads == entry.threads && other.entry.isa == entry.isa &&
+          other.entry.device == entry.device) {
         return other;
       }
     }
@@ -79,10 +100,14 @@ class Race {
     return next;
   }
 
-  void add_floor(int threads) {
-    if (floors_.contains(threads)) return;
-    Floor& floor = floors_[threads] = {fleet_.process_for_harness(first_.algorithm)};
-    if (prepare_floor(*floor.process, first_, threads).ok() &&
+  void add_floor(const Contestant& contestant, const FloorKey& key) {
+    if (floors_.contains(key)) return;
+    const VariantInfo& variant = *contestant.variant;
+    Floor& floor = floors_[key] = {
+        fleet_.process_for_harness(variant.device.empty() ? first_.algorithm : variant.name),
+        command_.scope.selection.cache_for(variant)};
+    const Entry entry = variant.device.empty() ? Entry{.threads = key.second} : contestant.entry;
+    if (prepare_floor(*floor.process, first_, variant.device, entry).ok() &&
         bind_buffers(*floor.process, arena_.workload()).ok()) {
       floor.process->pause();
     } else {
@@ -95,14 +120,14 @@ class Race {
       for (Contestant& contestant : contestants_) {
         if (contestant.missing() > 0) take_turn(contestant, turn);
       }
-      for (auto& [threads, floor] : floors_) {
+      for (auto& [key, floor] : floors_) {
         if (floor.process) take_turn(floor);
       }
     }
   }
 
-  [[nodiscard]] std::optional<double> floor_s(int threads) const {
-    return floors_.at(threads).best_s;
+  [[nodiscard]] std::optional<double> floor_s(const FloorKey& key) const {
+    return floors_.at(key).best_s;
   }
   [[nodiscard]] Arena& arena() { return arena_; }
 
@@ -122,7 +147,7 @@ class Race {
     const Request request{.op = "sample",
                           .count = slow && turn == 0 ? 1 : share,
                           .warm_up = !slow,
-                          .cache = command_.scope.selection.cache};
+                          .cache = command_.scope.selection.cache_for(*contestant.variant)};
     Reply reply;
     if (request.count == contestant.missing()) {
       Checked checked = ask_and_verify(*contestant.process, request, arena_.workload());
@@ -135,6 +160,9 @@ class Race {
       reply = contestant.process->ask(request, {});
     }
     contestant.outcome = reply.outcome;
+    // Throttling in any turn is worth knowing of.
+    if (reply.device && (!contestant.device_state || contestant.device_state->throttling.empty()))
+      contestant.device_state = reply.device;
     contestant.batch = std::max(contestant.batch, reply.batch);
     for (const double seconds : reply.samples_s) {
       contestant.samples.push_back(seconds);
@@ -149,10 +177,9 @@ class Race {
     rest(contestant);
   }
 
-  void take_turn(Floor& floor) const {
+  static void take_turn(Floor& floor) {
     const Reply reply = floor.process->ask(
-        {.op = "sample", .count = floor_samples_per_turn, .cache = command_.scope.selection.cache},
-        {});
+        {.op = "sample", .count = floor_samples_per_turn, .cache = floor.cache}, {});
     for (const double seconds : reply.samples_s)
       floor.best_s = std::min(floor.best_s.value_or(seconds), seconds);
     floor.process->pause();
@@ -165,7 +192,7 @@ class Race {
   std::unique_ptr<WorkerProcess> reference_;
   Arena arena_;
   std::list<Contestant> contestants_;
-  std::map<int, Floor> floors_;
+  std::map<FloorKey, Floor> floors_;
 };
 
 Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_case,
@@ -187,15 +214,31 @@ Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_
       .isa_asked = the_case.isa,
       .bytes = the_case.plan.bytes(),
       .operations = the_case.plan.operations,
-      .cache = std::string(cache_names.at(static_cast<std::size_t>(command.scope.selection.cache))),
+      .cache = std::string(
+          cache_names.at(static_cast<std::size_t>(command.scope.selection.cache_for(variant)))),
       .outcome = contestant.outcome};
+  if (const std::optional<int> device = contestant.entry.device) {
+    result.threads.reset();
+    result.isa_asked.reset();
+    result.device = device;
+    if (*device < std::ssize(variant.devices)) {
+      result.device_name = variant.devices[*device].name;
+      result.device_is_cpu = !variant.devices[*device].gpu;
+    }
+  }
   if (result.outcome.status == Status::skipped) return result;
-  result.threads_used = contestant.entry.threads;
+  if (!result.device) result.threads_used = contestant.entry.threads;
   if (!contestant.entry.isa.empty()) result.isa = contestant.entry.isa;
   if (result.outcome.failed()) {
     result.replay = replay_command(contestant.wrong_at_first ? "check" : "run", command.scope,
                                    variant, the_case, contestant.entry);
+    if (!contestant.wrong_at_first && command.samples)
+      result.replay += fmt::format(" --samples {}", *command.samples);
     return result;
+  }
+  if (contestant.device_state) {
+    result.device_state = *contestant.device_state;
+    result.clock = result.device_state.clock;
   }
   result.max_error = contestant.max_error;
   result.samples_s = contestant.samples;
@@ -213,9 +256,10 @@ std::vector<Result> race(const Fleet& fleet, const RunCommand& command,
   std::vector<std::pair<const Case*, const Contestant*>> entries;
   for (const Case& the_case : cases) {
     for (const VariantInfo* variant : fleet.variants_of(the_case.algorithm)) {
+      if (!variant->device.empty() && !stands_for_device(the_case, cases)) continue;
       const Contestant& contestant = race.admit(*variant, the_case);
       entries.emplace_back(&the_case, &contestant);
-      if (contestant.outcome.ok()) race.add_floor(threads_of(the_case));
+      if (contestant.outcome.ok()) race.add_floor(contestant, floor_key(contestant, the_case));
     }
   }
   race.take_turns();
@@ -228,7 +272,7 @@ std::vector<Result> race(const Fleet& fleet, const RunCommand& command,
   for (const auto& [the_case, contestant] : entries) {
     Result& result = results.emplace_back(result_of(fleet, command, *the_case, *contestant));
     result.input_hash = input_hash;
-    if (result.outcome.ok()) result.floor_s = race.floor_s(threads_of(*the_case));
+    if (result.outcome.ok()) result.floor_s = race.floor_s(floor_key(*contestant, *the_case));
   }
   return results;
 }

@@ -8,10 +8,10 @@
 
 namespace pixbench {
 
-/// Checks and times every selected variant on cases that differ only in threads or instruction
-/// set. All run on the same pages and take turns, with the floor among them, so that a change in
-/// the machine's mood reaches all alike. `show` sees the buffers once if they hold expected
-/// outputs.
+/// Checks and times every selected variant on cases that differ only in threads, instruction
+/// set or device. All run on the same pages and take turns, with the floor among them, so that a
+/// change in the machine's mood reaches all alike. `show` sees the buffers once if they hold
+/// expected outputs.
 std::vector<Result> race(const Fleet& fleet, const RunCommand& command,
                          const std::vector<Case>& cases,
                          const std::function<void(const Workload&)>& show);

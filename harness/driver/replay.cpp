@@ -29,7 +29,9 @@ std::string replay_command(const std::string& command, const Scope& scope,
     add("--dataset", the_case.dataset);
     add("--seed", scope.selection.seed);
   }
-  add("--threads", entry.threads);
+  add(entry.device ? "--device" : "--threads", entry.device.value_or(entry.threads));
+  if (const auto cache = scope.selection.cache)
+    add("--cache", cache_names.at(static_cast<std::size_t>(*cache)));
   if (!entry.isa.empty()) add("--isa", entry.isa);
   if (command == "check") {
     add("--pad", the_case.layout.pad);

@@ -53,7 +53,7 @@ Run begin_run(const RunCommand& command, const Fleet& fleet) {
   Run run{.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
           .command = command.typed,
           .seed = command.scope.selection.seed,
-          .machine = describe_machine(),
+          .machine = describe_machine(fleet.catalog()),
           .source = fleet.worker_of(fleet.variants().front().name).description.source,
           .warnings = fleet.warnings()};
   for (const VariantInfo& variant : fleet.variants()) {
@@ -133,6 +133,9 @@ int execute(const RunCommand& command) {
     // With nothing measured, an earlier run's files are worth more than empty ones.
     if (run.results.empty()) throw;
     warn(run, "the run was interrupted, and holds only the cases that had finished");
+  } catch (const std::exception& error) {
+    if (run.results.empty()) throw;
+    warn(run, fmt::format("the run stopped early: {}", error.what()));
   }
   run.duration_s = elapsed.seconds();
   if (const auto warning = load.warning()) warn(run, *warning);
@@ -154,14 +157,15 @@ int execute(const RunCommand& command) {
     write_results_file(out / "results.json", run);
     write_file(out / "report.html", html_report({{run, out}}));
   } catch (const InputError&) {
-    fmt::print("{}", table);
+    std::fputs(table.c_str(), stdout);
     throw;
   }
-  fmt::print("{}", table);
+  std::fputs(table.c_str(), stdout);
   std::fflush(stdout);
-  fmt::print(stderr, "Wrote {} and {}\n", (out / "results.json").string(),
-             (out / "report.html").string());
-  return interrupt ? exit_status::after_signal + interrupt->signal : exit_status_of(run, selection);
+  print_line(fmt::format("Wrote {} and {}", (out / "results.json").string(),
+                         (out / "report.html").string()));
+  if (interrupt) return exit_status::after_signal + interrupt->signal;
+  return run.complete ? exit_status_of(run, selection) : exit_status::bad_input;
 }
 
 }  // namespace pixbench

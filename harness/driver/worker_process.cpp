@@ -31,6 +31,7 @@ constexpr double least_setup_limit_s = 10;
 /// Runs between fork and exec, where only system calls are safe.
 [[noreturn]] void become_worker(const char* path, pid_t driver, int socket, int log) {
   setpgid(0, 0);
+  std::signal(SIGPIPE, SIG_DFL);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != driver) _exit(1);
   const int kept_socket = fcntl(socket, F_DUPFD_CLOEXEC, protocol_socket + 1);
@@ -50,6 +51,10 @@ std::string describe_end(int status) {
   const int signal = WTERMSIG(status);
   return fmt::format("the worker died of signal {} ({}){}", signal, strsignal(signal),
                      signal == SIGKILL ? ", as when memory runs out" : "");
+}
+
+double sample_slack_s(const Request& request) {
+  return 5 + request.count * (request.cache == CacheState::cold ? 0.5 : 0.002);
 }
 
 bool has_plausible_times(const Request& request, const Reply& reply) {
@@ -88,12 +93,16 @@ Reply WorkerProcess::ask(const Request& request, const std::vector<int>& files) 
   if (!channel_->send(encode(request), files)) return crashed();
   double seconds = std::max(time_limit_s_, least_setup_limit_s);
   if (request.op == "run") seconds = time_limit_s_;
-  // A sample may be a batch, or follow a sweep of the caches.
-  if (request.op == "sample") seconds = (request.count + 1) * std::max(time_limit_s_, 1.0);
+  // The limit is for the one run that may hang. The others get ample time by the last run's
+  // measure, and some for batches and sweeps of the caches.
+  if (request.op == "sample")
+    seconds = time_limit_s_ + (request.count + 1) * std::min(time_limit_s_, 5 * last_run_s_) +
+              sample_slack_s(request);
   try {
     Reply reply = await_reply(seconds);
     if (!has_plausible_times(request, reply))
       throw InputError("its times are missing or not positive");
+    if (request.op == "run" && reply.outcome.ok()) last_run_s_ = reply.samples_s.front();
     // Whatever threw may have left the process in any state.
     if (reply.outcome.failed()) end();
     return reply;

@@ -41,6 +41,7 @@ class WorkerProcess : public Endpoint {
 
   std::string path_;
   double time_limit_s_;
+  double last_run_s_ = 0;
   pid_t pid_ = 0;
   bool paused_ = false;
   std::optional<Channel> channel_;

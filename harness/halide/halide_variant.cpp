@@ -7,6 +7,7 @@
 
 #include <pixbench/halide_variant.h>
 
+#include "harness/halide/device_link.h"
 #include "harness/halide/pipeline_call.h"
 
 namespace pixbench {
@@ -35,15 +36,17 @@ bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
   return settings_text(asked) == settings_text(pipeline.fixed);
 }
 
-Prepared prepare(const std::vector<HalidePipeline>& pipelines, const Shapes& shapes,
-                 const ParamValues& params, Context& context) {
+Prepared prepare(const std::vector<HalidePipeline>& pipelines, const std::string& device,
+                 const Shapes& shapes, const ParamValues& params, Context& context) {
   std::vector<std::string> compiled_for;
   for (const HalidePipeline& pipeline : pipelines) {
     if (pipeline.type != shapes.type || pipeline.isa != context.isa()) continue;
     if (suits(pipeline, params)) {
       ParamValues scalars = params;
       scalars.emplace("threads", context.threads());
-      return [call = std::make_shared<PipelineCall>(pipeline, shapes, scalars)](
+      return [call = std::make_shared<PipelineCall>(
+                  pipeline, shapes, scalars,
+                  device.empty() ? nullptr : device_links().at(device)(context))](
                  Inputs inputs, Outputs outputs, Context& on) { call->run(inputs, outputs, on); };
     }
     compiled_for.push_back(settings_text(pipeline.fixed));
@@ -64,24 +67,42 @@ std::optional<Decline> screen_strides(const HalidePipeline& pipeline, Inputs inp
   return Decline{"Halide's strides have 32 bits"};
 }
 
+std::optional<Decline> screen_for_gpu(Inputs inputs, Outputs outputs) {
+  // No schedule's block has fewer than 8 rows, and a grid has at most 65,535 rows of blocks.
+  constexpr std::int64_t most_rows = 8L * 65000;
+  std::vector<ConstView> views(inputs.begin(), inputs.end());
+  views.insert(views.end(), outputs.begin(), outputs.end());
+  for (const ConstView& view : views) {
+    if (view.plane_stride * view.planes * pixel_bytes(view.type) >
+        std::numeric_limits<std::int32_t>::max()) {
+      return Decline{"Halide's GPU code has 32-bit offsets"};
+    }
+    if (view.height > most_rows)
+      return Decline{"Halide would launch more than 65,535 rows of blocks"};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Registration register_halide_variant(const std::string& algorithm, const std::string& name,
-                                     const std::string& idea, Role role,
+                                     const std::string& idea, Role role, const std::string& device,
                                      const std::vector<HalidePipeline>& pipelines) {
   register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
                                          HALIDE_VERSION_PATCH));
-  Variant<ParamValues> variant{.name = name, .idea = idea, .role = role};
+  Variant<ParamValues> variant{.name = name, .idea = idea, .role = role, .device = device};
   for (const HalidePipeline& pipeline : pipelines) {
     add_once(variant.types, pipeline.type);
     if (!pipeline.isa.empty()) add_once(variant.isas, pipeline.isa);
   }
-  variant.prepare = [pipelines](const Shapes& shapes, const ParamValues& params, Context& context) {
-    return prepare(pipelines, shapes, params, context);
+  variant.prepare = [pipelines, device](const Shapes& shapes, const ParamValues& params,
+                                        Context& context) {
+    return prepare(pipelines, device, shapes, params, context);
   };
-  variant.screen = [pipeline = pipelines.front()](Inputs inputs, Outputs outputs,
-                                                  const ParamValues&) {
-    return screen_strides(pipeline, inputs, outputs);
+  variant.screen = [pipeline = pipelines.front(), device](Inputs inputs, Outputs outputs,
+                                                          const ParamValues&) {
+    return device.empty() ? screen_strides(pipeline, inputs, outputs)
+                          : screen_for_gpu(inputs, outputs);
   };
   return register_any_variant(algorithm, variant);
 }

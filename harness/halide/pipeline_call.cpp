@@ -54,8 +54,11 @@ bool takes_all_planes(const halide_filter_metadata_t& metadata) {
 }
 
 PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
-                           const ParamValues& params)
-    : call_(pipeline.call), metadata_(*pipeline.metadata()), arguments_(metadata_.num_arguments) {
+                           const ParamValues& params, const halide_device_interface_t* device)
+    : call_(pipeline.call),
+      device_(device),
+      metadata_(*pipeline.metadata()),
+      arguments_(metadata_.num_arguments) {
   for (const halide_filter_argument_t& declared : arguments_of(metadata_)) {
     Argument& argument = arguments_[pointers_.size()];
     if (declared.kind == halide_argument_kind_input_scalar) {
@@ -77,23 +80,53 @@ PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
   }
 }
 
-void PipelineCall::run(Inputs inputs, Outputs outputs, Context& context) {
-  const auto point_at = [](Argument& argument, const ConstView& view, std::int64_t plane) {
-    const auto dimension = [](std::int64_t extent, std::int64_t stride) {
-      return halide_dimension_t(0, static_cast<std::int32_t>(extent),
-                                static_cast<std::int32_t>(stride));
-    };
-    argument.dimensions = {dimension(view.width, 1), dimension(view.height, view.row_stride),
-                           dimension(view.planes, view.plane_stride)};
-    argument.buffer.type = halide_type_for(view.type);
-    argument.buffer.host = reinterpret_cast<std::uint8_t*>(
-        const_cast<std::byte*>(view.raw_row(0, plane % view.planes)));
+void PipelineCall::attach(Argument& argument, const ConstView& view, std::int64_t plane) const {
+  const auto dimension = [](std::int64_t extent, std::int64_t stride) {
+    return halide_dimension_t(0, static_cast<std::int32_t>(extent),
+                              static_cast<std::int32_t>(stride));
   };
+  halide_buffer_t& buffer = argument.buffer;
+  argument.dimensions = {dimension(view.width, 1), dimension(view.height, view.row_stride),
+                         dimension(view.planes, view.plane_stride)};
+  buffer.type = halide_type_for(view.type);
+  if (device_ == nullptr) {
+    buffer.host = reinterpret_cast<std::uint8_t*>(
+        const_cast<std::byte*>(view.raw_row(0, plane % view.planes)));
+    return;
+  }
+
+  // A device's handle cannot be offset by hand, so Halide slices the plane out.
+  const auto handle = reinterpret_cast<std::uintptr_t>(view.data);
+  if (buffer.dimensions == 3)
+    return require_success(device_->wrap_native(nullptr, &buffer, handle, device_));
+  argument.whole_dimensions = argument.dimensions;
+  argument.whole_dimensions[buffer.dimensions] = argument.dimensions[2];
+  argument.whole = {.type = buffer.type,
+                    .dimensions = buffer.dimensions + 1,
+                    .dim = argument.whole_dimensions.data()};
+  require_success(device_->wrap_native(nullptr, &argument.whole, handle, device_));
+  require_success(device_->device_slice(nullptr, &argument.whole, buffer.dimensions,
+                                        static_cast<int>(plane % view.planes), &buffer));
+}
+
+void PipelineCall::detach(Argument& argument) const {
+  if (device_ == nullptr) return;
+  const bool sliced = argument.buffer.dimensions < 3;
+  if (sliced) require_success(device_->device_release_crop(nullptr, &argument.buffer));
+  require_success(device_->detach_native(nullptr, sliced ? &argument.whole : &argument.buffer));
+  argument.buffer.flags = 0;
+}
+
+void PipelineCall::run(Inputs inputs, Outputs outputs, Context& context) {
+  lend_to_halide(context, scratch_);
   const std::int64_t calls = takes_all_planes(metadata_) ? 1 : outputs.front().planes;
   for (std::int64_t plane = 0; plane < calls; ++plane) {
-    for (std::size_t i = 0; i < inputs.size(); ++i) point_at(*inputs_[i], inputs[i], plane);
-    for (std::size_t i = 0; i < outputs.size(); ++i) point_at(*outputs_[i], outputs[i], plane);
-    call_with_hooks(call_, pointers_.data(), context, scratch_);
+    for (std::size_t i = 0; i < inputs.size(); ++i) attach(*inputs_[i], inputs[i], plane);
+    for (std::size_t i = 0; i < outputs.size(); ++i) attach(*outputs_[i], outputs[i], plane);
+    const int code = call_(pointers_.data());
+    for (Argument* argument : inputs_) detach(*argument);
+    for (Argument* argument : outputs_) detach(*argument);
+    require_success(code);
   }
 }
 

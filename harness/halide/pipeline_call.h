@@ -20,8 +20,10 @@ bool takes_all_planes(const halide_filter_metadata_t& metadata);
 /// A compiled pipeline with its arguments in place, and the scratch memory it reuses.
 class PipelineCall {
  public:
-  /// Throws `InputError` if the pipeline's arguments are not the suite's.
-  PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, const ParamValues& params);
+  /// Throws `InputError` if the pipeline's arguments are not the suite's. `device` is null on the
+  /// CPU.
+  PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, const ParamValues& params,
+               const halide_device_interface_t* device);
   PipelineCall(const PipelineCall&) = delete;
   PipelineCall& operator=(const PipelineCall&) = delete;
 
@@ -32,9 +34,17 @@ class PipelineCall {
     halide_scalar_value_t scalar;
     halide_buffer_t buffer;
     std::array<halide_dimension_t, 3> dimensions;
+    /// On a device: all planes, of which `buffer` is a slice.
+    halide_buffer_t whole;
+    std::array<halide_dimension_t, 3> whole_dimensions;
   };
 
+  /// Points an argument at one plane of a view, or at all if the pipeline takes them.
+  void attach(Argument& argument, const ConstView& view, std::int64_t plane) const;
+  void detach(Argument& argument) const;
+
   int (*call_)(void**);
+  const halide_device_interface_t* device_;
   const halide_filter_metadata_t& metadata_;
   std::vector<Argument> arguments_;
   std::vector<void*> pointers_;

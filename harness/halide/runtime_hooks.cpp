@@ -7,6 +7,8 @@
 
 #include <HalideRuntime.h>
 
+#include <pixbench/error.h>
+
 namespace pixbench {
 namespace {
 
@@ -59,12 +61,17 @@ void ScratchCache::give_back(void* address) {
   }
 }
 
-void call_with_hooks(int (*pipeline)(void**), void** arguments, Context& context,
-                     ScratchCache& scratch) {
+void lend_to_halide(Context& context, ScratchCache& scratch) {
   [[maybe_unused]] static const bool installed = install_hooks();
   current_context = &context;
   current_scratch = &scratch;
-  const int code = pipeline(arguments);
+}
+
+void require_success(int code) {
+  if (code == halide_error_code_device_malloc_failed ||
+      code == halide_error_code_buffer_allocation_too_large) {
+    throw Unavailable("Halide cannot allocate its intermediates: " + last_error);
+  }
   if (code == halide_error_code_out_of_memory) throw std::bad_alloc();
   if (code != 0)
     throw std::runtime_error("Halide error " + std::to_string(code) + ": " + last_error);

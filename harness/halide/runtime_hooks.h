@@ -29,8 +29,10 @@ class ScratchCache {
   std::vector<Block> blocks_;
 };
 
-/// Calls a pipeline on the context's threads. Halide's errors become exceptions.
-void call_with_hooks(int (*pipeline)(void**), void** arguments, Context& context,
-                     ScratchCache& scratch);
+/// From now on, pipelines run on the context's threads and allocate from `scratch`.
+void lend_to_halide(Context& context, ScratchCache& scratch);
+
+/// Turns the error code of a call to Halide into an exception.
+void require_success(int code);
 
 }  // namespace pixbench

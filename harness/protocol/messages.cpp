@@ -20,7 +20,8 @@ PIXBENCH_JSON_STRUCT(Checks, params, extra, huge)
 PIXBENCH_JSON_STRUCT(ParameterInfo, name, help, kind, min, max, choices, defaults)
 PIXBENCH_JSON_STRUCT(SuiteInfo, name, summary, revision, types, planes, domain, parameters, presets,
                      checks)
-PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, unavailable)
+PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, device, devices, timed,
+                     unavailable)
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
 PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog)
 PIXBENCH_JSON_STRUCT(Tolerance, absolute, input_share, bitwise)
@@ -28,9 +29,11 @@ PIXBENCH_JSON_STRUCT(Port, name, shape)
 PIXBENCH_JSON_STRUCT(Plan, inputs, outputs, tolerance, operations, reference_steps)
 PIXBENCH_JSON_STRUCT(Placement, shape, row_stride, plane_stride, first_byte, file_bytes)
 PIXBENCH_JSON_STRUCT(Outcome, status, reason, declined)
-PIXBENCH_JSON_STRUCT(Request, op, algorithm, shape, params, subject, variant, threads, isa, inputs,
-                     outputs, count, warm_up, cache)
-PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch)
+PIXBENCH_JSON_STRUCT(Request, op, algorithm, shape, params, subject, variant, threads, isa, device,
+                     device_index, inputs, outputs, count, warm_up, cache)
+PIXBENCH_JSON_STRUCT(DeviceState, clock, upload_s, download_s, launch_gaps_hidden, core_mhz,
+                     memory_mhz, throttling)
+PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch, device)
 
 namespace {
 

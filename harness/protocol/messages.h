@@ -44,6 +44,9 @@ struct Request {
   std::string variant;
   int threads = 1;
   std::string isa;
+  /// The kind, for the floor of a device; a variant knows its own.
+  std::string device;
+  int device_index = 0;
 
   // For `bind`, which comes with one file for each.
   std::vector<Placement> inputs;
@@ -61,6 +64,7 @@ struct Reply {
   std::optional<Plan> plan;
   std::vector<double> samples_s;
   std::int64_t batch = 1;
+  std::optional<DeviceState> device;
 };
 
 std::string encode(const Request& request);

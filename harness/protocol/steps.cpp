@@ -18,11 +18,13 @@ Request about(const char* op, const Case& the_case) {
           .params = the_case.params};
 }
 
-Outcome prepare(Endpoint& worker, const Case& the_case, const char* subject, int threads) {
+Request preparation(const char* subject, const Case& the_case, const Entry& entry) {
   Request request = about("prepare", the_case);
   request.subject = subject;
-  request.threads = threads;
-  return worker.ask(request, {}).outcome;
+  request.threads = entry.threads;
+  request.isa = entry.isa;
+  request.device_index = entry.device.value_or(0);
+  return request;
 }
 
 Outcome bind_images(Endpoint& worker, const std::vector<GuardedImage>& inputs,
@@ -44,7 +46,13 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
   if (!variant.has_type(the_case.shape.type)) {
     return Outcome::decline(fmt::format("has no {} form", type_name(the_case.shape.type)));
   }
+  if (purpose == Purpose::timing && !variant.timed)
+    return Outcome::decline("an emulated variant is never timed");
   if (!variant.unavailable.empty()) return Outcome::skip(variant.unavailable);
+  if (!variant.device.empty() && the_case.device.value_or(0) >= std::ssize(variant.devices)) {
+    return Outcome::skip(fmt::format("there is no device {}: the last is {}",
+                                     the_case.device.value_or(0), std::ssize(variant.devices) - 1));
+  }
   const double budget =
       purpose == Purpose::checking ? checked_reference_steps : timed_reference_steps;
   if (variant.role == Role::reference && purpose != Purpose::applying &&
@@ -69,7 +77,8 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose) {
   static const int usable = usable_threads();
   Entry entry{refusal(variant, the_case, purpose)};
-  if (!entry.outcome.ok()) return entry;
+  if (!variant.device.empty()) entry.device = the_case.device.value_or(0);
+  if (!entry.outcome.ok() || entry.device) return entry;
   if (variant.parallel) entry.threads = the_case.threads == all_threads ? usable : the_case.threads;
   if (!variant.isas.empty())
     entry.isa = the_case.isa ? *the_case.isa : variant.runnable_isas().front();
@@ -84,16 +93,16 @@ Plan plan_case(Endpoint& worker, const Case& the_case) {
 
 Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
                         const Entry& entry) {
-  Request request = about("prepare", the_case);
-  request.subject = "variant";
+  Request request = preparation("variant", the_case, entry);
   request.variant = variant;
-  request.threads = entry.threads;
-  request.isa = entry.isa;
   return worker.ask(request, {}).outcome;
 }
 
-Outcome prepare_floor(Endpoint& worker, const Case& the_case, int threads) {
-  return prepare(worker, the_case, "floor", threads);
+Outcome prepare_floor(Endpoint& worker, const Case& the_case, const std::string& device,
+                      const Entry& entry) {
+  Request request = preparation("floor", the_case, entry);
+  request.device = device;
+  return worker.ask(request, {}).outcome;
 }
 
 Outcome bind_buffers(Endpoint& worker, const Workload& workload) {
@@ -102,7 +111,7 @@ Outcome bind_buffers(Endpoint& worker, const Workload& workload) {
 
 Outcome compute_expected(Endpoint& worker, const Case& the_case, const Workload& workload) {
   static const int usable = usable_threads();
-  Outcome outcome = prepare(worker, the_case, "expected", usable);
+  Outcome outcome = worker.ask(preparation("expected", the_case, {.threads = usable}), {}).outcome;
   if (outcome.ok()) outcome = bind_images(worker, workload.inputs(), workload.expected());
   if (outcome.ok()) outcome = worker.ask({.op = "run"}, {}).outcome;
   if (outcome.ok()) return outcome;

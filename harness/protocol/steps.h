@@ -18,6 +18,8 @@ struct Entry {
   int threads = 1;
   /// Empty for a variant that has no choice.
   std::string isa;
+  /// Only for a variant that runs on a device.
+  std::optional<int> device;
 };
 
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose);
@@ -29,7 +31,8 @@ Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::strin
                         const Entry& entry);
 
 /// Prepares the kernels that only move the case's bytes.
-Outcome prepare_floor(Endpoint& worker, const Case& the_case, int threads);
+Outcome prepare_floor(Endpoint& worker, const Case& the_case, const std::string& device,
+                      const Entry& entry);
 
 Outcome bind_buffers(Endpoint& worker, const Workload& workload);
 

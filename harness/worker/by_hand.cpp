@@ -66,8 +66,11 @@ class Bench {
   /// One time for each run: a batched sample stands for all its runs.
   std::vector<double> take_samples(const VariantInfo& variant, benchmark::IterationCount wanted) {
     const auto count = static_cast<int>(std::min<benchmark::IterationCount>(wanted, 20));
-    const Reply reply = worker_.ask(
-        {.op = "sample", .count = count, .warm_up = warm_up_, .cache = selection_.cache}, {});
+    const Reply reply = worker_.ask({.op = "sample",
+                                     .count = count,
+                                     .warm_up = warm_up_,
+                                     .cache = selection_.cache_for(variant)},
+                                    {});
     if (!reply.outcome.ok()) throw WrongAfterTiming{variant.name + ": " + reply.outcome.reason};
     // The warm-up also sizes the batch. Longer runs stay warm from the last call.
     warm_up_ = reply.batch > 1;

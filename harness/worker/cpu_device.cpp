@@ -19,9 +19,10 @@ constexpr double warm_up_s = 2e-3;
 
 }  // namespace
 
-void CpuDevice::bind(Inputs inputs, Outputs outputs) {
-  inputs_ = inputs;
-  outputs_ = outputs;
+Outcome CpuDevice::bind(Images inputs, Images outputs) {
+  inputs_ = views_of<ConstView>(inputs);
+  outputs_ = views_of<View>(outputs);
+  return {};
 }
 
 double CpuDevice::time_batch(const Kernel& kernel, std::int64_t runs) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/worker/device.h"
+#include "harness/devices/device.h"
 #include "harness/worker/thread_pool.h"
 
 namespace pixbench {
@@ -18,7 +18,7 @@ class CpuDevice : public Device {
     pool_.parallel_for(count, task);
   }
 
-  void bind(Inputs inputs, Outputs outputs) override;
+  Outcome bind(Images inputs, Images outputs) override;
   Samples sample(const Kernel& kernel, const SampleOrder& order) override;
   double run(const Kernel& kernel) override { return time_batch(kernel, 1); }
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
@@ -30,8 +30,8 @@ class CpuDevice : public Device {
 
   ThreadPool pool_;
   std::string isa_;
-  Inputs inputs_;
-  Outputs outputs_;
+  std::vector<ConstView> inputs_;
+  std::vector<View> outputs_;
   std::vector<std::uint64_t> eviction_buffer_;
 };
 

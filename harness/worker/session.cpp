@@ -19,6 +19,26 @@ namespace {
 // Up to here the naive reference takes a moment, and is the better judge for being simple.
 constexpr double most_naive_steps = 2e7;
 
+const DeviceKind& device_kind(const std::string& name) {
+  const auto found = device_kinds().find(name);
+  if (found == device_kinds().end())
+    throw Unavailable("this worker was built without the device " + name);
+  return found->second;
+}
+
+VariantInfo describe_variant(const Variant<ParamValues>& variant) {
+  VariantInfo info{variant.name, variant.idea,     variant.role,  variant.types,
+                   variant.isas, variant.parallel, variant.device};
+  if (variant.device.empty()) return info;
+  try {
+    info.timed = device_kind(variant.device).timed;
+    info.devices = device_kind(variant.device).find();
+  } catch (const std::exception& lack) {
+    info.unavailable = lack.what();
+  }
+  return info;
+}
+
 Description describe() {
   const BuildFacts facts = build_facts();
   const auto known = [](const std::string& text) {
@@ -26,7 +46,8 @@ Description describe() {
   };
   Description description{
       .name = facts.name,
-      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache"},
+      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
+                    "devices"},
       .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
                 registry().libraries},
       .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty},
@@ -34,9 +55,8 @@ Description describe() {
   for (const auto& [name, suite] : registry().suites)
     description.catalog.algorithms.push_back(suite.info);
   for (const auto& [name, variant] : registry().variants) {
-    if (variant.role == Role::oracle) continue;
-    description.catalog.variants.push_back(
-        {name, variant.idea, variant.role, variant.types, variant.isas, variant.parallel});
+    if (variant.role != Role::oracle)
+      description.catalog.variants.push_back(describe_variant(variant));
   }
   return description;
 }
@@ -70,6 +90,8 @@ const Variant<ParamValues>* subject_of(const Request& request, const Plan& plan)
 Reply Session::ask(const Request& request, const std::vector<int>& files) {
   try {
     return answer(request, files);
+  } catch (const Unavailable& lack) {
+    return {Outcome::skip(lack.what())};
   } catch (const std::bad_alloc&) {
     return {Outcome::skip("it could not get the memory it needs")};
   } catch (const std::exception& error) {
@@ -110,7 +132,9 @@ Outcome Session::prepare(const Request& request) {
 
   variant_ = request.subject == "floor" ? nullptr : subject_of(request, plan_);
   const bool serial = variant_ != nullptr && !variant_->parallel;
-  device_ = std::make_unique<CpuDevice>(serial ? 1 : request.threads, request.isa);
+  const std::string& kind = variant_ == nullptr ? request.device : variant_->device;
+  device_ = kind.empty() ? std::make_unique<CpuDevice>(serial ? 1 : request.threads, request.isa)
+                         : device_kind(kind).open(request.device_index);
   if (variant_ == nullptr) {
     kernels_ = device_->floor_kernels(shapes);
     return {};
@@ -124,23 +148,21 @@ Outcome Session::prepare(const Request& request) {
 
 Outcome Session::bind(const Request& request, const std::vector<int>& files) {
   images_.clear();
-  inputs_.clear();
-  outputs_.clear();
   const auto map_next = [&](const Placement& placement, Access access) {
     Descriptor own(
         checked(fcntl(files.at(images_.size()), F_DUPFD_CLOEXEC, 0), "keeping a buffer"));
-    return images_.emplace_back(placement, std::move(own), access).view();
+    images_.emplace_back(placement, std::move(own), access);
   };
-  for (const Placement& placement : request.inputs)
-    inputs_.push_back(map_next(placement, Access::read_only));
-  for (const Placement& placement : request.outputs)
-    outputs_.push_back(map_next(placement, Access::read_write));
+  for (const Placement& placement : request.inputs) map_next(placement, Access::read_only);
+  for (const Placement& placement : request.outputs) map_next(placement, Access::read_write);
+  const Images inputs = Images(images_).first(request.inputs.size());
+  const Images outputs = Images(images_).subspan(request.inputs.size());
   if (variant_ != nullptr && variant_->screen) {
-    if (const auto decline = variant_->screen(inputs_, outputs_, params_))
-      return Outcome::decline(decline->reason);
+    const auto decline =
+        variant_->screen(views_of<ConstView>(inputs), views_of<View>(outputs), params_);
+    if (decline) return Outcome::decline(decline->reason);
   }
-  device_->bind(inputs_, outputs_);
-  return {};
+  return device_->bind(inputs, outputs);
 }
 
 Reply Session::sample(const Request& request) {
@@ -152,7 +174,7 @@ Reply Session::sample(const Request& request) {
     };
     if (best.seconds.empty() || least(samples) < least(best)) best = std::move(samples);
   }
-  return {.samples_s = best.seconds, .batch = best.batch};
+  return {.samples_s = best.seconds, .batch = best.batch, .device = best.device};
 }
 
 std::string Session::describe_address(const void* address) const {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "harness/check/guarded_image.h"
+#include "harness/devices/device.h"
 #include "harness/protocol/messages.h"
-#include "harness/worker/device.h"
 
 namespace pixbench {
 
@@ -27,8 +27,7 @@ class Session : public Endpoint {
   ParamValues params_;
   const Variant<ParamValues>* variant_ = nullptr;
   std::vector<GuardedImage> images_;
-  std::vector<ConstView> inputs_;
-  std::vector<View> outputs_;
+
   std::unique_ptr<Device> device_;
   /// One for a variant; for the floor, each way to move the bytes.
   std::vector<Kernel> kernels_;

@@ -22,6 +22,8 @@ TEST_F(BadInput, AnUnknownNameGetsTheNearest) {
 TEST_F(BadInput, AValueOutOfRangeGetsItsRange) {
   expect_refused("pixbench run median --set radius=256", "from 0 to 255");
   expect_refused("pixbench run --set r_sigma=0", "from 0.02 to 1");
+  expect_refused("pixbench list histogram --type u8 --set min=5 --set min=500", "min=500");
+  expect_refused("pixbench run sobel --require median", "none of the selected");
   expect_refused("pixbench run --samples 0", "from 1 to 100000");
   expect_refused("pixbench run --timeout=-1", "--timeout must be");
   expect_refused("pixbench run --size 0x5", "from 1 to 16777216");

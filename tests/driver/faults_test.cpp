@@ -112,6 +112,12 @@ TEST_F(Faults, AnInterruptKeepsWhatWasMeasuredAndLeavesNoWorker) {
   EXPECT_EQ(run["results"][0]["status"], "ok");
 }
 
+TEST_F(Faults, AReaderThatHasGoneCostsNoResults) {
+  EXPECT_EQ(
+      shell("pixbench run --worker $FAULTY '*right' 2>&1 | true; exit ${PIPESTATUS[0]}").status, 0);
+  EXPECT_EQ(results()["complete"], true);
+}
+
 TEST_F(Faults, WorkersDieWithAKilledDriver) {
   EXPECT_EQ(shell(signal_during_second_case("KILL")).status, 137);
 }

@@ -81,7 +81,8 @@ TEST_F(ImageFiles, BitsAndAPnmHeaderSetTheValueOfWhite) {
   write("sixteen.pgm", "P2\n2 1\n65535\n819 4095\n");
   EXPECT_THAT(as_read("twelve.pgm --type f32")(1, 0), ElementsAre(1));
   EXPECT_THAT(as_read("sixteen.pgm")(0, 0), ElementsAre(819));
-  EXPECT_THAT(as_read("sixteen.pgm --bits 12")(0, 0), ElementsAre(13107));
+  EXPECT_THAT(as_read("sixteen.pgm --bits 12")(0, 0), ElementsAre(819));
+  EXPECT_THAT(as_read("sixteen.pgm --bits 12 --type u8")(0, 0), ElementsAre(51));
   expect_refused("pixbench run --image sixteen.pgm --bits 10", "holds the value 4095");
 }
 
@@ -131,6 +132,10 @@ TEST_F(ImageFiles, ABadFileGetsItsNameAndTheCause) {
     write(name, read(name).substr(0, read(name).size() * 3 / 4));
     expect_refused("pixbench run --image " + name, name + ": it is cut off");
   }
+  write("bits.pbm", "P4\n8 2\n\xff\xff");
+  expect_refused("pixbench run --image bits.pbm", "bits.pbm: it is a one-bit PBM");
+  write("black.pgm", "P2 1 1 0 0\n");
+  expect_refused("pixbench run --image black.pgm", "black.pgm");
   write("cut.pgm", "P2 3 2 255 1 2 3 4");
   expect_refused("pixbench run --image cut.pgm", "cut.pgm: it is cut off");
 }

@@ -4,3 +4,9 @@ pixbench_add_halide_variant(bilateral_grid/halide/breadth_first ROLE baseline
 pixbench_add_halide_variant(bilateral_grid/halide/sliding_grid
   WORKER cpu SOURCES halide_sliding_grid.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
   IDEA "A ring of grid rows, interpolated in y once a row, with a pixel's four values in one load.")
+add_cuda_variant(cuda_stage_by_stage.cu)
+add_cuda_variant(cuda_fused_tiles.cu)
+add_halide_gpu_variant(bilateral_grid breadth_first ROLE baseline TYPES f32 SPECIALIZE s_sigma=8
+  IDEA "The classic schedule: every stage of the grid stored whole, in GPU tiles.")
+add_halide_gpu_variant(bilateral_grid fused_tiles TYPES f32 SPECIALIZE s_sigma=8
+  IDEA "Two launches: splat with the blur along z, then the other blurs with the slice.")

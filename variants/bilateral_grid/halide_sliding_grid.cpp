@@ -5,8 +5,10 @@ void pixbench::BilateralGrid::schedule() {
   const int s = s_sigma;
   const Var strip("strip"), cell_row("cell_row"), zi("zi"), chunk("chunk");
 
-  // Each strip makes five rows of the grid again, so a thread gets only one.
-  const Expr strip_cells = (output.height() + s * threads - 1) / (s * threads);
+  // Each strip makes five rows of the grid again, but a few for each thread even out their speeds.
+  const Expr cell_rows = (output.height() + s - 1) / s;
+  const Expr strips = select(threads == 1, 1, threads * max(1, cell_rows / (40 * threads)));
+  const Expr strip_cells = (cell_rows + strips - 1) / strips;
   output.split(y, cell_row, y, s, TailStrategy::GuardWithIf)
       .split(cell_row, strip, cell_row, strip_cells, TailStrategy::GuardWithIf)
       .split(x, chunk, x, 256, TailStrategy::GuardWithIf)

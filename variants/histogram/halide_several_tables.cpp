@@ -4,7 +4,7 @@ void pixbench::Histogram::schedule() {
   const int lanes = natural_vector_size<std::uint32_t>();
   // Neighbouring pixels are often equal, and an add to a counter waits for the one before.
   const bool large_tables = input.type() == UInt(16);
-  const int tables = large_tables ? 2 : 4;
+  const int tables = large_tables ? 2 : (input.type() == UInt(8) ? 8 : 4);
   // A strip must be worth clearing and summing its tables.
   const Expr strips = cast<int>(clamp(
       cast<std::int64_t>(input.width()) * input.height() >> (large_tables ? 18 : 14), 1, threads));
@@ -23,10 +23,12 @@ void pixbench::Histogram::schedule() {
       per_strip.in().compute_root().vectorize(k, lanes, TailStrategy::GuardWithIf).parallel(strip);
   per_strip.compute_at(whole, k);
   partial.compute_at(whole, strip).vectorize(k, lanes);
+  // Tables a multiple of 4,096 bytes apart would seem to the processor to overlap.
+  if (input.type() == UInt(8)) partial.align_storage(k, 256 + 16);
   partial.update()
       .reorder(table, column, row)
       .unroll(table)
-      .unroll(column, 4, TailStrategy::GuardWithIf);
+      .unroll(column, 16 / tables, TailStrategy::GuardWithIf);
   if (input.type().is_float())
     key.compute_at(partial, row).vectorize(x, lanes, TailStrategy::GuardWithIf);
   tally.compute_root().vectorize(k, lanes, TailStrategy::GuardWithIf);

@@ -4,7 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "suites/histogram.h"
+#include "variants/histogram/peer_screen.h"
 #include "variants/opencv_support.h"
 
 namespace pixbench {
@@ -26,45 +26,12 @@ Prepared prepare(const Shapes& /*shapes*/, const HistogramParams& params, Contex
   });
 }
 
-/// Whether OpenCV's f64 arithmetic puts `value`, which is within the range, in the suite's bin.
-template <class T>
-bool gets_our_bin(T value, int their_bin, const HistogramParams& params) {
-  if constexpr (std::is_integral_v<T>) {
-    const auto min = static_cast<std::int64_t>(params.min);
-    return their_bin == (value - min) * params.bins / (static_cast<std::int64_t>(params.max) - min);
-  } else {
-    const auto scale = static_cast<float>(params.bins / (params.max - params.min));
-    return their_bin ==
-           std::min(params.bins - 1,
-                    static_cast<int>((value - static_cast<float>(params.min)) * scale));
-  }
-}
-
-template <class T>
-std::optional<Decline> screen_plane(const ConstView& input, std::int64_t plane,
-                                    const HistogramParams& params) {
-  const double scale = params.bins / (params.max - params.min);
-  std::vector<std::int64_t> counts(params.bins);
-  for (std::int64_t y = 0; y < input.height; ++y) {
-    for (const T value : std::span(input.row<T>(y, plane), input.width)) {
-      if (!(value >= params.min && value < params.max))
-        return Decline{"OpenCV drops NaN and values outside [min, max)"};
-      const int bin = std::clamp(cvFloor(value * scale - params.min * scale), 0, params.bins - 1);
-      if (!gets_our_bin(value, bin, params))
-        return Decline{"OpenCV rounds a value at the edge of a bin the other way"};
-      if (++counts[bin] > largest_exact_count) return Decline{"OpenCV's counts round above 2^24"};
-    }
-  }
-  return std::nullopt;
-}
-
 std::optional<Decline> screen(Inputs inputs, Outputs outputs, const HistogramParams& params) {
-  std::optional<Decline> decline = screen_offsets(inputs, outputs, params);
-  for (std::int64_t plane = 0; !decline && plane < inputs[0].planes; ++plane) {
-    decline = with_sample_type(
-        inputs[0].type, [&]<class T>(T) { return screen_plane<T>(inputs[0], plane, params); });
-  }
-  return decline;
+  if (auto decline = screen_offsets(inputs, outputs, params)) return decline;
+  const double scale = params.bins / (params.max - params.min);
+  return screen_for_peer("OpenCV", inputs[0], params, largest_exact_count, [&](double value) {
+    return std::clamp(cvFloor(value * scale - params.min * scale), 0, params.bins - 1);
+  });
 }
 
 const Registration registration =

@@ -4,3 +4,9 @@ pixbench_add_halide_variant(local_laplacian/halide/breadth_first ROLE baseline
 pixbench_add_halide_variant(local_laplacian/halide/levels_in_lanes
   WORKER cpu SOURCES halide_levels_in_lanes.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
   IDEA "A pixel's intensity levels form one vector; level 0 and the Laplacians are never stored.")
+add_cuda_variant(cuda_stage_by_stage.cu)
+add_cuda_variant(cuda_fused_levels.cu)
+add_halide_gpu_variant(local_laplacian breadth_first ROLE baseline TYPES u16 SPECIALIZE pyramid=8
+  IDEA "The classic schedule: every pyramid level stored whole, in GPU tiles.")
+add_halide_gpu_variant(local_laplacian levels_in_vectors TYPES u16 SPECIALIZE pyramid=8
+  IDEA "Four intensity levels in each load; level 0 lives only in shared memory and registers.")

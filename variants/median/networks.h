@@ -6,6 +6,12 @@
 #include <array>
 #include <cstddef>
 
+#if defined(__CUDACC__)
+#define PIXBENCH_NETWORK __device__ __forceinline__
+#else
+#define PIXBENCH_NETWORK inline
+#endif
+
 namespace pixbench::networks {
 
 template <class V, std::size_t N>
@@ -13,7 +19,7 @@ using Values = std::array<V, N>;
 
 /// `Count` values from `First` on, `Step` apart.
 template <std::size_t First, std::size_t Count, std::size_t Step = 1, class V, std::size_t N>
-constexpr Values<V, Count> slice(const Values<V, N>& values) {
+PIXBENCH_NETWORK Values<V, Count> slice(const Values<V, N>& values) {
   Values<V, Count> part{};
   for (std::size_t i = 0; i != Count; ++i) part[i] = values[First + i * Step];
   return part;
@@ -21,7 +27,7 @@ constexpr Values<V, Count> slice(const Values<V, N>& values) {
 
 /// Batcher's odd-even merge of two sorted lists of any lengths.
 template <class V, std::size_t A, std::size_t B>
-constexpr Values<V, A + B> merge(const Values<V, A>& a, const Values<V, B>& b) {
+PIXBENCH_NETWORK Values<V, A + B> merge(const Values<V, A>& a, const Values<V, B>& b) {
   if constexpr (A == 0) {
     return b;
   } else if constexpr (B == 0) {
@@ -42,7 +48,7 @@ constexpr Values<V, A + B> merge(const Values<V, A>& a, const Values<V, B>& b) {
 }
 
 template <class V, std::size_t N>
-constexpr Values<V, N> sort(const Values<V, N>& values) {
+PIXBENCH_NETWORK Values<V, N> sort(const Values<V, N>& values) {
   if constexpr (N == 1) {
     return values;
   } else {
@@ -52,14 +58,14 @@ constexpr Values<V, N> sort(const Values<V, N>& values) {
 
 /// Those of a window's sorted values that can still be its median, with `Unseen` more to come.
 template <std::size_t Unseen, class V, std::size_t N>
-constexpr auto candidates(const Values<V, N>& sorted) {
+PIXBENCH_NETWORK auto candidates(const Values<V, N>& sorted) {
   constexpr std::size_t kept = N < Unseen + 1 ? N : Unseen + 1;
   return slice<(N - kept) / 2, kept>(sorted);
 }
 
 /// The candidates among `Count` sorted lists, `list(First)` onwards, merged as a tree.
 template <std::size_t Unseen, int First, int Count, class List>
-constexpr auto merge_lists(const List& list) {
+PIXBENCH_NETWORK auto merge_lists(const List& list) {
   if constexpr (Count == 1) {
     return candidates<Unseen>(list(First));
   } else {
@@ -73,7 +79,7 @@ constexpr auto merge_lists(const List& list) {
 
 /// The median of a window, from its last candidates and its last sorted values.
 template <class V, std::size_t N>
-constexpr V median_of(const Values<V, N + 1>& core, const Values<V, N>& rest) {
+PIXBENCH_NETWORK V median_of(const Values<V, N + 1>& core, const Values<V, N>& rest) {
   return candidates<0>(merge(core, rest))[0];
 }
 

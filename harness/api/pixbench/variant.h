@@ -59,9 +59,12 @@ struct Variant {
   std::vector<std::string> isas{};
   /// False if it always runs on one thread.
   bool parallel = true;
+  /// `cuda` or `opencl` if its views are of that device's memory. Empty for the host's CPU.
+  std::string device{};
   /// Builds tables and scratch memory, which the returned kernel owns. It is not timed.
   std::function<Prepared(const Shapes&, const Params&, Context&)> prepare{};
   /// Optional: declines pixels or strides on which the variant would compute something else.
+  /// It sees the host's copy.
   std::function<std::optional<Decline>(Inputs, Outputs, const Params&)> screen{};
 };
 
@@ -70,8 +73,8 @@ Registration register_any_variant(const std::string& algorithm, Variant<ParamVal
 
 template <class Params>
 Registration register_variant(const Suite<Params>& suite, const Variant<Params>& variant) {
-  Variant<ParamValues> any{variant.name,  variant.idea, variant.role,
-                           variant.types, variant.isas, variant.parallel};
+  Variant<ParamValues> any{variant.name, variant.idea,     variant.role,  variant.types,
+                           variant.isas, variant.parallel, variant.device};
   any.prepare = [suite, prepare = variant.prepare](const Shapes& shapes, const ParamValues& values,
                                                    Context& context) {
     return prepare(shapes, suite.decode(shapes.type, values), context);

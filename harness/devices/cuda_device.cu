@@ -1,0 +1,247 @@
+#include <algorithm>
+#include <limits>
+
+#include "harness/devices/card_clocks.h"
+#include "harness/devices/cuda_device.h"
+
+namespace pixbench::cuda {
+namespace {
+
+// Half a second or so: longer than any launch sequence takes to enqueue.
+constexpr long long gate_limit_cycles = 1'000'000'000;
+
+struct GateFlags {
+  int open;
+  int timed_out;
+};
+
+/// Holds the stream until the host has enqueued a whole sample, so that no gap between launches
+/// is timed. Under a profiler, or if the variant synchronises, nobody opens it: hence the limit.
+__global__ void hold_stream(volatile GateFlags* flags) {
+  const long long start = clock64();
+  while (flags->open == 0) {
+    if (clock64() - start > gate_limit_cycles) {
+      flags->timed_out = 1;
+      return;
+    }
+  }
+}
+
+constexpr int copy_threads = 256;
+
+__global__ void copy_vectors(const uint4* from, uint4* to, std::int64_t count) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x;
+  if (index < count) to[index] = from[index];
+}
+
+std::shared_ptr<void> pinned_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
+  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+  check(status, "pinning host memory");
+  return {memory, [](void* address) { cudaFreeHost(address); }};
+}
+
+std::string megabytes(std::int64_t bytes) {
+  return std::to_string((bytes + 999'999) / 1'000'000) + " MB";
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> find_cards() {
+  int driver = 0;
+  int count = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) throw Unavailable("no CUDA driver is installed");
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess)
+    throw Unavailable(std::string("CUDA cannot start: ") + cudaGetErrorString(status));
+  std::vector<DeviceInfo> cards;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp card{};
+    check(cudaGetDeviceProperties(&card, index), "asking about a card");
+    cards.push_back({card.name, true, static_cast<std::int64_t>(card.totalGlobalMem),
+                     card_driver_version() + " (CUDA " + std::to_string(driver / 1000) + "." +
+                         std::to_string(driver % 1000 / 10) + ")"});
+  }
+  if (cards.empty()) throw Unavailable("there is no CUDA card");
+  return cards;
+}
+
+CudaDevice::CudaDevice(int index) : index_(index) {
+  check(cudaSetDevice(index), "choosing the card");
+  // Making the context is the first thing that fails on a card which is full or reserved.
+  if (const cudaError_t status = cudaFree(nullptr); status != cudaSuccess) {
+    throw Unavailable(std::string("the card cannot be used: ") + cudaGetErrorString(status));
+  }
+  if (device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
+    throw Unavailable("the card is older than compute capability 8.0");
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+  stream_.reset(stream);
+  for (Event* owner : {&start_, &stop_}) {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "making an event");
+    owner->reset(event);
+  }
+}
+
+Outcome CudaDevice::bind(Images inputs, Images outputs) {
+  input_mirrors_.clear();
+  output_mirrors_.clear();
+  inputs_.clear();
+  outputs_.clear();
+  transfers_s_.reset();
+  std::int64_t needed = 0;
+  std::int64_t pixel_bytes = 0;
+  for (const Images images : {inputs, outputs}) {
+    for (const GuardedImage& image : images) {
+      needed += image.placement().file_bytes;
+      pixel_bytes += image.placement().shape.bytes();
+    }
+  }
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  if (needed > static_cast<std::int64_t>(free)) {
+    const std::string reason = "the case needs " + megabytes(needed) + " on the card, and " +
+                               megabytes(static_cast<std::int64_t>(free)) + " are free";
+    // The host maps only the pages with pixels. That a card cannot is no fault of this machine.
+    return needed > 1000 * pixel_bytes ? Outcome::decline(reason) : Outcome::skip(reason);
+  }
+
+  const auto mirror = [](const GuardedImage& image, std::vector<Mirror>& mirrors) {
+    mirrors.push_back({&image, allocate<std::byte>(image.placement().file_bytes)});
+    View view = image.view();
+    view.data = mirrors.back().memory.get() + image.placement().first_byte;
+    return view;
+  };
+  for (const GuardedImage& image : inputs) inputs_.push_back(mirror(image, input_mirrors_));
+  for (const GuardedImage& image : outputs) outputs_.push_back(mirror(image, output_mirrors_));
+  copy(input_mirrors_, cudaMemcpyHostToDevice);
+  return {};
+}
+
+void CudaDevice::copy(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction) const {
+  for (const Mirror& mirror : mirrors) {
+    const Placement& placement = mirror.image->placement();
+    for (const ByteRange& range : placement.used_pages()) {
+      std::byte* from = mirror.image->view().raw_row(0) - placement.first_byte + range.begin;
+      std::byte* to = mirror.memory.get() + range.begin;
+      if (direction == cudaMemcpyDeviceToHost) std::swap(from, to);
+      check(cudaMemcpyAsync(to, from, range.end - range.begin, direction, stream_.get()),
+            "copying an image");
+    }
+  }
+  check(cudaStreamSynchronize(stream_.get()), "copying an image");
+}
+
+double CudaDevice::between_events(const std::function<void()>& enqueue,
+                                  const std::function<void()>& once_enqueued) {
+  check(cudaEventRecord(start_.get(), stream_.get()), "recording an event");
+  enqueue();
+  check(cudaEventRecord(stop_.get(), stream_.get()), "recording an event");
+  once_enqueued();
+  check(cudaEventSynchronize(stop_.get()), "running a kernel");
+  // A variant that launches with <<<>>> may not have looked.
+  check(cudaGetLastError(), "launching a kernel");
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading the events");
+  return std::max(milliseconds * 1e-3, 1e-9);
+}
+
+double CudaDevice::run(const Kernel& kernel) {
+  copy(output_mirrors_, cudaMemcpyHostToDevice);
+  const double seconds = between_events([&] { kernel(inputs_, outputs_, *this); });
+  copy(output_mirrors_, cudaMemcpyDeviceToHost);
+  return seconds;
+}
+
+void CudaDevice::flush_l2() {
+  const std::int64_t bytes = 2 * std::int64_t{device_attribute(cudaDevAttrL2CacheSize)};
+  if (!flush_buffer_) flush_buffer_ = allocate<std::byte>(bytes);
+  check(cudaMemsetAsync(flush_buffer_.get(), 0, bytes, stream_.get()), "flushing the L2 cache");
+}
+
+double CudaDevice::time_one_run(const Kernel& kernel, CacheState cache) {
+  if (cache == CacheState::cold) flush_l2();
+  const auto enqueue = [&] { kernel(inputs_, outputs_, *this); };
+  if (!gate_works_) return between_events(enqueue);
+
+  if (!gate_flags_) gate_flags_ = pinned_memory(sizeof(GateFlags));
+  auto* flags = static_cast<volatile GateFlags*>(gate_flags_.get());
+  flags->open = 0;
+  flags->timed_out = 0;
+  launch(*this, {1, dim3(1)}, hold_stream, flags);
+  const double seconds = between_events(enqueue, [&] { flags->open = 1; });
+  gate_works_ = flags->timed_out == 0;
+  return gate_works_ ? seconds : time_one_run(kernel, cache);
+}
+
+/// From or to pinned memory, as a program that cares would do it.
+double CudaDevice::time_transfer(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction) {
+  double seconds = 0;
+  for (const Mirror& mirror : mirrors) {
+    const std::size_t bytes = mirror.image->placement().shape.bytes();
+    const std::shared_ptr<void> host = pinned_memory(bytes);
+    const auto move = [&](cudaMemcpyKind way) {
+      const bool up = way == cudaMemcpyHostToDevice;
+      check(cudaMemcpyAsync(up ? mirror.memory.get() : host.get(),
+                            up ? host.get() : mirror.memory.get(), bytes, way, stream_.get()),
+            "timing a transfer");
+    };
+    // What goes up is then what was there already.
+    move(cudaMemcpyDeviceToHost);
+    double best = std::numeric_limits<double>::infinity();
+    for (int attempt = 0; attempt < 3; ++attempt)
+      best = std::min(best, between_events([&] { move(direction); }));
+    seconds += best;
+  }
+  return seconds;
+}
+
+Samples CudaDevice::sample(const Kernel& kernel, const SampleOrder& order) {
+  copy(output_mirrors_, cudaMemcpyHostToDevice);
+  if (order.warm_up) between_events([&] { kernel(inputs_, outputs_, *this); });
+  Samples samples;
+  for (int i = 0; i < order.count; ++i)
+    samples.seconds.push_back(time_one_run(kernel, order.cache));
+
+  char bus_id[32] = {};
+  check(cudaDeviceGetPCIBusId(bus_id, sizeof bus_id, index_), "asking for the card's address");
+  DeviceState state = card_clocks(bus_id);
+  copy(output_mirrors_, cudaMemcpyDeviceToHost);
+  if (!transfers_s_) {
+    transfers_s_ = {time_transfer(input_mirrors_, cudaMemcpyHostToDevice),
+                    time_transfer(output_mirrors_, cudaMemcpyDeviceToHost)};
+  }
+  state.clock = "events";
+  state.launch_gaps_hidden = gate_works_;
+  state.upload_s = transfers_s_->first;
+  state.download_s = transfers_s_->second;
+  samples.device = state;
+  return samples;
+}
+
+std::vector<Kernel> CudaDevice::floor_kernels(const Shapes& shapes) const {
+  std::int64_t bytes = 0;
+  for (const Shape& shape : shapes.inputs) bytes += shape.bytes();
+  for (const Shape& shape : shapes.outputs) bytes += shape.bytes();
+  // A copy reads half of the bytes and writes the other half.
+  const std::int64_t count = bytes / 2 / 16 + 1;
+  const std::shared_ptr<uint4> from = allocate<uint4>(count);
+  const std::shared_ptr<uint4> to = allocate<uint4>(count);
+  check(cudaMemsetAsync(from.get(), 0x5b, count * sizeof(uint4), stream_.get()),
+        "filling the floor's source");
+  return {[=](Inputs, Outputs, Context& context) {
+            check(cudaMemcpyAsync(to.get(), from.get(), count * sizeof(uint4),
+                                  cudaMemcpyDeviceToDevice, stream_of(context)),
+                  "copying on the card");
+          },
+          [=](Inputs, Outputs, Context& context) {
+            launch(context, {(count - 1) / copy_threads + 1, dim3(copy_threads)}, copy_vectors,
+                   from.get(), to.get(), count);
+          }};
+}
+
+}  // namespace pixbench::cuda

@@ -1,0 +1,11 @@
+// Keeps more values alive than the test that compiles it allows registers.
+
+#include <cuda_runtime.h>
+
+__global__ void reverse(volatile float* values) {
+  float held[64];
+#pragma unroll
+  for (int i = 0; i < 64; ++i) held[i] = values[i];
+#pragma unroll
+  for (int i = 0; i < 64; ++i) values[i] = held[63 - i];
+}

@@ -1,0 +1,181 @@
+#include <algorithm>
+
+#include "variants/histogram/cuda_bins.h"
+
+namespace pixbench::cuda {
+namespace {
+
+constexpr int block_threads = 512;
+constexpr int packs_in_flight = 2;
+// Three such blocks fit on a multiprocessor. Tables that need more get all that a block may have.
+constexpr int roomy_shared_bytes = 48 * 1024;
+
+// Pixels are tallied by key, and keys become bins when a block is done.
+
+/// A byte is its own key.
+struct ByValue {
+  Bins bins;
+  [[nodiscard]] int keys() const { return 256; }
+  [[nodiscard]] __device__ int key(int value) const { return value; }
+  [[nodiscard]] __device__ int bin(int key) const { return bins(key); }
+};
+
+struct ByBin {
+  Bins bins;
+  [[nodiscard]] int keys() const { return bins.count; }
+  template <class T>
+  [[nodiscard]] __device__ int key(T value) const {
+    return bins(value);
+  }
+  [[nodiscard]] __device__ int bin(int key) const { return key; }
+};
+
+/// A product in place of the division. Rounding the factor up adds under 2^-16 of a bin, which
+/// moves no value across an edge while the range is at most 2^16.
+struct ByScaledValue {
+  static constexpr std::int64_t widest_range = 1 << 16;
+  int count, first, range;
+  std::uint64_t factor;
+
+  explicit ByScaledValue(const Bins& bins)
+      : count(bins.count),
+        first(static_cast<int>(
+            std::clamp<std::int64_t>(bins.first, -2 * widest_range, widest_range))),
+        range(static_cast<int>(bins.range)),
+        factor(ceil_div(std::int64_t{bins.count} << 32, bins.range)) {}
+
+  [[nodiscard]] int keys() const { return count; }
+  [[nodiscard]] __device__ int key(int value) const {
+    return min(
+        static_cast<int>(static_cast<unsigned>(clamped(value - first, 0, range)) * factor >> 32),
+        count - 1);
+  }
+  [[nodiscard]] __device__ int bin(int key) const { return key; }
+};
+
+struct Tables {
+  /// Keys from here on go straight to the output.
+  int shared_keys;
+  /// Lane l counts in copy l % copies. With 32, every lane has a bank of its own on any image.
+  int copies;
+  int blocks_per_plane;
+};
+
+/// `AllShared` spares the common case a test on every pixel.
+template <class T, class Keys, bool AllShared>
+__global__ void __launch_bounds__(block_threads)
+    count(Planes<const T> input, Planes<unsigned> counts, Keys keys, Tables tables) {
+  constexpr int n = 16 / sizeof(T);
+  const int plane = static_cast<int>(blockIdx.x) / tables.blocks_per_plane;
+  unsigned* totals = counts.row(0, plane);
+  auto* table = shared_memory<unsigned>();
+  for (int i = thread_x(); i < tables.shared_keys * tables.copies; i += block_threads) table[i] = 0;
+  __syncthreads();
+
+  unsigned* own_copy = table + (thread_x() & (tables.copies - 1));
+  const auto add = [&](int key, unsigned amount) {
+    if (AllShared || key < tables.shared_keys) {
+      atomicAdd(own_copy + key * tables.copies, amount);
+    } else {
+      atomicAdd(totals + keys.bin(key), amount);
+    }
+  };
+  // With few copies, lanes would queue on a flat image. So a thread adds up a run of one key first.
+  int run_key = 0;
+  unsigned run_length = 0;
+  const auto tally = [&](T pixel) {
+    const int key = keys.key(pixel);
+    if (sizeof(T) == 1) return add(key, 1);
+    if (key != run_key) {
+      add(run_key, run_length);
+      run_key = key;
+      run_length = 0;
+    }
+    ++run_length;
+  };
+
+  // The threads of a plane's blocks go through its packs together, row after row.
+  const int row_packs = ceil_div(input.width, n);
+  const int first =
+      static_cast<int>(blockIdx.x) % tables.blocks_per_plane * block_threads + thread_x();
+  const int stride = tables.blocks_per_plane * block_threads;
+  const int stride_x = stride % row_packs;
+  const int stride_y = stride / row_packs;
+  for (int column = first % row_packs, y = first / row_packs; y < input.height;) {
+    Pack<T, n> packs[packs_in_flight];
+    int pixels[packs_in_flight];
+#pragma unroll
+    for (int k = 0; k < packs_in_flight; ++k) {
+      packs[k] = Pack<T, n>::load(input.nearest_row(y, plane), column * n, input.width);
+      pixels[k] = y < input.height ? input.width - column * n : 0;
+      column += stride_x;
+      y += stride_y + (column >= row_packs ? 1 : 0);
+      column -= column >= row_packs ? row_packs : 0;
+    }
+#pragma unroll
+    for (int k = 0; k < packs_in_flight; ++k) {
+#pragma unroll
+      for (int i = 0; i < n; ++i) {
+        if (i < pixels[k]) tally(packs[k].get(i));
+      }
+    }
+  }
+  if (run_length != 0) add(run_key, run_length);
+  __syncthreads();
+
+  for (int key = thread_x(); key < tables.shared_keys; key += block_threads) {
+    unsigned sum = 0;
+    // Each lane starts at another copy, and so in another bank.
+    for (int copy = 0; copy < tables.copies; ++copy)
+      sum += table[key * tables.copies + ((copy + key) & (tables.copies - 1))];
+    if (sum != 0) atomicAdd(totals + keys.bin(key), sum);
+  }
+}
+
+template <class T, class Keys>
+Kernel counting_by(const Keys& keys, const Shape& image) {
+  const int most_bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  Tables tables{std::min(keys.keys(), most_bytes / 4), 32, 1};
+  while (tables.copies > 1 && tables.shared_keys * tables.copies * 4 > roomy_shared_bytes)
+    tables.copies /= 2;
+  const int bytes = tables.shared_keys * tables.copies * 4;
+
+  // Enough blocks to fill the card, but none that clears more counters than it has pixels.
+  const int resident = device_attribute(cudaDevAttrMultiProcessorCount) *
+                       std::clamp(most_bytes / (bytes + 1024), 1, 4);
+  const std::int64_t worthwhile =
+      image.width * image.height / std::max(bytes / 4, 16 * block_threads);
+  tables.blocks_per_plane =
+      static_cast<int>(std::max<std::int64_t>(1, std::min(worthwhile, resident / image.planes)));
+
+  const auto kernel =
+      tables.shared_keys == keys.keys() ? count<T, Keys, true> : count<T, Keys, false>;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+        "asking for shared memory");
+  return [=](Inputs inputs, Outputs outputs, Context& context) {
+    clear_counts(outputs[0], context);
+    launch(context,
+           {tables.blocks_per_plane * image.planes, dim3(block_threads),
+            static_cast<std::size_t>(bytes)},
+           kernel, Planes<const T>(inputs[0]), Planes<unsigned>(outputs[0]), keys, tables);
+  };
+}
+
+Prepared prepare(const Shapes& shapes, const HistogramParams& params, Context& /*context*/) {
+  const Bins bins(params);
+  const Shape& image = shapes.inputs[0];
+  if (shapes.type == PixelType::u8) return counting_by<std::uint8_t>(ByValue{bins}, image);
+  if (shapes.type == PixelType::f32) return counting_by<float>(ByBin{bins}, image);
+  if (bins.range > ByScaledValue::widest_range)
+    return counting_by<std::uint16_t>(ByBin{bins}, image);
+  return counting_by<std::uint16_t>(ByScaledValue(bins), image);
+}
+
+const Registration registration = cuda::register_variant(
+    histogram_suite(), {.name = "counters_per_lane",
+                        .idea = "Wide loads, and a copy of the shared counters for each lane, so "
+                                "that equal pixels do not collide.",
+                        .prepare = prepare});
+
+}  // namespace
+}  // namespace pixbench::cuda

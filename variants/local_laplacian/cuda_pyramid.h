@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "suites/local_laplacian.h"
+#include "variants/cuda_support.h"
+
+namespace pixbench::cuda {
+
+inline constexpr int most_pyramid_levels = 12;
+
+/// One pyramid level with any number of layers. A Gaussian level is constant outside [-2, last],
+/// so only that is stored.
+template <class V>
+struct Level {
+  V* values;
+  int last_x, last_y;
+
+  [[nodiscard]] __host__ __device__ int columns() const { return last_x + 3; }
+  [[nodiscard]] __host__ __device__ int rows() const { return last_y + 3; }
+  [[nodiscard]] __host__ __device__ std::int64_t area() const {
+    return std::int64_t{columns()} * rows();
+  }
+
+  /// For tiling it: place (0, 0) of this shape is (-2, -2) of the level.
+  [[nodiscard]] Shape shape() const { return {PixelType::f32, columns(), rows()}; }
+
+  __device__ V& operator()(int x, int y, int layer = 0) const {
+    return values[layer * area() + std::int64_t{clamped(y, -2, last_y) + 2} * columns() +
+                  clamped(x, -2, last_x) + 2];
+  }
+};
+
+/// Owns the device memory of levels.
+class LevelStore {
+ public:
+  /// Level `j` of an image's pyramid.
+  template <class V>
+  Level<V> add(const Shape& image, int j, int layers) {
+    Level<V> level{nullptr, static_cast<int>(image.width - 1), static_cast<int>(image.height - 1)};
+    for (int step = 0; step < j; ++step)
+      level = {nullptr, level.last_x / 2 + 1, level.last_y / 2 + 1};
+    const std::shared_ptr<V> memory = allocate<V>(level.area() * layers);
+    level.values = memory.get();
+    memory_.push_back(memory);
+    return level;
+  }
+
+ private:
+  std::vector<std::shared_ptr<void>> memory_;
+};
+
+/// [1 3 3 1] / 8 over `tap(-1)` to `tap(2)`.
+template <class Tap>
+__device__ auto halve(Tap tap) {
+  return 0.125F * (tap(-1) + tap(2)) + 0.375F * (tap(0) + tap(1));
+}
+
+template <class Fine>
+__device__ auto down(Fine fine, int x, int y) {
+  return halve([&](int j) { return halve([&](int i) { return fine(2 * x + i, 2 * y + j); }); });
+}
+
+template <class Coarse>
+__device__ float up(Coarse coarse, int x, int y) {
+  const auto far = [](int i) { return (i >> 1) + (i & 1) * 2 - 1; };
+  const auto row = [&](int j) { return 0.75F * coarse(x >> 1, j) + 0.25F * coarse(far(x), j); };
+  return 0.75F * row(y >> 1) + 0.25F * row(far(y));
+}
+
+/// The filter's pointwise steps.
+struct Tones {
+  int top;
+  float index_scale;
+
+  explicit Tones(const LocalLaplacianParams& params)
+      : top(params.levels - 1), index_scale(static_cast<float>(256.0 * top / 65535000)) {}
+
+  struct Pixel {
+    int red, green, blue;
+    float gray;
+    int index;
+  };
+
+  [[nodiscard]] __device__ Pixel read(const Planes<const std::uint16_t>& input, int x,
+                                      int y) const {
+    Pixel pixel{input.nearest(x, y, 0), input.nearest(x, y, 1), input.nearest(x, y, 2)};
+    const auto luma = static_cast<float>(299 * pixel.red + 587 * pixel.green + 114 * pixel.blue);
+    pixel.gray = luma * (1 / 65535000.0F);
+    pixel.index = min(static_cast<int>(luma * index_scale), 256 * top);
+    return pixel;
+  }
+
+  /// Interpolates between the two layers `band(k)` that enclose `intensity`.
+  template <class Band>
+  [[nodiscard]] __device__ float blend(float intensity, Band band) const {
+    const float v = intensity * static_cast<float>(top);
+    const int k = clamped(static_cast<int>(v), 0, top - 1);
+    const float lower = band(k);
+    return lower + (v - static_cast<float>(k)) * (band(k + 1) - lower);
+  }
+
+  __device__ static void write(const Planes<std::uint16_t>& output, int x, int y,
+                               const Pixel& pixel, float filtered) {
+    const float gain = filtered / (pixel.gray + 0.01F);
+    const auto channel = [&](int value) {
+      return static_cast<std::uint16_t>(
+          65535 * __saturatef(gain * (static_cast<float>(value) * (1 / 65535.0F) + 0.01F)));
+    };
+    output.row(y, 0)[x] = channel(pixel.red);
+    output.row(y, 1)[x] = channel(pixel.green);
+    output.row(y, 2)[x] = channel(pixel.blue);
+  }
+};
+
+/// G0(k) less beta gray, at [index * stride + k].
+inline std::vector<float> remap_table(const LocalLaplacianParams& params, int stride) {
+  const int top = params.levels - 1;
+  std::vector<float> table;
+  for (int index = 0; index <= 256 * top; ++index) {
+    for (int k = 0; k < stride; ++k) {
+      const double t = index / 256.0 - k;
+      table.push_back(static_cast<float>(
+          ((1 - params.beta) * k + params.alpha * t * std::exp(-t * t / 2)) / top));
+    }
+  }
+  return table;
+}
+
+}  // namespace pixbench::cuda

@@ -1,0 +1,143 @@
+#include "suites/median.h"
+#include "variants/cuda_support.h"
+#include "variants/median/networks.h"
+
+namespace pixbench::cuda {
+namespace {
+
+constexpr int block_width = 32;
+constexpr int block_height = 4;
+
+/// Two pixels, one above the other, in the halves of a register. A byte fills its half twice over.
+struct TwoRows {
+  unsigned halves;
+  friend __device__ TwoRows min(TwoRows a, TwoRows b) { return {__vminu2(a.halves, b.halves)}; }
+  friend __device__ TwoRows max(TwoRows a, TwoRows b) { return {__vmaxu2(a.halves, b.halves)}; }
+};
+
+struct OneRow {
+  float value;
+  friend __device__ OneRow min(OneRow a, OneRow b) { return {fminf(a.value, b.value)}; }
+  friend __device__ OneRow max(OneRow a, OneRow b) { return {fmaxf(a.value, b.value)}; }
+};
+
+/// The outputs of one thread.
+template <class T>
+struct Patch {
+  static constexpr int width = sizeof(T) == 4 ? 4 : 8;
+  static constexpr int height = sizeof(T) == 4 ? 1 : 2;
+  using Row = Pack<T, width>;
+};
+
+/// A patch's input rows in registers, each with the words that hold its halo on either side.
+template <class T, int R>
+class Neighbourhood {
+ public:
+  __device__ Neighbourhood(const Planes<const T>& input, int x, int y, int plane) {
+#pragma unroll
+    for (int j = 0; j < rows; ++j) {
+      const T* row = input.nearest_row(y + j - R, plane);
+      const auto middle = Patch<T>::Row::load(row, x, input.width);
+      memcpy(&words_[j][halo_words], middle.words, sizeof middle.words);
+#pragma unroll
+      for (int k = 0; k < halo_words; ++k) {
+        words_[j][k] = Word::load(row, x - (halo_words - k) * per_word, input.width).words[0];
+        words_[j][halo_words + middle_words + k] =
+            Word::load(row, x + Patch<T>::width + k * per_word, input.width).words[0];
+      }
+    }
+  }
+
+  /// The window column at `i`, from -R on.
+  [[nodiscard]] __device__ auto sorted_column(int i) const {
+    const int word = (i + halo_words * per_word) / per_word;
+    const unsigned place = (i + halo_words * per_word) % per_word;
+    networks::Values<std::conditional_t<sizeof(T) == 4, OneRow, TwoRows>, 2 * R + 1> column;
+#pragma unroll
+    for (int j = 0; j <= 2 * R; ++j) {
+      if constexpr (sizeof(T) == 4) {
+        column[j] = {__uint_as_float(words_[j][word])};
+      } else {
+        const unsigned bytes = sizeof(T) == 1 ? 0x4400 + place * 0x1111 : 0x5410 + place * 0x2222;
+        column[j] = {__byte_perm(words_[j][word], words_[j + 1][word], bytes)};
+      }
+    }
+    return networks::sort(column);
+  }
+
+ private:
+  static constexpr int per_word = 4 / sizeof(T);
+  static constexpr int halo_words = ceil_div(R, per_word);
+  static constexpr int middle_words = Patch<T>::width / per_word;
+  static constexpr int rows = 2 * R + Patch<T>::height;
+  using Word = Pack<T, per_word>;
+
+  unsigned words_[rows][middle_words + 2 * halo_words];
+};
+
+/// Outputs 2t and 2t + 1 share a core of R pairs of sorted columns, and have one more column each.
+template <class T, int R>
+__global__ void __launch_bounds__(block_width* block_height)
+    median(Planes<const T> input, Planes<T> output, Tiling tiling) {
+  using P = Patch<T>;
+  constexpr int span = 2 * R + 1;
+  const Tiling::Corner corner = tiling.corner();
+  const int x = corner.x + thread_x() * P::width;
+  const int y = corner.y + thread_y() * P::height;
+  if (!input.holds(x, y)) return;
+
+  const Neighbourhood<T, R> pixels(input, x, y, corner.plane);
+  decltype(pixels.sorted_column(0)) columns[P::width + 2 * R];
+  decltype(networks::merge(columns[0], columns[0])) pairs[P::width / 2 + R - 1];
+  typename P::Row medians[P::height]{};
+  columns[0] = pixels.sorted_column(-R);
+  columns[1] = pixels.sorted_column(1 - R);
+  // Columns and pairs are made just before their first use, which keeps few of them alive.
+#pragma unroll
+  for (int pair = 0; pair < P::width / 2 + R - 1; ++pair) {
+    columns[2 * pair + 2] = pixels.sorted_column(2 * pair + 2 - R);
+    columns[2 * pair + 3] = pixels.sorted_column(2 * pair + 3 - R);
+    pairs[pair] = networks::merge(columns[2 * pair + 1], columns[2 * pair + 2]);
+    const int t = pair - (R - 1);
+    if (t < 0) continue;
+    const auto core = networks::merge_lists<span, 0, R>([&](int i) { return pairs[t + i]; });
+#pragma unroll
+    for (int side = 0; side < 2; ++side) {
+      const auto found = networks::median_of(core, columns[2 * t + side * span]);
+      if constexpr (P::height == 1) {
+        medians[0].set(2 * t + side, found.value);
+      } else {
+        medians[0].set(2 * t + side, static_cast<T>(found.halves));
+        medians[1].set(2 * t + side, static_cast<T>(found.halves >> 16));
+      }
+    }
+  }
+#pragma unroll
+  for (int j = 0; j < P::height; ++j) {
+    if (y + j < output.height) medians[j].store(output.row(y + j, corner.plane), x, output.width);
+  }
+}
+
+template <class T, int R>
+void run(Inputs inputs, Outputs outputs, Context& context) {
+  const Tiling tiling(inputs[0].shape(), block_width * Patch<T>::width,
+                      block_height * Patch<T>::height);
+  launch(context, {tiling.blocks, dim3(block_width, block_height)}, median<T, R>,
+         Planes<const T>(inputs[0]), Planes<T>(outputs[0]), tiling);
+}
+
+Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& /*context*/) {
+  if (params.radius < 1 || params.radius > 3) return Decline{"compiled only for radius 1, 2 and 3"};
+  return with_sample_type(shapes.type, [&]<class T>(T) -> Kernel {
+    return params.radius == 1 ? run<T, 1> : (params.radius == 2 ? run<T, 2> : run<T, 3>);
+  });
+}
+
+const Registration registration = cuda::register_variant(
+    median_suite(), {.name = "register_networks",
+                     .idea = "Min/max networks in registers that share sorted columns between "
+                             "outputs, on two packed rows for u8 and u16.",
+                     .prepare = prepare});
+
+}  // namespace
+}  // namespace pixbench::cuda

@@ -1,0 +1,106 @@
+#include "variants/cuda_support.h"
+#include "variants/transpose/cuda_bits.h"
+
+namespace pixbench::cuda {
+namespace {
+
+constexpr int block_width = 32;
+constexpr int block_height = 8;
+
+/// Pixels move as words of at least 32 bits, and a warp reads or writes whole 128-byte lines.
+template <class T>
+struct Geometry {
+  static constexpr int per_word = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
+  static constexpr int side = sizeof(T) == 1 ? 128 : (sizeof(T) == 8 ? 32 : 64);
+  static constexpr int words = side / per_word;
+  using Word = Pack<T, per_word>;
+  using Stored = typename Word::Vector;
+  /// Output row r lies at (r % per_word, r / per_word), so that neither phase has bank conflicts.
+  using Tile = Stored[per_word][words][words + 1];
+};
+
+/// Transposes the square of pixels that N words hold.
+template <class T, int N>
+__device__ void turn(Pack<T, N> (&square)[N]) {
+  const auto exchange = [&](int a, int b, unsigned firsts, unsigned seconds) {
+    const unsigned upper = square[a].words[0];
+    const unsigned lower = square[b].words[0];
+    square[a].words[0] = __byte_perm(upper, lower, firsts);
+    square[b].words[0] = __byte_perm(upper, lower, seconds);
+  };
+  if constexpr (N == 4) {
+    exchange(0, 1, 0x6240, 0x7351);
+    exchange(2, 3, 0x6240, 0x7351);
+    exchange(1, 3, 0x5410, 0x7632);
+  }
+  if constexpr (N > 1) exchange(0, N / 2, 0x5410, 0x7632);
+}
+
+template <class T>
+__global__ void __launch_bounds__(block_width* block_height)
+    transpose(Planes<const T> input, Planes<T> output, Tiling tiling, T flip) {
+  using G = Geometry<T>;
+  using Word = typename G::Word;
+  auto& tile = *shared_memory<typename G::Tile>();
+  const Tiling::Corner corner = tiling.corner();
+
+  // Reads past the image are clamped, not skipped, so that all of them can be in flight at once.
+#pragma unroll
+  for (int row = 0; row < G::words; row += block_height) {
+#pragma unroll
+    for (int column = 0; column < G::words; column += block_width) {
+      const int i = column + thread_x();
+      const int j = row + thread_y();
+      Word square[G::per_word];
+#pragma unroll
+      for (int k = 0; k < G::per_word; ++k) {
+        square[k] = Word::load(input.nearest_row(corner.y + j * G::per_word + k, corner.plane),
+                               corner.x + i * G::per_word, input.width);
+      }
+      turn(square);
+#pragma unroll
+      for (int k = 0; k < G::per_word; ++k) {
+        typename G::Stored stored;
+        memcpy(&stored, square[k].words, sizeof stored);
+        tile[k][i][j] = stored;
+      }
+    }
+  }
+  __syncthreads();
+
+#pragma unroll
+  for (int row = 0; row < G::side; row += block_height) {
+#pragma unroll
+    for (int column = 0; column < G::words; column += block_width) {
+      const int i = column + thread_x();
+      const int j = row + thread_y();
+      const typename G::Stored stored = tile[j % G::per_word][j / G::per_word][i];
+      Word word;
+      memcpy(word.words, &stored, sizeof stored);
+      if constexpr (sizeof(T) == 8) word.set(0, word.get(0) ^ flip);
+      if (corner.x + j < output.height)
+        word.store(output.row(corner.x + j, corner.plane), corner.y + i * G::per_word,
+                   output.width);
+    }
+  }
+}
+
+Prepared prepare(const Shapes& shapes, const TransposeParams& params, Context& /*context*/) {
+  return with_pixel_bits(shapes.type, params, [&]<class T>(T, T flip) -> Kernel {
+    const Tiling tiling(shapes.inputs[0], Geometry<T>::side, Geometry<T>::side);
+    return [=](Inputs inputs, Outputs outputs, Context& context) {
+      launch(context,
+             {tiling.blocks, dim3(block_width, block_height), sizeof(typename Geometry<T>::Tile)},
+             transpose<T>, Planes<const T>(inputs[0]), Planes<T>(outputs[0]), tiling, flip);
+    };
+  });
+}
+
+const Registration registration = cuda::register_variant(
+    transpose_suite(), {.name = "wide_words",
+                        .idea = "Narrow pixels move as 32-bit words, turned in registers on their "
+                                "way through a large shared tile.",
+                        .prepare = prepare});
+
+}  // namespace
+}  // namespace pixbench::cuda
