@@ -87,6 +87,7 @@ __device__ void for_each_in_block(int width, int height, Visit visit) {
 template <class T, int N>
 struct Pack {
   static constexpr int bytes = N * sizeof(T);
+  static constexpr int pixel_bits = 8 * sizeof(T);
   static constexpr int per_word = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
   using Vector =
       std::conditional_t<bytes == 16, uint4, std::conditional_t<bytes == 8, uint2, unsigned>>;
@@ -96,7 +97,7 @@ struct Pack {
 
   [[nodiscard]] __device__ T get(int i) const {
     if constexpr (sizeof(T) < 4) {
-      return static_cast<T>(words[i / per_word] >> (i % per_word * 8 * sizeof(T)));
+      return static_cast<T>(words[i / per_word] >> (i % per_word * pixel_bits));
     } else {
       T pixel;
       memcpy(&pixel, &words[i * (sizeof(T) / 4)], sizeof pixel);
@@ -108,7 +109,7 @@ struct Pack {
   __device__ void set(int i, T pixel) {
     if constexpr (sizeof(T) < 4) {
       words[i / per_word] |= unsigned{static_cast<std::make_unsigned_t<T>>(pixel)}
-                             << (i % per_word * 8 * sizeof(T));
+                             << (i % per_word * pixel_bits);
     } else {
       memcpy(&words[i * (sizeof(T) / 4)], &pixel, sizeof pixel);
     }

@@ -34,6 +34,14 @@ __global__ void copy_vectors(const uint4* from, uint4* to, std::int64_t count) {
   if (index < count) to[index] = from[index];
 }
 
+/// The buffer holds zeros, so nothing is ever stored.
+__global__ void read_vectors(uint4* zeros, std::int64_t count) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x;
+  if (index >= count) return;
+  const uint4 vector = zeros[index];
+  if ((vector.x | vector.y | vector.z | vector.w) != 0) zeros[index] = {};
+}
+
 std::shared_ptr<void> pinned_memory(std::size_t bytes) {
   void* memory = nullptr;
   const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
@@ -69,9 +77,8 @@ std::vector<DeviceInfo> find_cards() {
 }
 
 CudaDevice::CudaDevice(int index) : index_(index) {
-  check(cudaSetDevice(index), "choosing the card");
-  // Making the context is the first thing that fails on a card which is full or reserved.
-  if (const cudaError_t status = cudaFree(nullptr); status != cudaSuccess) {
+  // This makes the context, and so fails on a card that is full or reserved.
+  if (const cudaError_t status = cudaSetDevice(index); status != cudaSuccess) {
     throw Unavailable(std::string("the card cannot be used: ") + cudaGetErrorString(status));
   }
   if (device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
@@ -158,9 +165,15 @@ double CudaDevice::run(const Kernel& kernel) {
 }
 
 void CudaDevice::flush_l2() {
-  const std::int64_t bytes = 2 * std::int64_t{device_attribute(cudaDevAttrL2CacheSize)};
-  if (!flush_buffer_) flush_buffer_ = allocate<std::byte>(bytes);
-  check(cudaMemsetAsync(flush_buffer_.get(), 0, bytes, stream_.get()), "flushing the L2 cache");
+  const std::int64_t count = 2 * std::int64_t{device_attribute(cudaDevAttrL2CacheSize)} / 16;
+  if (!flush_buffer_) {
+    flush_buffer_ = allocate<uint4>(count);
+    check(cudaMemsetAsync(flush_buffer_.get(), 0, count * sizeof(uint4), stream_.get()),
+          "flushing the L2 cache");
+  }
+  // Writing would leave dirty lines for the sample to write back.
+  launch(*this, {count / copy_threads + 1, dim3(copy_threads)}, read_vectors, flush_buffer_.get(),
+         count);
 }
 
 double CudaDevice::time_one_run(const Kernel& kernel, CacheState cache) {

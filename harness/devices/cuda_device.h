@@ -48,7 +48,7 @@ class CudaDevice : public Accelerator {
   std::vector<Mirror> output_mirrors_;
   std::vector<ConstView> inputs_;
   std::vector<View> outputs_;
-  std::shared_ptr<std::byte> flush_buffer_;
+  std::shared_ptr<uint4> flush_buffer_;
   std::shared_ptr<void> gate_flags_;
   bool gate_works_ = true;
   std::optional<std::pair<double, double>> transfers_s_;

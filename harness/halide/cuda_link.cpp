@@ -27,6 +27,7 @@ bool install_hooks() {
   std::atexit([] {
     harness_stream = nullptr;
     halide_device_release(nullptr, halide_cuda_device_interface());
+    harness_context = nullptr;
   });
   return true;
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/support/programs.h"
 
 namespace pixbench::testing {
@@ -28,9 +30,11 @@ TEST_F(Gpu, TheEmulatorCatchesEachSeededBug) {
       {"large_block", "crashed", "a block of 33 x 32 x 1 threads"},
       {"much_shared_memory", "crashed", "50000 bytes of shared memory"}};
   for (const auto& [name, status, reason] : expected) {
-    const Finished finished = shell("pixbench check" + worker + "neighbours/cuda-emulated/" + name);
+    const Finished finished =
+        shell(fmt::format("pixbench check {} neighbours/cuda-emulated/{}", worker, name));
     EXPECT_EQ(finished.status, 1) << name;
-    EXPECT_THAT(finished.out, AllOf(HasSubstr(name + ": " + status), HasSubstr(reason)));
+    EXPECT_THAT(finished.out,
+                AllOf(HasSubstr(fmt::format("{}: {}", name, status)), HasSubstr(reason)));
   }
 }
 

@@ -90,7 +90,7 @@ cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribut
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
                                Arguments&&... arguments) {
-  static_assert((sizeof(Parameters) + ... + 0) <= 4096,
+  static_assert(sizeof(std::tuple<Parameters...>) <= 4096,
                 "a kernel's parameters may have 4,096 bytes");
   const std::tuple<Parameters...> copies(std::forward<Arguments>(arguments)...);
   return pixbench::emulator::launch(*config, reinterpret_cast<const void*>(kernel),

@@ -25,7 +25,7 @@ inline constexpr int warp_lanes = 32;
 /// A thread runs until it must wait, so what it reads without a barrier is stale in one order
 /// or the other.
 enum class Order { forwards, backwards };
-void set_order(Order order);
+void set_order(Order chosen);
 
 /// Returns what went wrong, if the threads could not all finish.
 std::optional<std::string> run_grid(dim3 grid, dim3 block, std::size_t shared_bytes,

@@ -108,7 +108,7 @@ Registration with_bug(const std::string& name, Bug bug,
   return pixbench::register_variant(
       suite, {.name = device + "/" + name,
               .device = device,
-              .prepare = [=](const Shapes&, const NoParams&, Context&) { return run; }});
+              .prepare = [=](const Shapes&, const NoParams&, Context&) { return Prepared(run); }});
 }
 
 [[maybe_unused]] const std::array registrations{

@@ -18,7 +18,8 @@ __global__ void __launch_bounds__(splat_threads)
   const int column = corner.x + thread_x();
   if (column >= grid.columns) return;
   const auto own = [first = shared_memory<Bin>() + thread_x()](int z) -> Bin& {
-    return first[z * splat_threads];
+    const int offset = z * splat_threads;
+    return first[offset];
   };
   for (int z = 0; z < grid.depth; ++z) own(z) = {0, 0};
 
@@ -84,7 +85,8 @@ __global__ void __launch_bounds__(slice_width* slice_height, 4)
   const float step = 1.0F / static_cast<float>(grid.cell);
   const float fx = static_cast<float>(thread_x() % grid.cell) * step;
   for (int row = thread_y(); row < tile.rows; row += slice_height) {
-    const Bin* cell = blurred + row * grid.depth * (tile.columns + 1) + thread_x() / grid.cell;
+    const int offset = row * grid.depth * (tile.columns + 1) + thread_x() / grid.cell;
+    const Bin* cell = blurred + offset;
     const int top = corner.y + row * grid.cell;
 #pragma unroll 4
     for (int y = top; y < min(top + grid.cell, input.height); ++y) {

@@ -6,4 +6,4 @@ add_cuda_variant(cuda_shared_counters.cu)
 add_cuda_variant(cuda_counters_per_lane.cu)
 add_variant(cuda cub_histogram_even.cu)
 add_halide_gpu_variant(histogram table_per_band TYPES u8 u16 f32
-  IDEA "A block counts a band of rows into a table of its own, with atomic adds.")
+  IDEA "A block counts a row, with atomic adds into the table of its band of rows.")

@@ -75,7 +75,8 @@ __global__ void __launch_bounds__(block_threads)
   unsigned* own_copy = table + (thread_x() & (tables.copies - 1));
   const auto add = [&](int key, unsigned amount) {
     if (AllShared || key < tables.shared_keys) {
-      atomicAdd(own_copy + key * tables.copies, amount);
+      const int offset = key * tables.copies;
+      atomicAdd(own_copy + offset, amount);
     } else {
       atomicAdd(totals + keys.bin(key), amount);
     }

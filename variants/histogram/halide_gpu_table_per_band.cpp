@@ -4,21 +4,22 @@ void pixbench::Histogram::schedule() {
   const Halide::RVar column("column"), thread("thread"), band("band"), row("row"),
       value_block("value_block");
   const Var table("table"), block("block");
-  // A band must be worth clearing and summing its table.
-  const Expr pixels = cast<std::int64_t>(input.width()) * input.height();
-  const Expr bands = cast<int>(clamp(pixels >> (input.type() == UInt(16) ? 18 : 15), 1, 1024));
+  // A band must be worth clearing and summing its table. With a height that is not a constant,
+  // Halide turns the atomic add into a compare-and-swap loop.
+  const int band_rows = input.type() == UInt(16) ? 256 : 32;
 
   Func partial = tally.update()
-                     .split(pixel.y, band, row, (input.height() + bands - 1) / bands,
-                            TailStrategy::GuardWithIf)
+                     .split(pixel.y, band, row, band_rows, TailStrategy::GuardWithIf)
                      .rfactor(band, table);
   partial.compute_root().gpu_tile(k, block, k, 256, TailStrategy::GuardWithIf).gpu_blocks(table);
   partial.update()
       .atomic()
       .split(pixel.x, column, thread, 256, TailStrategy::GuardWithIf)
-      .reorder(column, row, thread, table)
-      .gpu_blocks(table)
+      .reorder(column, thread, row, table)
+      .gpu_blocks(row, table)
       .gpu_threads(thread);
+  // So does a float's bin, unless it is worked out first.
+  if (input.type().is_float()) key.compute_at(partial, column);
   tally.compute_root().gpu_tile(k, block, k, 64, TailStrategy::GuardWithIf);
   tally.update().reorder(band, k).gpu_tile(k, block, k, 64, TailStrategy::GuardWithIf);
   counts.gpu_tile(k, block, k, 256, TailStrategy::GuardWithIf);
