@@ -46,7 +46,7 @@ void PIXBENCH_LINE_MOVER(LineRun* runs, std::int64_t count, std::int64_t rounds,
         each_line([&] {
           Vector line = at[0];
           for (int i = 1; i < vectors_per_line; ++i) line ^= at[i];
-          sum += line;
+          sum ^= line;
         });
       } else if (streaming_stores) {
         each_line([&] {
