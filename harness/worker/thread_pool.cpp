@@ -65,16 +65,18 @@ void ThreadPool::take_tasks(int thread) {
 }
 
 void ThreadPool::parallel_for(std::int64_t count, const Context::Task& task) {
-  if (current_thread != outside_any_task || helpers_.empty() || count <= 1) {
-    for (std::int64_t index = 0; index < count; ++index) task(index, std::max(0, current_thread));
+  if (current_thread != outside_any_task) {
+    for (std::int64_t index = 0; index < count; ++index) task(index, current_thread);
     return;
   }
   task_ = &task;
   count_ = count;
   next_index_ = 0;
-  busy_helpers_ = threads() - 1;
-  ++generation_;
-  generation_.notify_all();
+  if (count > 1) {
+    busy_helpers_ = threads() - 1;
+    ++generation_;
+    generation_.notify_all();
+  }
   take_tasks(0);
   for (int busy = busy_helpers_; busy != 0; busy = busy_helpers_) await_change(busy_helpers_, busy);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
