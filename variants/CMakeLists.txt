@@ -64,6 +64,8 @@ if(OpenCL_FOUND AND Halide_FOUND)
 endif()
 if(TARGET pixbench_emulator)
   pixbench_add_worker(cuda-emulated LIBRARIES pixbench::algorithms pixbench_emulator)
+  # GCC 12 merges equal instances of the median's networks, and then warns of the wrong one's bounds.
+  target_compile_options(pixbench-worker-cuda-emulated PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
 endif()
 remove_stale_workers(opencv cuda opencl cuda-emulated)
 
