@@ -14,6 +14,9 @@ macro(_pixbench_halide_targets)
     set(halide_isas baseline)
     set(halide_target_baseline arm-64-linux)
   endif()
+  # LLVM's counterparts of the flags in pixbench::aligned_code.
+  set(halide_aligned "${CMAKE_COMMAND}" -E env
+    "HL_LLVM_ARGS=-align-all-functions=6 -x86-experimental-pref-innermost-loop-alignment=6")
   if(PIXBENCH_HALIDE_ISAS)
     set(halide_isas ${PIXBENCH_HALIDE_ISAS})
   endif()
@@ -35,7 +38,7 @@ function(_pixbench_add_halide_support)
   _pixbench_add_generator(pixbench_halide_tool "${folder}/no_generator.cpp")
   target_precompile_headers(pixbench_halide_tool PRIVATE <Halide.h>)
   add_custom_command(OUTPUT "${folder}/halide_runtime.o"
-    COMMAND pixbench_halide_tool -r halide_runtime -e object -o "${folder}" 
+    COMMAND ${halide_aligned} $<TARGET_FILE:pixbench_halide_tool> -r halide_runtime -e object -o "${folder}"
             target=${halide_target_baseline}-cuda-opencl
     DEPENDS pixbench_halide_tool VERBATIM)
 
@@ -131,7 +134,8 @@ function(pixbench_add_halide_variant name)
         string(MAKE_C_IDENTIFIER "${stem}_${isa}" function)
         add_custom_command(OUTPUT "${folder}/${function}.o"
           BYPRODUCTS "${folder}/${function}.stmt"
-          COMMAND ${generator} -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
+          COMMAND ${halide_aligned} $<TARGET_FILE:${generator}>
+                  -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
                   target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings}
           DEPENDS ${generator}
           COMMENT "Compiling the Halide pipeline ${function}" VERBATIM)

@@ -1,3 +1,24 @@
+set(PIXBENCH_GATE_BASE "" CACHE PATH "A build with workers, against which `ctest -L perf` gates this one")
+set(PIXBENCH_GATE_FLAGS "" CACHE STRING "Further arguments of that gate, as a list")
+
+# One test gates all workers, so that false alarms are controlled across all of their cases.
+function(_pixbench_add_to_gate_test worker)
+  if(NOT TARGET pixbench_gate_test)
+    add_library(pixbench_gate_test INTERFACE)
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/pixbench_gate_test.cmake")
+    file(GENERATE OUTPUT "${script}" CONTENT "
+set(base [[${PIXBENCH_GATE_BASE}]])
+set(flags [[${PIXBENCH_GATE_FLAGS}]])
+set(out [[${CMAKE_BINARY_DIR}/pixbench-gate]])
+set(workers [[$<GENEX_EVAL:$<TARGET_PROPERTY:pixbench_gate_test,workers>>]])
+set(driver [[$<TARGET_FILE:pixbench::driver>]])
+include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AddGateTest.cmake]])
+")
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
+  endif()
+  set_property(TARGET pixbench_gate_test APPEND PROPERTY workers "$<TARGET_FILE:${worker}>")
+endfunction()
+
 #[[
 pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [NO_TESTS])
 
@@ -39,6 +60,9 @@ set(driver [[$<TARGET_FILE:pixbench::driver>]])
 include([[${here}/DiscoverVariants.cmake]])
 ")
     set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${folder}/tests.cmake")
+    if(PIXBENCH_GATE_BASE)
+      _pixbench_add_to_gate_test(${target})
+    endif()
   endif()
 endfunction()
 

@@ -88,6 +88,13 @@ std::vector<std::string> forced_skips(const Run& run) {
   return lines;
 }
 
+std::string build_text(const Build& build) {
+  std::string text = fmt::format("{}, {}", build.compiler, build.flags);
+  for (const auto& [library, version] : build.libraries)
+    text += fmt::format("; {} {}", library, version);
+  return text;
+}
+
 std::string outcome_word(const Outcome& outcome) {
   return outcome.declined ? "declined" : std::string(status_name(outcome.status));
 }

@@ -47,6 +47,9 @@ std::vector<CaseResults> by_case(const Run& run);
 /// One line for each cause of skips that the machine forced, with the backends that it hit.
 std::vector<std::string> forced_skips(const Run& run);
 
+/// The compiler, its flags and the libraries.
+std::string build_text(const Build& build);
+
 /// `declined` for a decline, or else the status.
 std::string outcome_word(const Outcome& outcome);
 

@@ -10,14 +10,13 @@
 #include <pixbench/error.h>
 
 #include "reports/case_chart.h"
+#include "reports/facts.h"
 #include "reports/files.h"
 #include "reports/results_table.h"
 #include "reports/text.h"
 
 namespace pixbench {
 namespace {
-
-PageList text_list(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
 
 /// Only a PNG in the run's own thumbnails folder: a results file must not pull other files in.
 PageList pictures(const std::filesystem::path& folder, const AlgorithmNotes& notes) {
@@ -143,37 +142,6 @@ PageObject algorithm_section(const StoredRun& stored, const std::string& id,
           {"rows", rows}};
 }
 
-PageList facts(const Run& run) {
-  PageList list;
-  const auto add = [&](const std::string& name, const std::string& value) {
-    if (!value.empty()) list.emplace_back(PageObject{{"name", name}, {"value", value}});
-  };
-  const Machine& machine = run.machine;
-  add("Command", fmt::format("{}", fmt::join(run.command, " ")));
-  add("Seed", std::to_string(run.seed));
-  add("CPU", fmt::format("{}, {}", machine.cpu, counted(machine.cores, "usable core")));
-  add("Instruction sets", fmt::format("{}", fmt::join(machine.isas, ", ")));
-  for (const DeviceInfo& gpu : machine.gpus)
-    add("GPU", fmt::format("{}, {:.0f} GB, driver {}", gpu.name,
-                           static_cast<double>(gpu.memory_bytes) / 1e9, gpu.driver));
-  add("Governor", machine.governor.value_or("not readable"));
-  add("Turbo", !machine.turbo ? "not readable" : (*machine.turbo ? "on" : "off"));
-  add("System", machine.kernel);
-  if (run.source.commit) {
-    add("Source",
-        fmt::format("{} on {}{}", *run.source.commit, run.source.branch.value_or("no branch"),
-                    run.source.dirty ? ", with uncommitted changes" : ""));
-  }
-  for (const auto& [name, build] : run.workers) {
-    std::string text = fmt::format("{}, {}", build.compiler, build.flags);
-    for (const auto& [library, version] : build.libraries)
-      text += fmt::format("; {} {}", library, version);
-    add("Worker " + name, text);
-  }
-  for (const std::string& credit : run.credits) add("Credit", credit);
-  return list;
-}
-
 PageObject run_section(const StoredRun& stored, std::size_t index) {
   const Run& run = stored.run;
   std::map<std::string, std::vector<CaseResults>> by_algorithm;
@@ -206,7 +174,7 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
           {"warnings", text_list(warnings)},
           {"winners", winners},
           {"algorithms", algorithms},
-          {"facts", facts(run)}};
+          {"facts", fact_list(facts_of(run))}};
 }
 
 }  // namespace

@@ -66,16 +66,12 @@ PIXBENCH_JSON_ENUM(PixelType, pixel_type_names)
 PIXBENCH_JSON_ENUM(Status, status_names)
 PIXBENCH_JSON_STRUCT(Shape, type, width, height, planes)
 PIXBENCH_JSON_STRUCT(DeviceInfo, name, gpu, memory_bytes, driver)
-PIXBENCH_JSON_STRUCT(Source, commit, commit_time, branch, dirty)
+PIXBENCH_JSON_STRUCT(Source, commit, commit_time, branch, dirty, url)
+PIXBENCH_JSON_STRUCT(Roof, device_name, threads, gigaflops, gigabytes_per_s)
 PIXBENCH_JSON_STRUCT(Build, compiler, flags, build_type, optimised, libraries)
 
-/// Refuses deep nesting, which would overflow the stack of whatever copies or prints the value.
-inline Json parse_json(const std::string& text) {
-  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-    if (depth > 64) throw InputError("it is nested more than 64 levels deep");
-    return true;
-  });
-}
+/// Also takes a byte-order mark, and bare NaN and Infinity. Throws `InputError`, with the place.
+Json parse_json(std::string_view text);
 
 /// File names and workers' logs need not be UTF-8, but JSON must.
 inline std::string json_text(const Json& value, int indent = -1) {

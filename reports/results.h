@@ -58,6 +58,17 @@ struct DeviceState {
   std::vector<std::string> throttling;
 };
 
+/// The limits of one device, or of the CPU on a number of threads.
+struct Roof {
+  /// Empty for the CPU.
+  std::string device_name;
+  int threads = 0;
+  /// Of f32 multiplies and adds on registers.
+  double gigaflops = 0;
+  /// Reads and writes together, of more bytes than the caches hold.
+  double gigabytes_per_s = 0;
+};
+
 struct Machine {
   /// A hash of the CPU model, the usable cores and the GPU models.
   std::string id;
@@ -69,6 +80,9 @@ struct Machine {
   std::optional<std::string> governor;
   std::optional<bool> turbo;
   std::vector<DeviceInfo> gpus;
+  std::vector<Roof> roofs;
+  /// What `history add --machine` calls it.
+  std::optional<std::string> name;
 };
 
 /// The workers' repository when they were built. All null outside git.
@@ -77,6 +91,8 @@ struct Source {
   std::optional<std::string> commit_time;
   std::optional<std::string> branch;
   bool dirty = false;
+  /// The repository's web address, for links to commits.
+  std::optional<std::string> url;
 };
 
 struct Build {
@@ -99,6 +115,8 @@ struct Result {
   int revision = 1;
   Shape shape;
   ParamValues params;
+  /// The names of those at their defaults, which match a build that lacks them.
+  std::vector<std::string> default_params;
   std::string dataset;
   /// What was done to an image file's pixels, or empty.
   std::string conversion;
@@ -147,6 +165,8 @@ struct AlgorithmNotes {
 /// The content of a `results.json`.
 struct Run {
   bool complete = false;
+  /// False for times from Google Benchmark, whose outputs nobody compared with a reference.
+  bool checked = true;
   std::string started;
   double duration_s = 0;
   std::vector<std::string> command;

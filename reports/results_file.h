@@ -2,14 +2,14 @@
 
 // `results.json`, as results.schema.json describes it. Failures are `InputError`s.
 
-#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 
 #include "reports/results.h"
 
 namespace pixbench {
 
-void write_results_file(const std::filesystem::path& path, const Run& run);
+nlohmann::json run_to_json(const Run& run);
 
-Run read_results_file(const std::filesystem::path& path);
+Run run_from_json(const nlohmann::json& in);
 
 }  // namespace pixbench

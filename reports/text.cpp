@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <glib.h>
 
 namespace pixbench {
 
@@ -13,7 +15,9 @@ std::string printable(std::string text) {
     return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f;
   };
   std::replace_if(text.begin(), text.end(), is_control, '?');
-  return text;
+  const std::unique_ptr<char, decltype(&g_free)> valid(
+      g_utf8_make_valid(text.data(), std::ssize(text)), g_free);
+  return valid.get();
 }
 
 std::string indented(const std::string& text, int spaces) {
@@ -37,6 +41,11 @@ std::string time_text(double seconds) {
   if (seconds >= 0.9995e-3) return three_digits(seconds * 1e3) + " ms";
   if (seconds >= 0.9995e-6) return three_digits(seconds * 1e6) + " µs";
   return three_digits(seconds * 1e9) + " ns";
+}
+
+std::string change_text(double ratio) {
+  const double percent = 100 * (ratio - 1);
+  return fmt::format("{:+.{}f}%", percent, percent < 99.95 ? 1 : 0);
 }
 
 std::string duration_text(double seconds) {

@@ -6,7 +6,8 @@
 
 namespace pixbench {
 
-/// Without the control characters by which a file name or a log could steer a terminal.
+/// Valid UTF-8, without the control characters by which a file name or a log could steer a
+/// terminal.
 std::string printable(std::string text);
 
 /// Puts spaces before every line.
@@ -20,6 +21,9 @@ std::string three_digits(double value);
 
 /// As "1.23 ms".
 std::string time_text(double seconds);
+
+/// A ratio of times as "+5.2%".
+std::string change_text(double ratio);
 
 /// A rough wait, as "40 s" or "3 min".
 std::string duration_text(double seconds);

@@ -7,6 +7,10 @@ include(GoogleTest)
 pixbench_add_worker(faulty SOURCES workers/faulty_variants.cpp LIBRARIES pixbench_internal NO_TESTS)
 set_target_properties(pixbench-worker-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 
+pixbench_add_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES pixbench_internal NO_TESTS)
+set_target_properties(pixbench-worker-scripted PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+add_subdirectory(calibration)
+
 if(TARGET pixbench::cuda)
   # The flags that keep spills out of the build must be able to fail it.
   add_test(NAME cuda.spills_are_refused COMMAND "${CMAKE_CUDA_COMPILER}" -arch=sm_80 -maxrregcount=24
@@ -37,8 +41,9 @@ add_test_program(driver_tests driver ${driver_sources} support/programs.cpp)
 target_link_libraries(driver_tests PRIVATE pixbench_common pixbench_reports valijson PkgConfig::GLIB PkgConfig::VIPS)
 target_compile_definitions(driver_tests PRIVATE
   PIXBENCH_BIN="${PROJECT_BINARY_DIR}/bin" PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
-  PIXBENCH_FAULTY_WORKER="$<TARGET_FILE:pixbench-worker-faulty>")
-add_dependencies(driver_tests programs pixbench-worker-faulty)
+  PIXBENCH_FAULTY_WORKER="$<TARGET_FILE:pixbench-worker-faulty>"
+  PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>" PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}")
+add_dependencies(driver_tests programs pixbench-worker-faulty pixbench-worker-scripted)
 
 if(TARGET pixbench_emulator)
   pixbench_add_worker(faulty-kernels LIBRARIES pixbench_emulator NO_TESTS)

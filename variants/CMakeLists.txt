@@ -30,10 +30,12 @@ function(add_variant worker file)
 endfunction()
 
 # Everything that `pixbench run` needs, without the tests.
-add_custom_target(programs DEPENDS pixbench)
+add_custom_target(workers)
+add_custom_target(programs)
+add_dependencies(programs pixbench workers)
 function(add_own_worker name)
   pixbench_add_worker(${name} LIBRARIES pixbench::algorithms pixbench_internal ${ARGN})
-  add_dependencies(programs pixbench-worker-${name})
+  add_dependencies(workers pixbench-worker-${name})
 endfunction()
 
 # The driver uses whatever workers lie beside it, so one from an earlier configuration must go.

@@ -1,5 +1,9 @@
 #include "harness/cases/case.h"
 
+#include <algorithm>
+#include <limits>
+#include <map>
+
 #include <fmt/format.h>
 
 #include "harness/cases/parameters.h"
@@ -40,6 +44,27 @@ std::string Case::pixels_key() const {
 
 double Case::reference_steps() const {
   return plan.reference_steps > 0 ? plan.reference_steps : static_cast<double>(shape.pixels());
+}
+
+std::vector<CaseGroup> group_by_pixels(const std::vector<Case>& cases) {
+  std::vector<CaseGroup> groups;
+  std::map<std::string, std::size_t> index_of;
+  for (const Case& the_case : cases) {
+    const auto [entry, is_new] = index_of.emplace(the_case.pixels_key(), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(the_case);
+  }
+  return groups;
+}
+
+bool stands_for_device(const Case& member, const CaseGroup& group) {
+  const auto strength = [](const Case& c) {
+    return c.threads == all_threads ? std::numeric_limits<int>::max() : c.threads;
+  };
+  return std::none_of(group.begin(), group.end(), [&](const Case& other) {
+    return other.device == member.device &&
+           std::pair(strength(other), &member) > std::pair(strength(member), &other);
+  });
 }
 
 }  // namespace pixbench

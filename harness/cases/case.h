@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <pixbench/plan.h>
 #include <pixbench/sweep.h>
@@ -39,5 +40,15 @@ struct Case {
 
   [[nodiscard]] double reference_steps() const;
 };
+
+/// Cases that can share buffers, because they have one `pixels_key`.
+using CaseGroup = std::vector<Case>;
+
+/// In the order in which the groups first appear.
+std::vector<CaseGroup> group_by_pixels(const std::vector<Case>& cases);
+
+/// A device has no threads or instruction set to vary, so it runs just one case of a group: the one
+/// that the host does best, where a reader looks for the comparison.
+bool stands_for_device(const Case& member, const CaseGroup& group);
 
 }  // namespace pixbench

@@ -83,6 +83,16 @@ ParamValues params_for_type(const SuiteInfo& suite, PixelType type, const ParamV
   return kept;
 }
 
+std::vector<std::string> params_at_default(const SuiteInfo& suite, PixelType type,
+                                           const ParamValues& values) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : complete_params(suite, type, {})) {
+    const auto given = values.find(name);
+    if (given != values.end() && given->second == value) names.push_back(name);
+  }
+  return names;
+}
+
 ParamValues complete_params(const SuiteInfo& suite, PixelType type, const ParamValues& values) {
   ParamValues all = params_for_type(suite, type, values);
   for (const ParameterInfo& parameter : suite.parameters) {

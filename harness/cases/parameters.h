@@ -21,6 +21,10 @@ const ParameterInfo* find_parameter(const SuiteInfo& suite, const std::string& n
 /// Those of `values` that `type` has, validated, and of the declared kinds.
 ParamValues params_for_type(const SuiteInfo& suite, PixelType type, const ParamValues& values);
 
+/// The names of those of `values` that equal their defaults.
+std::vector<std::string> params_at_default(const SuiteInfo& suite, PixelType type,
+                                           const ParamValues& values);
+
 /// As `params_for_type`, with defaults for the rest.
 ParamValues complete_params(const SuiteInfo& suite, PixelType type, const ParamValues& values);
 

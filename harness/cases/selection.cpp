@@ -35,6 +35,8 @@ bool waits_for_a_filter(const VariantInfo& variant) {
   return variant.role == Role::baseline || variant.device == "opencl";
 }
 
+}  // namespace
+
 void require_matches(const std::vector<std::string>& filters, const Catalog& catalog) {
   for (const std::string& filter : filters) {
     const auto matches = [&](const VariantInfo& variant) {
@@ -46,26 +48,34 @@ void require_matches(const std::vector<std::string>& filters, const Catalog& cat
   }
 }
 
-}  // namespace
-
 std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection& selection,
                                          Purpose purpose) {
   require_matches(selection.filters, catalog);
   require_matches(selection.excluded, catalog);
   require_matches(selection.required, catalog);
-  const bool quick_timing = purpose == Purpose::timing && selection.preset == Preset::quick;
+  const bool quick_timing = is_timed(purpose) && selection.preset == Preset::quick;
+  const bool gating = purpose == Purpose::gating;
+  const auto is_wanted = [&](const VariantInfo& variant) {
+    if (gating && variant.role == Role::reference) return false;
+    if (!selection.filters.empty()) return matches_any(selection.filters, variant.name);
+    return !(quick_timing && waits_for_a_filter(variant)) &&
+           !(gating && variant.role == Role::peer);
+  };
   std::vector<VariantInfo> selected;
   for (const VariantInfo& variant : catalog.variants) {
-    const bool wanted = selection.filters.empty() ? !(quick_timing && waits_for_a_filter(variant))
-                                                  : matches_any(selection.filters, variant.name);
-    if (wanted && !matches_any(selection.excluded, variant.name)) selected.push_back(variant);
+    if (is_wanted(variant) && !matches_any(selection.excluded, variant.name))
+      selected.push_back(variant);
   }
-  if (selected.empty()) throw InputError("no variant is left to select");
+  if (selected.empty()) {
+    throw InputError(
+        gating ? "no variant is left to gate: references never are, and peers only under a filter"
+               : "no variant is left to select");
+  }
   const auto any_selected = [&](auto test) {
     return std::any_of(selected.begin(), selected.end(), test);
   };
   // Emulated variants stay in a timing only to say why it has nothing to time.
-  if (purpose == Purpose::timing && any_selected(std::mem_fn(&VariantInfo::timed))) {
+  if (is_timed(purpose) && any_selected(std::mem_fn(&VariantInfo::timed))) {
     std::erase_if(selected, std::not_fn(std::mem_fn(&VariantInfo::timed)));
   }
   for (const std::string& filter : selection.required) {

@@ -43,7 +43,14 @@ struct Selection {
   }
 };
 
-enum class Purpose { listing, checking, timing, applying };
+enum class Purpose { listing, checking, timing, gating, applying };
+
+constexpr bool is_timed(Purpose purpose) {
+  return purpose == Purpose::timing || purpose == Purpose::gating;
+}
+
+/// Throws `InputError`, with the nearest names, for a filter that matches nothing.
+void require_matches(const std::vector<std::string>& filters, const Catalog& catalog);
 
 /// The variants that the filters pick, in the catalog's order. Throws `InputError`, with the
 /// nearest names, for a filter that matches nothing.

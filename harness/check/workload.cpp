@@ -90,24 +90,41 @@ std::string Workload::input_hash() const {
   return fmt::format("{:016x}", hash);
 }
 
-void Workload::anchor_at(Anchor anchor) {
-  if (std::exchange(anchor_, anchor) == anchor) return;
-  if (other_outputs_.empty()) {
-    for (const Port& port : plan_.outputs)
-      other_outputs_.emplace_back(place(port.shape, layout_, anchor));
-    for (const GuardedImage& input : inputs_) {
-      const View from = input.view();
-      const GuardedImage& copy = other_inputs_.emplace_back(place(from.shape(), layout_, anchor));
-      copy.write_markers(input_marker);
-      for (std::int64_t plane = 0; plane < from.planes; ++plane) {
-        for (std::int64_t y = 0; y < from.height; ++y) {
-          std::memcpy(copy.view().raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
-        }
+std::vector<GuardedImage> Workload::copy_inputs() const {
+  std::vector<GuardedImage> copies;
+  for (const GuardedImage& input : inputs_) {
+    const View from = input.view();
+    const GuardedImage& copy = copies.emplace_back(place(from.shape(), layout_, anchor_));
+    copy.write_markers(input_marker);
+    for (std::int64_t plane = 0; plane < from.planes; ++plane) {
+      for (std::int64_t y = 0; y < from.height; ++y) {
+        std::memcpy(copy.view().raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
       }
     }
   }
+  return copies;
+}
+
+std::vector<GuardedImage> Workload::make_outputs() const {
+  std::vector<GuardedImage> outputs;
+  outputs.reserve(plan_.outputs.size());
+  for (const Port& port : plan_.outputs) outputs.emplace_back(place(port.shape, layout_, anchor_));
+  return outputs;
+}
+
+void Workload::anchor_at(Anchor anchor) {
+  if (std::exchange(anchor_, anchor) == anchor) return;
+  if (other_outputs_.empty()) {
+    other_inputs_ = copy_inputs();
+    other_outputs_ = make_outputs();
+  }
   inputs_.swap(other_inputs_);
   outputs_.swap(other_outputs_);
+}
+
+void Workload::move_to_fresh_pages() {
+  outputs_ = make_outputs();
+  inputs_ = copy_inputs();
 }
 
 void Workload::poison() const {

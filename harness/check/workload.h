@@ -32,6 +32,9 @@ class Workload {
   /// Changes to buffers with their guard page at that end. At first it is at the start.
   void anchor_at(Anchor anchor);
 
+  /// Changes to new files with the same inputs, so that the physical pages are others.
+  void move_to_fresh_pages();
+
   void poison() const;
 
   struct Verdict {
@@ -45,6 +48,9 @@ class Workload {
   void dump(const std::filesystem::path& folder) const;
 
  private:
+  [[nodiscard]] std::vector<GuardedImage> copy_inputs() const;
+  [[nodiscard]] std::vector<GuardedImage> make_outputs() const;
+
   Plan plan_;
   Layout layout_;
   Bound bound_;

@@ -9,75 +9,11 @@
 
 #include "harness/cases/names.h"
 #include "harness/cases/spellings.h"
-#include "harness/cli/selection_flags.h"
+#include "harness/cli/gate_flags.h"
+#include "harness/cli/scope_flags.h"
 
 namespace pixbench {
 namespace {
-
-/// The selection flags, and those that only the driver has.
-class ScopeFlags {
- public:
-  void add_all(CLI::App& app) {
-    selection_.add_all(app);
-    add_repeating(app, "--image", images_, "FILE", "A PNG, JPEG, TIFF or PNM file as the input");
-    add_shared(app);
-  }
-
-  void add_for_one_file(CLI::App& app) {
-    app.add_option("IMAGE", images_, "A PNG, JPEG, TIFF or PNM file")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->required()
-        ->option_text(" ");
-    selection_.add_case_axes(app);
-    add_shared(app);
-  }
-
-  void add_timeout(CLI::App& app) {
-    app.add_option("--timeout", timeout_, "Seconds that one run of a variant may take (60)")
-        ->option_text("S");
-  }
-
-  [[nodiscard]] Scope read() const {
-    Scope scope{selection_.read(), workers_};
-    if (timeout_) {
-      const std::optional<double> seconds = parse_number(*timeout_);
-      if (!seconds || *seconds < 0.001 || *seconds > 1e6) {
-        throw InputError(
-            fmt::format("--timeout must be from 0.001 to 1000000 seconds, not '{}'", *timeout_));
-      }
-      scope.timeout_s = *seconds;
-    }
-    if (bits_) {
-      if (images_.empty()) throw InputError("--bits describes an image file, and none is given");
-      scope.bits = static_cast<int>(parse_whole("--bits", *bits_, 1, 16));
-    }
-    for (const std::string& path : images_) {
-      scope.selection.images.push_back(
-          std::make_shared<ImageFile>(load_image_file(path, scope.bits)));
-    }
-    return scope;
-  }
-
- private:
-  void add_shared(CLI::App& app) {
-    app.add_option("--bits", bits_, "Bits in use in a 16-bit file: 12 makes 4095 white")
-        ->option_text("N");
-    add_repeating(app, "--worker", workers_, "PATH",
-                  "A worker or a folder of them, in place of those beside pixbench");
-  }
-
-  SelectionFlags selection_;
-  std::vector<std::string> images_;
-  std::vector<std::string> workers_;
-  std::optional<std::string> bits_;
-  std::optional<std::string> timeout_;
-};
-
-struct Arguments {
-  int count;
-  char** values;
-};
 
 std::optional<Command> parse_list(CLI::App& app, Arguments arguments) {
   ScopeFlags scope;
@@ -122,8 +58,7 @@ std::optional<Command> parse_run(CLI::App& app, Arguments arguments) {
   if (!parse_flags(app, arguments.count, arguments.values)) return std::nullopt;
   if (samples) command.samples = static_cast<int>(parse_whole("--samples", *samples, 1, 100'000));
   command.scope = scope.read();
-  command.typed = {"pixbench"};
-  command.typed.insert(command.typed.end(), arguments.values, arguments.values + arguments.count);
+  command.typed = arguments.typed();
   return command;
 }
 
@@ -144,7 +79,7 @@ std::optional<Command> parse_apply(CLI::App& app, Arguments arguments) {
 
 std::optional<Command> parse_report(CLI::App& app, Arguments arguments) {
   ReportCommand command;
-  app.add_option("FILE", command.files, "A results.json, or the folder that holds one")
+  app.add_option("FILE", command.files, "A results.json or gate.json, or the folder that holds one")
       ->required()
       ->option_text("...");
   app.add_option("--out", command.out, "Folder for report.html (the first file's)")
@@ -159,10 +94,11 @@ struct CommandSyntax {
   std::optional<Command> (*parse)(CLI::App&, Arguments);
 };
 
-constexpr std::array<CommandSyntax, 5> commands{{
+constexpr std::array<CommandSyntax, 6> commands{{
     {"list", "Show variants and cases, and why any cannot run here", parse_list},
     {"check", "Compare variants with the reference on awkward shapes and contents", parse_check},
     {"run", "Check and time variants; write results.json and report.html", parse_run},
+    {"gate", "Compare two builds in fresh pairs of processes, and fail on a slowdown", parse_gate},
     {"apply", "Run one variant on one image file, and save its outputs", parse_apply},
     {"report", "Make report.html from stored results", parse_report},
 }};

@@ -42,6 +42,24 @@ __global__ void read_vectors(uint4* zeros, std::int64_t count) {
   if ((vector.x | vector.y | vector.z | vector.w) != 0) zeros[index] = {};
 }
 
+constexpr int chains_per_thread = 8;
+constexpr int chain_length = 4096;
+
+__global__ void multiply_and_add(float* kept, float factor, float addend) {
+  float chains[chains_per_thread];
+  for (int i = 0; i < chains_per_thread; ++i) chains[i] = static_cast<float>(threadIdx.x + i);
+  for (int step = 0; step < chain_length; step += 16) {
+#pragma unroll
+    for (int i = 0; i < 16 * chains_per_thread; ++i) {
+      float& chain = chains[i % chains_per_thread];
+      chain = chain * factor + addend;
+    }
+  }
+  float sum = 0;
+  for (const float chain : chains) sum += chain;
+  if (sum < 0) *kept = sum;
+}
+
 std::shared_ptr<void> pinned_memory(std::size_t bytes) {
   void* memory = nullptr;
   const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
@@ -255,6 +273,29 @@ std::vector<Kernel> CudaDevice::floor_kernels(const Shapes& shapes) const {
             launch(context, {(count - 1) / copy_threads + 1, dim3(copy_threads)}, copy_vectors,
                    from.get(), to.get(), count);
           }};
+}
+
+Roof CudaDevice::measure_roof() {
+  const auto best_s = [&](const Kernel& kernel) {
+    double best = std::numeric_limits<double>::infinity();
+    for (int attempt = 0; attempt < 5; ++attempt)
+      best = std::min(best, between_events([&] { kernel({}, {}, *this); }));
+    return best;
+  };
+  Roof roof;
+  const Shape half{PixelType::u8, device_attribute(cudaDevAttrL2CacheSize), 8};
+  for (const Kernel& copier : floor_kernels({half.type, {half}, {half}})) {
+    roof.gigabytes_per_s =
+        std::max(roof.gigabytes_per_s, 2e-9 * static_cast<double>(half.bytes()) / best_s(copier));
+  }
+  const std::int64_t blocks = 64 * std::int64_t{device_attribute(cudaDevAttrMultiProcessorCount)};
+  const std::shared_ptr<float> kept = allocate<float>(1);
+  roof.gigaflops =
+      2e-9 * static_cast<double>(blocks) * copy_threads * chains_per_thread * chain_length /
+      best_s([&](Inputs, Outputs, Context& context) {
+        launch(context, {blocks, dim3(copy_threads)}, multiply_and_add, kept.get(), 0.5F, 1.0F);
+      });
+  return roof;
 }
 
 }  // namespace pixbench::cuda

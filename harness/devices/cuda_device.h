@@ -23,6 +23,7 @@ class CudaDevice : public Accelerator {
   Samples sample(const Kernel& kernel, const SampleOrder& order) override;
   double run(const Kernel& kernel) override;
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
+  Roof measure_roof() override;
 
  private:
   struct Mirror {

@@ -54,6 +54,9 @@ class Device : public Context {
 
   /// Several ways to move as many bytes as the inputs and outputs have, and do nothing else.
   [[nodiscard]] virtual std::vector<Kernel> floor_kernels(const Shapes& shapes) const = 0;
+
+  /// The peak arithmetic and the bandwidth, on buffers of its own.
+  virtual Roof measure_roof() { throw Unavailable("this device has no way to measure its limits"); }
 };
 
 /// A device that has memory of its own, and that one host thread feeds.

@@ -15,11 +15,12 @@ Outcome Arena::make_buffers() {
   return *buffers_;
 }
 
-Outcome Arena::admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry) {
+Outcome Arena::admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry,
+                     const Case& asked) {
   Outcome outcome = entry.outcome;
   // Before `prepare`, which may itself take memory in step with the image.
   if (outcome.ok() && !buffers_) outcome = Workload::fits_in_memory(case_);
-  if (outcome.ok()) outcome = prepare_variant(worker, case_, variant.name, entry);
+  if (outcome.ok()) outcome = prepare_variant(worker, asked, variant.name, entry);
   if (outcome.ok()) outcome = make_buffers();
   if (outcome.ok()) outcome = bind_buffers(worker, *workload_);
   if (!outcome.ok()) return outcome;

@@ -17,7 +17,13 @@ class Arena {
   Outcome make_buffers();
 
   /// Prepares and binds a variant. If that is ok, the expected outputs are ready too.
-  Outcome admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry);
+  Outcome admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry) {
+    return admit(worker, variant, entry, case_);
+  }
+
+  /// For a worker of another build, which knows the case as `asked`.
+  Outcome admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry,
+                const Case& asked);
 
   /// Only after `make_buffers` or `admit` was ok.
   [[nodiscard]] Workload& workload() const { return *workload_; }

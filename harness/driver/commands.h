@@ -37,6 +37,39 @@ struct RunCommand {
   std::vector<std::string> typed;
 };
 
+inline constexpr double default_threshold = 0.02;
+
+struct Threshold {
+  std::string filter;
+  /// 0.02 for 2%.
+  double share = default_threshold;
+};
+
+struct Shard {
+  /// From 1.
+  std::int64_t number = 1;
+  std::int64_t count = 1;
+};
+
+struct GateCommand {
+  /// Its workers are the candidate's.
+  Scope scope;
+  /// Empty means the candidate's workers, which is only for `pairs`.
+  std::vector<std::string> base;
+  /// The old and the new variant.
+  std::vector<std::pair<std::string, std::string>> pairs;
+  /// The last that matches a variant applies.
+  std::vector<Threshold> thresholds;
+  std::vector<std::string> accepted;
+  std::optional<double> budget_s;
+  Shard shard;
+  bool fail_on_inconclusive = false;
+  std::optional<std::string> rerun_as;
+  std::string out = "pixbench-gate";
+  std::optional<std::string> store;
+  std::vector<std::string> typed;
+};
+
 struct ApplyCommand {
   Scope scope;
   std::string variant;
@@ -48,12 +81,14 @@ struct ReportCommand {
   std::optional<std::string> out;
 };
 
-using Command = std::variant<ListCommand, CheckCommand, RunCommand, ApplyCommand, ReportCommand>;
+using Command =
+    std::variant<ListCommand, CheckCommand, RunCommand, GateCommand, ApplyCommand, ReportCommand>;
 
 /// Each returns the exit status, or throws `InputError` or `Interrupted`.
 int execute(const ListCommand& command);
 int execute(const CheckCommand& command);
 int execute(const RunCommand& command);
+int execute(const GateCommand& command);
 int execute(const ApplyCommand& command);
 int execute(const ReportCommand& command);
 

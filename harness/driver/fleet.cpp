@@ -1,53 +1,16 @@
 #include "harness/driver/fleet.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/format.h>
 
 #include "datasets/photo.h"
-#include "harness/cases/names.h"
+#include "harness/cases/expand.h"
 #include "harness/driver/console.h"
 #include "harness/protocol/steps.h"
 
 namespace pixbench {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr double default_timeout_s = 60;
-// The naive reference takes minutes on the huge cases.
-constexpr double harness_timeout_s = 1800;
-
-std::vector<std::string> workers_in(const fs::path& folder) {
-  std::vector<std::string> paths;
-  for (const fs::path& place : {folder, folder / "bin"}) {
-    std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(place, absent)) {
-      const bool named_so = entry.path().filename().string().starts_with("pixbench-worker-");
-      if (named_so && entry.is_regular_file() && access(entry.path().c_str(), X_OK) == 0)
-        paths.push_back(entry.path());
-    }
-  }
-  if (paths.empty())
-    throw InputError(fmt::format("there is no pixbench-worker-* file in {}", folder.string()));
-  std::sort(paths.begin(), paths.end());
-  return paths;
-}
-
-std::vector<std::string> worker_paths(const std::vector<std::string>& named) {
-  if (named.empty()) return workers_in(fs::canonical("/proc/self/exe").parent_path());
-  std::vector<std::string> paths;
-  for (const std::string& path : named) {
-    std::error_code cause;
-    if (!fs::exists(fs::status(path, cause)))
-      throw InputError(fmt::format("--worker {}: {}", path, cause.message()));
-    const std::vector<std::string> found =
-        fs::is_directory(path) ? workers_in(path) : std::vector{path};
-    paths.insert(paths.end(), found.begin(), found.end());
-  }
-  return paths;
-}
 
 /// A filter for a backend that was left out of the build deserves more than "unknown".
 void explain_left_out(const Selection& selection,
@@ -65,71 +28,30 @@ void explain_left_out(const Selection& selection,
 
 }  // namespace
 
-Fleet::Fleet(const Scope& scope, Purpose purpose)
-    : timeout_s_(scope.timeout_s.value_or(default_timeout_s)) {
-  std::vector<std::unique_ptr<WorkerProcess>> planners;
-  for (const std::string& path : worker_paths(scope.workers)) {
-    auto process = std::make_unique<WorkerProcess>(path, 0);
-    Reply reply = process->ask({.op = "describe"}, {});
-    if (reply.description) {
-      add({path, std::move(*reply.description)});
-      planners.push_back(std::move(process));
-      continue;
-    }
-    const std::string complaint =
-        fmt::format("{} does not answer as a pixbench worker: {}", path, reply.outcome.reason);
-    if (!scope.workers.empty()) throw InputError(complaint);
-    warnings_.push_back(complaint);
-    print_warning(complaint);
-  }
-  std::stable_sort(catalog_.variants.begin(), catalog_.variants.end(),
-                   [](const auto& a, const auto& b) {
-                     return std::pair(a.algorithm(), a.role) < std::pair(b.algorithm(), b.role);
-                   });
-
-  explain_left_out(scope.selection, left_out());
-  variants_ = select_variants(catalog_, scope.selection, purpose);
+std::vector<Case> plan_cases(const Catalog& catalog, const std::vector<VariantInfo>& variants,
+                             const Selection& selection, Purpose purpose,
+                             const std::function<const Roster&(const std::string&)>& roster_of) {
+  std::map<std::string, WorkerProcess> planners;
   Expansion expansion =
-      expand_cases(catalog_, variants_, scope.selection, purpose, [&](const Case& the_case) {
-        return plan_case(*planners[owners_.at(the_case.algorithm)], the_case);
+      expand_cases(catalog, variants, selection, purpose, [&](const Case& the_case) {
+        const std::string& path = roster_of(the_case.algorithm).worker_of(the_case.algorithm).path;
+        return plan_case(planners.try_emplace(path, path, 0).first->second, the_case);
       });
-  cases_ = std::move(expansion.cases);
   for (const std::string& notice : expansion.notices) print_note(notice);
   const auto is_photo = [](const Case& the_case) { return the_case.dataset == "photo"; };
   // A missing photograph is better found now than after an hour of other cases.
-  if (purpose != Purpose::listing && std::any_of(cases_.begin(), cases_.end(), is_photo))
+  if (purpose != Purpose::listing &&
+      std::any_of(expansion.cases.begin(), expansion.cases.end(), is_photo))
     photograph();
+  return std::move(expansion.cases);
 }
 
-void Fleet::add(WorkerFile worker) {
-  const Catalog& held = worker.description.catalog;
-  for (const SuiteInfo& suite : held.algorithms) {
-    if (owners_.emplace(suite.name, workers_.size()).second) {
-      catalog_.algorithms.push_back(suite);
-    } else if (catalog_.find_suite(suite.name)->revision != suite.revision) {
-      throw InputError(fmt::format("{} and {} hold different revisions of {}",
-                                   worker_of(suite.name).path, worker.path, suite.name));
-    }
-  }
-  for (const VariantInfo& variant : held.variants) {
-    if (held.find_suite(variant.algorithm()) == nullptr) {
-      throw InputError(fmt::format("{} has no suite for {}", worker.path, variant.name));
-    }
-    if (owners_.emplace(variant.name, workers_.size()).second) {
-      catalog_.variants.push_back(variant);
-    } else if (variant.role != Role::reference) {
-      print_note(fmt::format("{} is taken from {}, not from {}", variant.name,
-                             worker_of(variant.name).path, worker.path));
-    }
-  }
-  workers_.push_back(std::move(worker));
-}
-
-std::map<std::string, std::string> Fleet::left_out() const {
-  std::map<std::string, std::string> all;
-  for (const WorkerFile& worker : workers_)
-    all.insert(worker.description.left_out.begin(), worker.description.left_out.end());
-  return all;
+Fleet::Fleet(const Scope& scope, Purpose purpose)
+    : Roster(scope.workers, "--worker", scope.timeout_s) {
+  explain_left_out(scope.selection, left_out());
+  variants_ = select_variants(catalog(), scope.selection, purpose);
+  cases_ = plan_cases(catalog(), variants_, scope.selection, purpose,
+                      [this](const std::string&) -> const Roster& { return *this; });
 }
 
 std::vector<const VariantInfo*> Fleet::variants_of(const std::string& algorithm) const {
@@ -138,15 +60,6 @@ std::vector<const VariantInfo*> Fleet::variants_of(const std::string& algorithm)
     if (variant.algorithm() == algorithm) found.push_back(&variant);
   }
   return found;
-}
-
-std::unique_ptr<WorkerProcess> Fleet::process_for(const VariantInfo& variant) const {
-  return std::make_unique<WorkerProcess>(worker_of(variant.name).path, timeout_s_);
-}
-
-std::unique_ptr<WorkerProcess> Fleet::process_for_harness(const std::string& name) const {
-  return std::make_unique<WorkerProcess>(worker_of(name).path,
-                                         std::max(timeout_s_, harness_timeout_s));
 }
 
 }  // namespace pixbench

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/driver/heading.h"
 #include "harness/driver/replay.h"
 #include "harness/system/host.h"
 
@@ -51,18 +52,6 @@ struct Floor {
 FloorKey floor_key(const Contestant& contestant, const Case& the_case) {
   if (contestant.entry.device) return {contestant.variant->device, *contestant.entry.device};
   return {"", the_case.threads == all_threads ? usable_threads() : the_case.threads};
-}
-
-/// A device has no threads or instruction set to vary. Its result goes with the case that the
-/// host does best, where a reader looks for the comparison.
-bool stands_for_device(const Case& the_case, const std::vector<Case>& cases) {
-  const auto strength = [](const Case& c) {
-    return c.threads == all_threads ? most_threads + 1 : c.threads;
-  };
-  return std::none_of(cases.begin(), cases.end(), [&](const Case& other) {
-    return other.device == the_case.device &&
-           std::pair(strength(other), &the_case) > std::pair(strength(the_case), &other);
-  });
 }
 
 class Race {
@@ -198,37 +187,13 @@ class Race {
 Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_case,
                  const Contestant& contestant) {
   const VariantInfo& variant = *contestant.variant;
-  Result result{
-      .case_label = the_case.label(),
-      .variant = variant.name,
-      .role = std::string(role_names.at(static_cast<std::size_t>(variant.role))),
-      .idea = variant.idea,
-      .worker = fleet.worker_of(variant.name).description.name,
-      .algorithm = the_case.algorithm,
-      .revision = fleet.catalog().find_suite(the_case.algorithm)->revision,
-      .shape = the_case.shape,
-      .params = the_case.params,
-      .dataset = the_case.dataset,
-      .conversion = the_case.image ? describe_conversion(*the_case.image, the_case.shape) : "",
-      .threads = the_case.threads,
-      .isa_asked = the_case.isa,
-      .bytes = the_case.plan.bytes(),
-      .operations = the_case.plan.operations,
-      .cache = std::string(
-          cache_names.at(static_cast<std::size_t>(command.scope.selection.cache_for(variant)))),
-      .outcome = contestant.outcome};
-  if (const std::optional<int> device = contestant.entry.device) {
-    result.threads.reset();
-    result.isa_asked.reset();
-    result.device = device;
-    if (*device < std::ssize(variant.devices)) {
-      result.device_name = variant.devices[*device].name;
-      result.device_is_cpu = !variant.devices[*device].gpu;
-    }
+  Result result = blank_result(fleet, command.scope.selection, variant, the_case, contestant.entry);
+  result.outcome = contestant.outcome;
+  if (result.outcome.status == Status::skipped) {
+    result.threads_used.reset();
+    result.isa.reset();
+    return result;
   }
-  if (result.outcome.status == Status::skipped) return result;
-  if (!result.device) result.threads_used = contestant.entry.threads;
-  if (!contestant.entry.isa.empty()) result.isa = contestant.entry.isa;
   if (result.outcome.failed()) {
     result.replay = replay_command(contestant.wrong_at_first ? "check" : "run", command.scope,
                                    variant, the_case, contestant.entry);

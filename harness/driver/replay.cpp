@@ -6,12 +6,12 @@
 
 #include "harness/cases/names.h"
 #include "harness/cases/parameters.h"
+#include "harness/cases/spellings.h"
 
 namespace pixbench {
 
-std::string replay_command(const std::string& command, const Scope& scope,
-                           const VariantInfo& variant, const Case& the_case, const Entry& entry) {
-  std::vector<std::string> words{program_invocation_name, command, variant.name};
+std::vector<std::string> case_flags(const Scope& scope, const Case& the_case, const Entry& entry) {
+  std::vector<std::string> words;
   const auto add = [&](const char* flag, const auto& value) {
     words.emplace_back(flag);
     words.push_back(fmt::format("{}", value));
@@ -29,16 +29,27 @@ std::string replay_command(const std::string& command, const Scope& scope,
     add("--dataset", the_case.dataset);
     add("--seed", scope.selection.seed);
   }
-  add(entry.device ? "--device" : "--threads", entry.device.value_or(entry.threads));
+  if (entry.device) {
+    add("--device", *entry.device);
+  } else {
+    add("--threads", threads_text(entry.threads));
+  }
   if (const auto cache = scope.selection.cache)
     add("--cache", cache_names.at(static_cast<std::size_t>(*cache)));
   if (!entry.isa.empty()) add("--isa", entry.isa);
-  if (command == "check") {
-    add("--pad", the_case.layout.pad);
-    add("--offset", the_case.layout.offset);
-  }
   if (scope.timeout_s) add("--timeout", *scope.timeout_s);
-  for (const std::string& worker : scope.workers) add("--worker", worker);
+  return words;
+}
+
+std::string replay_command(const std::string& command, const Scope& scope,
+                           const VariantInfo& variant, const Case& the_case, const Entry& entry) {
+  std::vector<std::string> words = case_flags(scope, the_case, entry);
+  words.insert(words.begin(), {program_invocation_name, command, variant.name});
+  if (command == "check") {
+    words.insert(words.end(), {"--pad", std::to_string(the_case.layout.pad), "--offset",
+                               std::to_string(the_case.layout.offset)});
+  }
+  for (const std::string& worker : scope.workers) words.insert(words.end(), {"--worker", worker});
   return shell_command(words);
 }
 

@@ -5,22 +5,36 @@
 #include "harness/driver/commands.h"
 #include "harness/system/exit_status.h"
 #include "reports/files.h"
+#include "reports/gate_reports.h"
 #include "reports/html_report.h"
-#include "reports/results_file.h"
+#include "reports/record.h"
 
 namespace pixbench {
 
 int execute(const ReportCommand& command) {
   std::vector<StoredRun> runs;
-  for (std::filesystem::path file : command.files) {
-    std::error_code unreadable;
-    if (std::filesystem::is_directory(file, unreadable)) file /= "results.json";
-    runs.push_back({read_results_file(file), file.has_parent_path() ? file.parent_path() : "."});
+  std::vector<Gate> gates;
+  std::optional<std::filesystem::path> out = command.out;
+  for (const std::string& name : command.files) {
+    const std::filesystem::path file = record_file(name);
+    const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
+    if (!out) out = folder;
+    Record record = read_record(file);
+    if (Gate* gate = std::get_if<Gate>(&record)) {
+      gates.push_back(std::move(*gate));
+    } else {
+      runs.push_back({std::get<Run>(std::move(record)), folder});
+    }
   }
-  const std::filesystem::path out = command.out.value_or(runs.front().folder);
-  require_writable_folder(out, {"report.html"});
-  write_file(out / "report.html", html_report(runs));
-  fmt::print("{}\n", (out / "report.html").string());
+  if (!runs.empty() && !gates.empty())
+    throw InputError("runs and gates do not go on one page: report them apart");
+  require_writable_folder(*out, {"report.html"});
+  if (gates.empty()) {
+    write_file(*out / "report.html", html_report(runs));
+  } else {
+    write_gate_reports(*out, merge_shards(gates));
+  }
+  fmt::print("{}\n", (*out / "report.html").string());
   return exit_status::fine;
 }
 

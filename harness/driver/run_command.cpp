@@ -4,11 +4,10 @@
 #include <numeric>
 #include <thread>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include "datasets/photo.h"
 #include "harness/driver/console.h"
+#include "harness/driver/heading.h"
 #include "harness/driver/interrupt.h"
 #include "harness/driver/machine.h"
 #include "harness/driver/race.h"
@@ -16,59 +15,19 @@
 #include "harness/system/exit_status.h"
 #include "reports/files.h"
 #include "reports/html_report.h"
-#include "reports/results_file.h"
+#include "reports/record.h"
 #include "reports/results_table.h"
 
 namespace pixbench {
 namespace {
 
-using Group = std::vector<Case>;
-
-std::vector<Group> group_by_pixels(const std::vector<Case>& cases) {
-  std::vector<Group> groups;
-  std::map<std::string, std::size_t> index_of;
-  for (const Case& the_case : cases) {
-    const auto [entry, is_new] = index_of.emplace(the_case.pixels_key(), groups.size());
-    if (is_new) groups.emplace_back();
-    groups[entry->second].push_back(the_case);
-  }
-  return groups;
-}
-
 /// A guess in seconds. Only the proportions matter, for the time left.
-double weight_of(const Group& group) {
+double weight_of(const CaseGroup& group) {
   const Case& first = group.front();
   const double reference_s = first.reference_steps() * 6e-9;
   const double sampling_s = std::min(24 * reference_s, 3 + 2 * std::min(reference_s, 3.0));
   return 0.1 + sampling_s +
          static_cast<double>(first.plan.bytes()) * 2e-8 * static_cast<double>(group.size());
-}
-
-void warn(Run& run, const std::string& text) {
-  print_warning(text);
-  run.warnings.push_back(text);
-}
-
-Run begin_run(const RunCommand& command, const Fleet& fleet) {
-  Run run{.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
-          .command = command.typed,
-          .seed = command.scope.selection.seed,
-          .machine = describe_machine(fleet.catalog()),
-          .source = fleet.worker_of(fleet.variants().front().name).description.source,
-          .warnings = fleet.warnings()};
-  for (const VariantInfo& variant : fleet.variants()) {
-    const Description& worker = fleet.worker_of(variant.name).description;
-    if (run.workers.emplace(worker.name, worker.build).second && !worker.build.optimised) {
-      warn(run, fmt::format("the worker {} is a debug or sanitizer build, so its times mean little",
-                            worker.name));
-    }
-  }
-  for (const Case& the_case : fleet.cases()) {
-    run.algorithms[the_case.algorithm].summary =
-        fleet.catalog().find_suite(the_case.algorithm)->summary;
-    if (the_case.dataset == "photo") run.credits = {std::string(photo_credit)};
-  }
-  return run;
 }
 
 void warn_now_if_busy() {
@@ -78,12 +37,12 @@ void warn_now_if_busy() {
 }
 
 void run_groups(const RunCommand& command, const Fleet& fleet, Run& run) {
-  const std::vector<Group> groups = group_by_pixels(fleet.cases());
+  const std::vector<CaseGroup> groups = group_by_pixels(fleet.cases());
   Progress progress(
       groups.size(),
       std::transform_reduce(groups.begin(), groups.end(), 0.0, std::plus(), weight_of), 0);
   bool can_draw = true;
-  for (const Group& group : groups) {
+  for (const CaseGroup& group : groups) {
     const Case& first = group.front();
     const std::string label = first.label().substr(0, first.label().rfind("/threads="));
     progress.begin_step(label, weight_of(group));
@@ -119,7 +78,7 @@ int execute(const RunCommand& command) {
   const Fleet fleet(command.scope, Purpose::timing);
   const std::filesystem::path out = command.out;
   require_writable_folder(out, {"results.json", "report.html"});
-  Run run = begin_run(command, fleet);
+  Run run = begin_run(fleet, fleet.variants(), fleet.cases(), selection, command.typed);
   warn_now_if_busy();
 
   const Stopwatch elapsed;
@@ -154,7 +113,7 @@ int execute(const RunCommand& command) {
   // stands.
   const std::string table = results_table(run);
   try {
-    write_results_file(out / "results.json", run);
+    write_record(out / "results.json", run);
     write_file(out / "report.html", html_report({{run, out}}));
   } catch (const InputError&) {
     std::fputs(table.c_str(), stdout);

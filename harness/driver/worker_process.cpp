@@ -80,7 +80,10 @@ void WorkerProcess::start() {
 
   const pid_t driver = getpid();
   pid_ = checked(fork(), "starting a worker");
-  if (pid_ == 0) become_worker(path_.c_str(), driver, their_socket.get(), their_log.get());
+  if (pid_ == 0) {
+    if (cpus_) sched_setaffinity(0, sizeof *cpus_, &*cpus_);
+    become_worker(path_.c_str(), driver, their_socket.get(), their_log.get());
+  }
   // Both sides do this, so that it holds whichever runs first.
   setpgid(pid_, pid_);
 }
@@ -160,6 +163,11 @@ Reply WorkerProcess::with_log(Status status, const std::string& reason) {
     start = tail.rfind('\n', start - 1);
   if (start != std::string::npos && start > 0) tail.erase(0, start + 1);
   return {{status, tail.empty() ? reason : reason + "\n" + tail}};
+}
+
+void WorkerProcess::confine_to(const std::vector<int>& cpus) {
+  cpu_set_t& mask = cpus_.emplace();
+  for (const int cpu : cpus) CPU_SET(cpu, &mask);
 }
 
 void WorkerProcess::pause() {

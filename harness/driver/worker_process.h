@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sched.h>
+
 #include <optional>
 #include <string>
 
@@ -24,6 +26,9 @@ class WorkerProcess : public Endpoint {
   /// Throws `Interrupted`.
   Reply ask(const Request& request, const std::vector<int>& files) override;
 
+  /// The only CPUs that it may run on, from its next start.
+  void confine_to(const std::vector<int>& cpus);
+
   /// Stops the process until the next request: an idle thread pool may spin.
   void pause();
 
@@ -41,6 +46,7 @@ class WorkerProcess : public Endpoint {
 
   std::string path_;
   double time_limit_s_;
+  std::optional<cpu_set_t> cpus_;
   double last_run_s_ = 0;
   pid_t pid_ = 0;
   bool paused_ = false;

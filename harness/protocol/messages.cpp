@@ -30,10 +30,10 @@ PIXBENCH_JSON_STRUCT(Plan, inputs, outputs, tolerance, operations, reference_ste
 PIXBENCH_JSON_STRUCT(Placement, shape, row_stride, plane_stride, first_byte, file_bytes)
 PIXBENCH_JSON_STRUCT(Outcome, status, reason, declined)
 PIXBENCH_JSON_STRUCT(Request, op, algorithm, shape, params, subject, variant, threads, isa, device,
-                     device_index, inputs, outputs, count, warm_up, cache)
+                     device_index, heap_offset, inputs, outputs, count, warm_up, cache)
 PIXBENCH_JSON_STRUCT(DeviceState, clock, upload_s, download_s, launch_gaps_hidden, core_mhz,
                      memory_mhz, throttling)
-PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch, device)
+PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch, device, roof)
 
 namespace {
 

@@ -31,7 +31,7 @@ struct Description {
 };
 
 struct Request {
-  /// `describe`, `plan`, `prepare`, `bind`, `run` or `sample`.
+  /// `describe`, `plan`, `prepare`, `bind`, `run`, `sample` or `roof`.
   std::string op;
 
   // For `plan` and `prepare`.
@@ -39,7 +39,7 @@ struct Request {
   Shape shape;
   ParamValues params;
 
-  // For `prepare`. The subject is `variant`, `expected` or `floor`.
+  // For `prepare` and `roof`. The subject is `variant`, `expected` or `floor`.
   std::string subject;
   std::string variant;
   int threads = 1;
@@ -47,6 +47,8 @@ struct Request {
   /// The kind, for the floor of a device; a variant knows its own.
   std::string device;
   int device_index = 0;
+  /// Where in a page the subject's first allocation is to lie.
+  std::optional<int> heap_offset;
 
   // For `bind`, which comes with one file for each.
   std::vector<Placement> inputs;
@@ -65,6 +67,7 @@ struct Reply {
   std::vector<double> samples_s;
   std::int64_t batch = 1;
   std::optional<DeviceState> device;
+  std::optional<Roof> roof;
 };
 
 std::string encode(const Request& request);

@@ -23,6 +23,7 @@ Request preparation(const char* subject, const Case& the_case, const Entry& entr
   request.subject = subject;
   request.threads = entry.threads;
   request.isa = entry.isa;
+  request.heap_offset = entry.heap_offset;
   request.device_index = entry.device.value_or(0);
   return request;
 }
@@ -46,7 +47,7 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
   if (!variant.has_type(the_case.shape.type)) {
     return Outcome::decline(fmt::format("has no {} form", type_name(the_case.shape.type)));
   }
-  if (purpose == Purpose::timing && !variant.timed)
+  if (is_timed(purpose) && !variant.timed)
     return Outcome::decline("an emulated variant is never timed");
   if (!variant.unavailable.empty()) return Outcome::skip(variant.unavailable);
   if (!variant.device.empty() && the_case.device.value_or(0) >= std::ssize(variant.devices)) {

@@ -20,6 +20,8 @@ struct Entry {
   std::string isa;
   /// Only for a variant that runs on a device.
   std::optional<int> device;
+  /// As `Request::heap_offset`.
+  std::optional<int> heap_offset;
 };
 
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose);

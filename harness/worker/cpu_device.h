@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "harness/devices/device.h"
+#include "harness/worker/roof.h"
 #include "harness/worker/thread_pool.h"
 
 namespace pixbench {
@@ -22,6 +23,7 @@ class CpuDevice : public Device {
   Samples sample(const Kernel& kernel, const SampleOrder& order) override;
   double run(const Kernel& kernel) override { return time_batch(kernel, 1); }
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
+  Roof measure_roof() override { return cpu_roof(*this); }
 
  private:
   /// The mean time of `runs` runs.

@@ -12,6 +12,7 @@
 #include "harness/api/registry.h"
 #include "harness/cases/parameters.h"
 #include "harness/worker/cpu_device.h"
+#include "harness/worker/heap.h"
 
 namespace pixbench {
 namespace {
@@ -24,6 +25,11 @@ const DeviceKind& device_kind(const std::string& name) {
   if (found == device_kinds().end())
     throw Unavailable("this worker was built without the device " + name);
   return found->second;
+}
+
+std::unique_ptr<Device> open_device(const std::string& kind, int threads, const Request& request) {
+  return kind.empty() ? std::make_unique<CpuDevice>(threads, request.isa)
+                      : device_kind(kind).open(request.device_index);
 }
 
 VariantInfo describe_variant(const Variant<ParamValues>& variant) {
@@ -44,14 +50,14 @@ Description describe() {
   const auto known = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text);
   };
-  Description description{
-      .name = facts.name,
-      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
-                    "devices"},
-      .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
-                registry().libraries},
-      .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty},
-      .left_out = facts.left_out};
+  Description description{.name = facts.name,
+                          .abilities = {"plan", "prepare", "bind", "run", "sample", "expected",
+                                        "floor", "cold_cache", "devices", "heap_offset", "roof"},
+                          .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
+                                    registry().libraries},
+                          .source = {known(facts.commit), known(facts.commit_time),
+                                     known(facts.branch), facts.dirty, known(facts.url)},
+                          .left_out = facts.left_out};
   for (const auto& [name, suite] : registry().suites)
     description.catalog.algorithms.push_back(suite.info);
   for (const auto& [name, variant] : registry().variants) {
@@ -110,6 +116,8 @@ Reply Session::answer(const Request& request, const std::vector<int>& files) {
     }
   }
   if (request.op == "prepare") return {prepare(request)};
+  if (request.op == "roof")
+    return {.roof = open_device(request.device, request.threads, request)->measure_roof()};
   if (request.op != "bind" && request.op != "run" && request.op != "sample") {
     return {Outcome::skip("this worker does not know the request " + request.op)};
   }
@@ -133,12 +141,12 @@ Outcome Session::prepare(const Request& request) {
   variant_ = request.subject == "floor" ? nullptr : subject_of(request, plan_);
   const bool serial = variant_ != nullptr && !variant_->parallel;
   const std::string& kind = variant_ == nullptr ? request.device : variant_->device;
-  device_ = kind.empty() ? std::make_unique<CpuDevice>(serial ? 1 : request.threads, request.isa)
-                         : device_kind(kind).open(request.device_index);
+  device_ = open_device(kind, serial ? 1 : request.threads, request);
   if (variant_ == nullptr) {
     kernels_ = device_->floor_kernels(shapes);
     return {};
   }
+  if (request.heap_offset) settle_heap(*request.heap_offset);
   Prepared prepared = variant_->prepare(shapes, params_, *device_);
   if (const auto* decline = std::get_if<Decline>(&prepared))
     return Outcome::decline(decline->reason);

@@ -17,6 +17,7 @@ struct BuildFacts {
   std::string commit_time;
   std::string branch;
   bool dirty = false;
+  std::string url;
   std::map<std::string, std::string> left_out;
 };
 

@@ -1,0 +1,98 @@
+#include "harness/driver/heading.h"
+
+#include <ctime>
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "datasets/photo.h"
+#include "harness/cases/parameters.h"
+#include "harness/driver/console.h"
+#include "harness/driver/machine.h"
+
+namespace pixbench {
+
+void warn(Run& run, const std::string& text) {
+  print_warning(text);
+  run.warnings.push_back(text);
+}
+
+std::map<std::string, Build> builds_of(const Roster& roster,
+                                       const std::vector<VariantInfo>& variants) {
+  std::map<std::string, Build> builds;
+  for (const VariantInfo& variant : variants) {
+    if (roster.find_variant(variant.name) == nullptr) continue;
+    const Description& worker = roster.worker_of(variant.name).description;
+    builds.emplace(worker.name, worker.build);
+  }
+  return builds;
+}
+
+Source source_of(const Roster& roster, const std::vector<VariantInfo>& variants) {
+  for (const VariantInfo& variant : variants) {
+    if (roster.find_variant(variant.name) != nullptr)
+      return roster.worker_of(variant.name).description.source;
+  }
+  return roster.workers().empty() ? Source{} : roster.workers().front().description.source;
+}
+
+Run begin_run(const Roster& roster, const std::vector<VariantInfo>& variants,
+              const std::vector<Case>& cases, const Selection& selection,
+              const std::vector<std::string>& typed) {
+  Run run{.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+          .command = typed,
+          .seed = selection.seed,
+          .machine = describe_machine(roster.catalog()),
+          .source = source_of(roster, variants),
+          .workers = builds_of(roster, variants),
+          .warnings = roster.warnings()};
+  for (const auto& [name, build] : run.workers) {
+    if (!build.optimised)
+      warn(run, fmt::format("the worker {} is a debug or sanitizer build, so its times mean little",
+                            name));
+  }
+  for (const Case& the_case : cases) {
+    if (const SuiteInfo* suite = roster.catalog().find_suite(the_case.algorithm))
+      run.algorithms[suite->name].summary = suite->summary;
+    if (the_case.dataset == "photo") run.credits = {std::string(photo_credit)};
+  }
+  return run;
+}
+
+Result blank_result(const Roster& roster, const Selection& selection, const VariantInfo& variant,
+                    const Case& the_case, const Entry& entry) {
+  const SuiteInfo& suite = *roster.catalog().find_suite(the_case.algorithm);
+  Result result{
+      .case_label = the_case.label(),
+      .variant = variant.name,
+      .role = std::string(role_names.at(static_cast<std::size_t>(variant.role))),
+      .idea = variant.idea,
+      .worker = roster.worker_of(variant.name).description.name,
+      .algorithm = the_case.algorithm,
+      .revision = suite.revision,
+      .shape = the_case.shape,
+      .params = the_case.params,
+      .default_params = params_at_default(suite, the_case.shape.type, the_case.params),
+      .dataset = the_case.dataset,
+      .conversion = the_case.image ? describe_conversion(*the_case.image, the_case.shape) : "",
+      .threads = the_case.threads,
+      .isa_asked = the_case.isa,
+      .bytes = the_case.plan.bytes(),
+      .operations = the_case.plan.operations,
+      .cache = std::string(cache_names.at(static_cast<std::size_t>(selection.cache_for(variant))))};
+  if (const std::optional<int> device = entry.device) {
+    result.threads.reset();
+    result.isa_asked.reset();
+    result.device = device;
+    if (*device < std::ssize(variant.devices)) {
+      result.device_name = variant.devices[*device].name;
+      result.device_is_cpu = !variant.devices[*device].gpu;
+    }
+  } else if (entry.outcome.ok()) {
+    result.threads_used = entry.threads;
+    if (!entry.isa.empty()) result.isa = entry.isa;
+  }
+  return result;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,216 @@
+#include "harness/gate/docket.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "harness/cases/names.h"
+#include "harness/cases/parameters.h"
+#include "harness/driver/fleet.h"
+#include "harness/driver/heading.h"
+#include "harness/driver/replay.h"
+
+namespace pixbench {
+namespace {
+
+/// The names of the variants that are set against each other.
+struct Match {
+  std::string base;
+  std::string candidate;
+};
+
+/// The candidate's, with what only the base has.
+Catalog joint_catalog(const Roster& base, const Roster& candidate) {
+  Catalog joint = candidate.catalog();
+  for (const SuiteInfo& suite : base.catalog().algorithms) {
+    if (joint.find_suite(suite.name) == nullptr) joint.algorithms.push_back(suite);
+  }
+  for (const VariantInfo& variant : base.catalog().variants) {
+    if (candidate.find_variant(variant.name) == nullptr) joint.variants.push_back(variant);
+  }
+  return joint;
+}
+
+const VariantInfo& the_one_variant(const Roster& roster, const std::string& filter) {
+  if (const VariantInfo* exact = roster.find_variant(filter)) return *exact;
+  require_matches({filter}, roster.catalog());
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : roster.catalog().variants) {
+    if (matches_filter(filter, variant.name)) names.push_back(variant.name);
+  }
+  if (names.size() > 1)
+    throw InputError(fmt::format("--pair needs one variant on each side, and {} matches {}", filter,
+                                 fmt::join(names, ", ")));
+  return *roster.find_variant(names.front());
+}
+
+std::vector<Match> match_variants(const GateCommand& command, const Catalog& joint,
+                                  const Roster& base, const Roster& candidate, Docket& docket) {
+  std::vector<Match> matches;
+  if (command.pairs.empty()) {
+    docket.base_variants = docket.variants =
+        select_variants(joint, command.scope.selection, Purpose::gating);
+    for (const VariantInfo& variant : docket.variants)
+      matches.push_back({variant.name, variant.name});
+  }
+  for (const auto& [old_filter, new_filter] : command.pairs) {
+    const VariantInfo& old_one =
+        docket.base_variants.emplace_back(the_one_variant(base, old_filter));
+    const VariantInfo& new_one =
+        docket.variants.emplace_back(the_one_variant(candidate, new_filter));
+    if (old_one.algorithm() != new_one.algorithm() || old_one.device != new_one.device) {
+      throw InputError(fmt::format(
+          "--pair: {} and {} {}", old_one.name, new_one.name,
+          old_one.algorithm() != new_one.algorithm()
+              ? "compute different algorithms"
+              : "run on different devices, whose times 'pixbench run' shows side by side"));
+    }
+    matches.push_back({old_one.name, new_one.name});
+  }
+  return matches;
+}
+
+Side side_of(const Roster& roster, const std::string& name, const Case& the_case) {
+  const VariantInfo* variant = roster.find_variant(name);
+  return {&roster, variant, the_case,
+          variant == nullptr ? Entry{Outcome::decline("it has no such variant")}
+                             : enter(*variant, the_case, Purpose::gating)};
+}
+
+/// A parameter that was added later stands, at its default, for the old behaviour.
+void fit_case_to_base(Side& base, const SuiteInfo& newer) {
+  const SuiteInfo& older = *base.roster->catalog().find_suite(newer.name);
+  Case& the_case = base.the_case;
+  for (const std::string& name : params_at_default(newer, the_case.shape.type, the_case.params)) {
+    if (find_parameter(older, name) == nullptr) the_case.params.erase(name);
+  }
+  try {
+    if (std::count(older.types.begin(), older.types.end(), the_case.shape.type) == 0)
+      throw InputError(fmt::format("it has no {} form", type_name(the_case.shape.type)));
+    for (const auto& [name, value] : the_case.params) {
+      if (find_parameter(older, name) == nullptr) throw InputError("it has no parameter " + name);
+    }
+    complete_params(older, the_case.shape.type, the_case.params);
+  } catch (const InputError& error) {
+    base.entry.outcome = Outcome::decline(error.what());
+  }
+}
+
+void note_what_changed(Trial& trial) {
+  const std::string& algorithm = trial.candidate.the_case.algorithm;
+  const SuiteInfo& newer = *trial.candidate.roster->catalog().find_suite(algorithm);
+  const int old_revision = trial.base.roster->catalog().find_suite(algorithm)->revision;
+  if (old_revision != newer.revision) {
+    trial.incomparable =
+        fmt::format("the algorithm's revision went from {} to {}", old_revision, newer.revision);
+  } else if (trial.base.variant->device != trial.candidate.variant->device) {
+    trial.incomparable = "it now runs on another kind of device";
+  }
+  if (trial.incomparable.empty()) {
+    fit_case_to_base(trial.base, newer);
+  } else {
+    trial.base.entry.outcome = Outcome::decline(trial.incomparable);
+  }
+}
+
+/// A backend that a build merely failed to find must not pass as removed on purpose.
+void note_absence(Trial& trial) {
+  const VariantInfo& variant = *trial.base.variant;
+  for (const auto& [backend, reason] : trial.candidate.roster->left_out()) {
+    const bool hit =
+        variant.device == backend || variant.name.find("/" + backend + "/") != std::string::npos;
+    if (hit && trial.candidate.roster->catalog().find_suite(variant.algorithm()) != nullptr) {
+      trial.candidate.entry.outcome =
+          Outcome::skip(fmt::format("{} was left out of its build: {}", backend, reason));
+      return;
+    }
+  }
+  trial.judgement.verdict = Verdict::removed;
+  trial.decided = true;
+}
+
+std::string rerun_command(const GateCommand& command, const Match& match, const Side& side,
+                          double threshold) {
+  std::vector<std::string> words;
+  if (!command.pairs.empty()) words.emplace_back("--pair");
+  words.push_back(command.pairs.empty() ? match.candidate : match.base + "=" + match.candidate);
+  // As asked for, not as it ran: the other side, or another machine, may choose otherwise.
+  const Entry asked{.threads = side.the_case.threads,
+                    .isa = side.the_case.isa.value_or(""),
+                    .device = side.entry.device};
+  const std::vector<std::string> flags = case_flags(command.scope, side.the_case, asked);
+  words.insert(words.end(), flags.begin(), flags.end());
+  if (threshold != default_threshold)
+    words.insert(words.end(), {"--threshold", fmt::format("{:g}", threshold * 100)});
+  if (command.rerun_as) return *command.rerun_as + " " + shell_command(words);
+  words.insert(words.begin(), {program_invocation_name, "gate"});
+  for (const std::string& path : command.base) words.insert(words.end(), {"--base", path});
+  for (const std::string& path : command.scope.workers)
+    words.insert(words.end(), {"--candidate", path});
+  return shell_command(words);
+}
+
+Trial make_trial(const GateCommand& command, const Match& match, const Case& the_case,
+                 const Roster& base, const Roster& candidate) {
+  const Selection& selection = command.scope.selection;
+  Trial trial{side_of(base, match.base, the_case), side_of(candidate, match.candidate, the_case)};
+  const Side& shown = trial.candidate.variant != nullptr ? trial.candidate : trial.base;
+  trial.cache = selection.cache_for(*shown.variant);
+  trial.required = matches_any(selection.required, match.candidate);
+
+  Judgement& judgement = trial.judgement;
+  judgement.subject = blank_result(*shown.roster, selection, *shown.variant, the_case, shown.entry);
+  judgement.base_variant = match.base;
+  judgement.threshold = default_threshold;
+  for (const Threshold& threshold : command.thresholds) {
+    if (matches_filter(threshold.filter, match.candidate)) judgement.threshold = threshold.share;
+  }
+  judgement.slowdown_accepted = matches_any(command.accepted, match.candidate);
+  judgement.calibrated = shown.variant->device.empty();
+  judgement.rerun = rerun_command(command, match, shown, judgement.threshold);
+
+  if (trial.candidate.variant == nullptr) {
+    note_absence(trial);
+  } else if (trial.base.variant != nullptr) {
+    note_what_changed(trial);
+  }
+  return trial;
+}
+
+}  // namespace
+
+Docket make_docket(const GateCommand& command, const Roster& base, const Roster& candidate) {
+  const Catalog joint = joint_catalog(base, candidate);
+  require_matches(command.accepted, joint);
+  for (const Threshold& threshold : command.thresholds) require_matches({threshold.filter}, joint);
+  Docket docket;
+  const std::vector<Match> matches = match_variants(command, joint, base, candidate, docket);
+  docket.cases =
+      plan_cases(joint, docket.variants, command.scope.selection, Purpose::gating,
+                 [&](const std::string& algorithm) -> const Roster& {
+                   return candidate.catalog().find_suite(algorithm) != nullptr ? candidate : base;
+                 });
+
+  const std::vector<CaseGroup> case_groups = group_by_pixels(docket.cases);
+  docket.groups.resize(case_groups.size());
+  // Dealing variant by variant gives each shard its share of the ones that really run, and does
+  // not depend on which those are on this machine.
+  std::int64_t dealt = 0;
+  for (std::size_t m = 0; m < matches.size(); ++m) {
+    const VariantInfo& variant = docket.variants[m];
+    for (std::size_t g = 0; g < case_groups.size(); ++g) {
+      for (const Case& the_case : case_groups[g]) {
+        if (the_case.algorithm != variant.algorithm()) continue;
+        if (!variant.device.empty() && !stands_for_device(the_case, case_groups[g])) continue;
+        Trial trial = make_trial(command, matches[m], the_case, base, candidate);
+        docket.contests += trial.is_contest() ? 1 : 0;
+        if (dealt++ % command.shard.count == command.shard.number - 1)
+          docket.groups[g].push_back(std::move(trial));
+      }
+    }
+  }
+  std::erase_if(docket.groups, std::mem_fn(&TrialGroup::empty));
+  return docket;
+}
+
+}  // namespace pixbench

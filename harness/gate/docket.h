@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/driver/commands.h"
+#include "harness/gate/trial.h"
+
+namespace pixbench {
+
+/// Trials that can share buffers and expected outputs.
+using TrialGroup = std::vector<Trial>;
+
+/// What a gate is to decide.
+struct Docket {
+  std::vector<VariantInfo> base_variants;
+  std::vector<VariantInfo> variants;
+  std::vector<Case> cases;
+  /// Of this shard only.
+  std::vector<TrialGroup> groups;
+  /// The trials, in all shards, that could raise a false alarm.
+  std::int64_t contests = 0;
+};
+
+/// The trials point into the rosters. Prints notices. Throws `InputError`.
+Docket make_docket(const GateCommand& command, const Roster& base, const Roster& candidate);
+
+}  // namespace pixbench

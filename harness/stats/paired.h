@@ -1,0 +1,57 @@
+#pragma once
+
+// The gate's statistics. A sample is the logarithm of one pair's ratio, candidate over base.
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace pixbench {
+
+struct Estimate {
+  double centre = 0;
+  double standard_error = 0;
+  double degrees_of_freedom = 0;
+
+  /// Half the width of the t interval that leaves the chance `tail` on each side.
+  [[nodiscard]] double margin(double tail) const;
+};
+
+/// The 20% trimmed mean of at least two samples, with Yuen's standard error.
+Estimate trimmed_mean(std::span<const double> samples);
+
+enum class Finding {
+  slower,
+  faster,
+  same,
+  /// A slowdown is ruled out, but more pairs might yet show a speed-up.
+  not_slower,
+  undecided,
+};
+
+struct Assessment {
+  Estimate estimate;
+  double low = 0;
+  double high = 0;
+  Finding finding = Finding::undecided;
+};
+
+/// Decides cases so that the chance of a false alarm holds for a whole suite, over all its looks.
+class PairedTest {
+ public:
+  /// The numbers of pairs after which a finding counts.
+  static constexpr std::array<int, 5> looks{6, 12, 24, 48, 96};
+
+  explicit PairedTest(std::int64_t cases);
+
+  /// Of each single interval.
+  [[nodiscard]] double confidence() const { return 1 - 2 * tail_; }
+
+  /// `threshold` is 0.02 for 2%.
+  [[nodiscard]] Assessment assess(std::span<const double> log_ratios, double threshold) const;
+
+ private:
+  double tail_;
+};
+
+}  // namespace pixbench

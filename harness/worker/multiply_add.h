@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pixbench {
+
+/// Multiplies and adds in registers, as fast as an instruction set can. Returns how many f32
+/// operations that was.
+using MultiplyAdd = double(std::int64_t rounds);
+
+MultiplyAdd multiply_add_avx512;
+MultiplyAdd multiply_add_avx2;
+MultiplyAdd multiply_add_baseline;
+
+}  // namespace pixbench

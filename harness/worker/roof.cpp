@@ -1,0 +1,72 @@
+#include "harness/worker/roof.h"
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+
+#include "harness/check/guarded_image.h"
+#include "harness/system/host.h"
+#include "harness/system/stopwatch.h"
+#include "harness/worker/floor.h"
+#include "harness/worker/multiply_add.h"
+
+namespace pixbench {
+namespace {
+
+constexpr std::int64_t mebibyte = 1 << 20;
+
+template <class Work>
+double best_seconds(int attempts, Work work) {
+  double best = std::numeric_limits<double>::infinity();
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    const Stopwatch watch;
+    work();
+    best = std::min(best, watch.seconds());
+  }
+  return best;
+}
+
+MultiplyAdd* widest_multiply_add() {
+#if defined(__x86_64__)
+  if (host_has_isa("avx512")) return multiply_add_avx512;
+  if (host_has_isa("avx2")) return multiply_add_avx2;
+#endif
+  return multiply_add_baseline;
+}
+
+double peak_gigaflops(Context& context) {
+  constexpr std::int64_t rounds_per_thread = 1'000'000;
+  std::atomic<double> per_thread = 0;
+  const double seconds = best_seconds(20, [&] {
+    context.parallel_for(context.threads(), [&](std::int64_t, int) {
+      per_thread = widest_multiply_add()(rounds_per_thread);
+    });
+  });
+  return per_thread * context.threads() / seconds / 1e9;
+}
+
+double memory_gigabytes_per_s(Context& context) {
+  const std::int64_t each_bytes =
+      std::min(std::clamp(3 * last_level_cache_bytes(), 64 * mebibyte, 1024 * mebibyte),
+               available_memory_bytes() / 4);
+  const Shape shape{PixelType::u8, mebibyte, std::max<std::int64_t>(1, each_bytes / mebibyte)};
+  const GuardedImage from(place(shape, {}, Anchor::start));
+  const GuardedImage to(place(shape, {}, Anchor::start));
+  std::fill_n(from.view().raw_row(0), shape.bytes(), std::byte{0x5b});
+  const std::vector<ConstView> inputs{from.view()};
+  const std::vector<View> outputs{to.view()};
+  double least = std::numeric_limits<double>::infinity();
+  for (const Kernel& kernel : cpu_floor_kernels({shape.type, {shape}, {shape}}, context.threads()))
+    least = std::min(least, best_seconds(2, [&] { kernel(inputs, outputs, context); }));
+  return 2 * static_cast<double>(shape.bytes()) / least / 1e9;
+}
+
+}  // namespace
+
+Roof cpu_roof(Context& context) {
+  return {.threads = context.threads(),
+          .gigaflops = peak_gigaflops(context),
+          .gigabytes_per_s = memory_gigabytes_per_s(context)};
+}
+
+}  // namespace pixbench

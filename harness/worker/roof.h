@@ -1,0 +1,12 @@
+#pragma once
+
+#include <pixbench/context.h>
+
+#include "reports/results.h"
+
+namespace pixbench {
+
+/// The CPU's peak arithmetic and its bandwidth to memory, on the context's threads.
+Roof cpu_roof(Context& context);
+
+}  // namespace pixbench

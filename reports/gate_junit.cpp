@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include "reports/gate_reports.h"
+#include "reports/gate_text.h"
+#include "reports/page.h"
+#include "reports/text.h"
+
+namespace pixbench {
+
+std::string gate_junit(const Gate& gate) {
+  PageList cases;
+  int failures = 0;
+  int skips = 0;
+  for (const Judgement& each : gate.verdicts) {
+    const bool failed = gate.is_stopped_by(each);
+    const bool skipped =
+        !failed && (each.verdict == Verdict::skipped || each.verdict == Verdict::removed ||
+                    each.verdict == Verdict::inconclusive || each.verdict == Verdict::base_failed);
+    failures += failed ? 1 : 0;
+    skips += skipped ? 1 : 0;
+    cases.emplace_back(PageObject{{"variant", each.subject.variant},
+                                  {"case", each.subject.case_label},
+                                  {"verdict", verdict_name(each.verdict)},
+                                  {"sentence", sentence(each)},
+                                  {"details", details(each)},
+                                  {"rerun", each.rerun},
+                                  {"failed", failed},
+                                  {"skipped", skipped}});
+  }
+  return render_page("junit.xml", {{"tests", std::to_string(cases.size())},
+                                   {"failures", std::to_string(failures)},
+                                   {"skips", std::to_string(skips)},
+                                   {"seconds", fmt::format("{:.3f}", gate.heading.duration_s)},
+                                   {"cases", cases}});
+}
+
+}  // namespace pixbench

@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include "reports/gate_reports.h"
+#include "reports/gate_text.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+constexpr const char* marker = "<!-- pixbench-gate -->";
+// GitHub takes 65,536 characters. The rest is for the lines that close the comment.
+constexpr std::size_t most_bytes = 64'000;
+constexpr std::size_t most_quoted_bytes = 2'500;
+constexpr std::size_t most_warnings = 8;
+
+std::string shortened(const std::string& text) {
+  return printable(text.size() <= most_quoted_bytes ? text
+                                                    : text.substr(0, most_quoted_bytes) + "…");
+}
+
+/// More backticks than the text has in a row, and at least `least`.
+std::string fence_for(const std::string& text, std::size_t least) {
+  std::string fence(least, '`');
+  while (text.find(fence) != std::string::npos) fence += '`';
+  return fence;
+}
+
+/// Only inside code do links, mentions, emoji and HTML all stay text.
+std::string code(const std::string& text) {
+  std::string line = shortened(text);
+  std::replace(line.begin(), line.end(), '\n', ' ');
+  const std::string fence = fence_for(line, 1);
+  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 || line.empty() ? " " : "", line);
+}
+
+std::string code_cell(const std::string& text) {
+  return boost::replace_all_copy(code(text), "|", "\\|");
+}
+
+std::string code_block(const std::string& text) {
+  const std::string body = shortened(text);
+  return indented(fmt::format("{0}\n{1}\n{0}", fence_for(body, 3), body), 2) + "\n";
+}
+
+std::string list_item(const Judgement& judgement) {
+  std::string item =
+      fmt::format("- **{}**: {}\n", verdict_name(judgement.verdict), sentence(judgement, code));
+  if (!details(judgement).empty()) item += code_block(details(judgement));
+  if (judgement.verdict <= Verdict::inconclusive) item += code_block(judgement.rerun);
+  return item;
+}
+
+std::string table_row(const Judgement& judgement) {
+  return fmt::format("| {}{} | {} | {} | {} | {} |\n", verdict_name(judgement.verdict),
+                     judgement.calibrated ? "" : " (uncalibrated)",
+                     code_cell(judgement.subject.variant), code_cell(judgement.subject.case_label),
+                     judgement.ratio ? change_text(*judgement.ratio) : "",
+                     interval_text(judgement));
+}
+
+}  // namespace
+
+std::string gate_markdown(const Gate& gate) {
+  const Run& heading = gate.heading;
+  std::string text =
+      fmt::format("{}\n### pixbench gate: {}\n\n{}. This is {} against {}, on {}.\n\n", marker,
+                  headline(gate).text, verdict_counts(gate), code(source_text(heading.source)),
+                  code(source_text(gate.base_source)), code(heading.machine.cpu));
+  for (std::size_t i = 0; i < std::min(heading.warnings.size(), most_warnings); ++i)
+    text += fmt::format("> {}\n\n", code(heading.warnings[i]));
+
+  bool in_table = false;
+  std::int64_t left_out = 0;
+  for (const Judgement* each : worst_first(gate)) {
+    if (each->verdict == Verdict::skipped) continue;
+    const bool as_row = each->verdict >= Verdict::added;
+    std::string next = as_row ? table_row(*each) : list_item(*each);
+    if (as_row && !in_table) {
+      next.insert(0,
+                  "\n<details><summary>The other cases</summary>\n\n"
+                  "| Verdict | Variant | Case | Change | Interval |\n|---|---|---|--:|--:|\n");
+    }
+    if (left_out > 0 || text.size() + next.size() > most_bytes) {
+      ++left_out;
+    } else {
+      text += next;
+      in_table = as_row;
+    }
+  }
+  if (in_table) text += "\n</details>\n";
+  if (left_out > 0)
+    text += fmt::format("\nThere is no room here for {} more. `report.html` has all.\n",
+                        counted(left_out, "verdict"));
+  return text;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,46 @@
+#include "reports/gate_reports.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <pixbench/error.h>
+
+#include "reports/files.h"
+#include "reports/gate_text.h"
+
+namespace pixbench {
+
+void write_gate_reports(const std::filesystem::path& folder, const Gate& gate) {
+  write_file(folder / "report.html", gate_page(gate));
+  write_file(folder / "summary.md", gate_markdown(gate));
+  write_file(folder / "junit.xml", gate_junit(gate));
+}
+
+Gate merge_shards(const std::vector<Gate>& shards) {
+  Gate whole = shards.front();
+  Run& heading = whole.heading;
+  for (auto shard = shards.begin() + 1; shard != shards.end(); ++shard) {
+    if (shard->heading.source.commit != heading.source.commit ||
+        shard->base_source.commit != whole.base_source.commit) {
+      throw InputError(fmt::format(
+          "these gates are no shards of one: one sets {} against {}, and another {} against {}",
+          source_text(heading.source), source_text(whole.base_source),
+          source_text(shard->heading.source), source_text(shard->base_source)));
+    }
+    heading.complete &= shard->heading.complete;
+    heading.duration_s += shard->heading.duration_s;
+    std::vector<std::string> warnings = shard->heading.warnings;
+    if (shard->heading.machine.id != heading.machine.id)
+      warnings.push_back("some cases ran on another kind of machine: " +
+                         shard->heading.machine.cpu);
+    for (const std::string& warning : warnings) {
+      if (std::count(heading.warnings.begin(), heading.warnings.end(), warning) == 0)
+        heading.warnings.push_back(warning);
+    }
+    whole.verdicts.insert(whole.verdicts.end(), shard->verdicts.begin(), shard->verdicts.end());
+  }
+  return whole;
+}
+
+}  // namespace pixbench

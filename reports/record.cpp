@@ -1,0 +1,54 @@
+#include "reports/record.h"
+
+#include "reports/files.h"
+#include "reports/gate_file.h"
+#include "reports/results_file.h"
+#include "reports/run_json.h"
+
+namespace pixbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+Record record_from_json(const Json& in) {
+  const Json format = in.is_object() ? in.value("format", Json()) : Json();
+  if (format.is_number_integer() && format > results_format) {
+    throw InputError(
+        fmt::format("it has format {}, and this pixbench reads format {}: upgrade pixbench",
+                    json_text(format), results_format));
+  }
+  if (format == results_format && in.contains("results")) return run_from_json(in);
+  if (format == results_format && in.contains("verdicts")) return gate_from_json(in);
+  throw InputError(
+      "it is not a pixbench results file: at its top, format 1 with results or verdicts is "
+      "expected");
+}
+
+}  // namespace
+
+fs::path record_file(const fs::path& file_or_folder) {
+  std::error_code unreadable;
+  if (!fs::is_directory(file_or_folder, unreadable)) return file_or_folder;
+  const fs::path results = file_or_folder / "results.json";
+  const fs::path gate = file_or_folder / "gate.json";
+  return !fs::exists(results, unreadable) && fs::exists(gate, unreadable) ? gate : results;
+}
+
+Record read_record(const fs::path& file) {
+  const std::string text = read_file(file);
+  try {
+    return record_from_json(parse_json(text));
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("cannot read {}: {}", file.string(), error.what()));
+  }
+}
+
+void write_record(const fs::path& file, const Run& run) {
+  write_file(file, json_text(run_to_json(run), 1) + "\n");
+}
+
+void write_record(const fs::path& file, const Gate& gate) {
+  write_file(file, json_text(gate_to_json(gate), 1) + "\n");
+}
+
+}  // namespace pixbench

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites tests="{{tests}}" failures="{{failures}}" errors="0" time="{{seconds}}">
+<testsuite name="pixbench gate" tests="{{tests}}" failures="{{failures}}" errors="0" skipped="{{skips}}" time="{{seconds}}">
+{{#cases}}<testcase classname="{{variant}}" name="{{case}}">
+ {{#failed}}<failure type="{{verdict}}" message="{{sentence}}">{{sentence}}
+{{details}}
+rerun: {{rerun}}</failure>{{/failed}}{{#skipped}}<skipped message="{{sentence}}"/>{{/skipped}}
+ <system-out>{{verdict}}: {{sentence}}</system-out>
+</testcase>
+{{/cases}}</testsuite>
+</testsuites>

@@ -1,0 +1,18 @@
+# The builds that scripts/calibrate gates: a base, and candidates with the same kernels behind more
+# and more unrelated code. Each is compiled by itself, into a folder whose name has another length.
+add_custom_target(calibration)
+add_dependencies(calibration pixbench)
+
+function(add_calibration_build folder unrelated_variants)
+  pixbench_add_worker(${folder} SOURCES worker.cpp LIBRARIES pixbench_internal NO_TESTS)
+  set(target pixbench-worker-${folder})
+  target_compile_definitions(${target} PRIVATE PIXBENCH_UNRELATED_VARIANTS=${unrelated_variants})
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL TRUE
+    RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
+  add_dependencies(calibration ${target})
+endfunction()
+
+add_calibration_build(base 0)
+add_calibration_build(candidate-a 1)
+add_calibration_build(candidate-with-more 6)
+add_calibration_build(candidate-with-far-more-unrelated-code 23)

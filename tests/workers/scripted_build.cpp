@@ -1,0 +1,135 @@
+// A worker that stands for any build, as its environment says. Its device has a scripted clock, so
+// that tests of the gate's verdicts depend on no real time.
+//
+// VARIANTS  words of the form NAME=BEHAVIOUR. A number is the seconds that each run reports.
+// REVISION  the suite's
+// NEWER     if set, the suite has a parameter that older builds lack
+// DIARY     a file in which the variant `witness` notes each of its runs
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include <pixbench/variant.h>
+
+#include "harness/system/host.h"
+#include "harness/worker/cpu_device.h"
+
+namespace pixbench {
+namespace {
+
+std::string setting(const char* name, const char* otherwise = "") {
+  const char* value = std::getenv(name);
+  return value == nullptr ? otherwise : value;
+}
+
+double reported_s = 1e-3;
+
+class ScriptedDevice : public CpuDevice {
+ public:
+  ScriptedDevice() : CpuDevice(1, "") {}
+
+  Samples sample(const Kernel& kernel, const SampleOrder& order) override {
+    run(kernel);
+    return {std::vector(order.count, reported_s), 1, DeviceState{.clock = "events"}};
+  }
+};
+
+struct Params {
+  int gain = 0;
+};
+
+Suite<Params> make_suite() {
+  Suite<Params> suite{.name = "invert",
+                      .revision = std::stoi(setting("REVISION", "1")),
+                      .types = {PixelType::u8},
+                      .planes = 1,
+                      .plan =
+                          [](const Shape& shape, const Params&) {
+                            return Plan{{{"input", shape}}, {{"output", shape}}};
+                          },
+                      .presets = {.quick = {{.sizes = {{67, 45}}}}}};
+  if (!setting("NEWER").empty()) suite.parameters = {{"gain", &Params::gain, 0, 9, "unused"}};
+  return suite;
+}
+
+void invert(Inputs inputs, Outputs outputs, const Params& /*params*/ = {}) {
+  for (std::int64_t y = 0; y < inputs[0].height; ++y) {
+    for (std::int64_t x = 0; x < inputs[0].width; ++x)
+      outputs[0].at<std::uint8_t>(x, y) = ~inputs[0].at<std::uint8_t>(x, y);
+  }
+}
+
+/// The inode of the file that is mapped at an address.
+std::string file_behind(const void* address) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    std::string range, access, offset, device, inode;
+    std::istringstream(line) >> range >> access >> offset >> device >> inode;
+    if (std::stoull(range.substr(range.find('-') + 1), nullptr, 16) >
+        reinterpret_cast<std::uintptr_t>(address))
+      return inode;
+  }
+  return {};
+}
+
+Kernel witness() {
+  const auto scratch = std::make_shared<std::vector<char>>(3000);
+  return [scratch](Inputs inputs, Outputs outputs, Context&) {
+    invert(inputs, outputs);
+    // Slow enough that no turn has a warm-up of many runs.
+    usleep(2500);
+    std::ofstream(setting("DIARY"), std::ios::app)
+        << setting("SIDE") << ' ' << getpid() << ' ' << allowed_cpus().size() << '@'
+        << sched_getcpu() << ' ' << file_behind(inputs[0].data) << '+'
+        << file_behind(outputs[0].data) << ' '
+        << reinterpret_cast<std::uintptr_t>(scratch->data()) % 4096 << '\n';
+  };
+}
+
+Prepared prepare(const std::string& behaviour) {
+  if (behaviour == "witness") return witness();
+  if (behaviour == "declines") return Decline{"not today"};
+  if (behaviour == "unavailable") throw Unavailable("no such hardware");
+  if (behaviour == "erratic") {
+    std::mt19937 random(getpid());
+    reported_s = std::uniform_real_distribution(0.2e-3, 1.8e-3)(random);
+  }
+  if (std::isdigit(behaviour.front()) != 0) reported_s = std::stod(behaviour);
+  return [behaviour, runs = 0](Inputs inputs, Outputs outputs, Context&) mutable {
+    ++runs;
+    if (behaviour == "writes_nothing" || (behaviour == "works_only_once" && runs > 1)) return;
+    if (behaviour == "crashes" || (behaviour == "crashes_later" && runs > 4)) std::abort();
+    if (behaviour == "hangs_later" && runs > 4) pause();
+    invert(inputs, outputs);
+    if (behaviour == "wrong") outputs[0].at<std::uint8_t>(0, 0) ^= 1;
+  };
+}
+
+Registration register_all() {
+  const Suite<Params> suite = make_suite();
+  register_device_kind("scripted",
+                       {.find = [] { return std::vector{DeviceInfo{"scripted"}}; },
+                        .open = [](int) { return std::make_unique<ScriptedDevice>(); }});
+  std::istringstream words(setting("VARIANTS"));
+  for (std::string word; words >> word;) {
+    const std::string behaviour = word.substr(word.rfind('=') + 1);
+    register_variant(suite, {.name = "test/" + word.substr(0, word.rfind('=')),
+                             .role = word.starts_with("peer") ? Role::peer : Role::tuned,
+                             .device = behaviour == "witness" ? "" : "scripted",
+                             .prepare = [=](const Shapes&, const Params&, Context&) {
+                               return prepare(behaviour);
+                             }});
+  }
+  register_reference(suite, invert);
+  return register_suite(suite);
+}
+
+const Registration registration = register_all();
+
+}  // namespace
+}  // namespace pixbench
