@@ -62,6 +62,8 @@ struct Judgement {
   /// Of the ratio's logarithm.
   std::optional<double> standard_error;
   std::vector<PairTimes> pairs;
+  /// All that the gate spent on it.
+  double duration_s = 0;
   std::string rerun;
 };
 

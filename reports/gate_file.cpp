@@ -23,6 +23,7 @@ void visit_judgement_fields(AnyJudgement& judgement, Visit visit) {
   visit("confidence", judgement.confidence);
   visit("standard_error", judgement.standard_error);
   visit("pair_times", judgement.pairs);
+  visit("duration_s", judgement.duration_s);
   visit("rerun", judgement.rerun);
 }
 

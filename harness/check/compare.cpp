@@ -46,7 +46,17 @@ T poison_for(T expected, const Bound& bound) {
     return std::bit_cast<T>(bytes);
   };
   const T usual = filled(0xf7);
-  return distance(usual, expected, bound.bitwise) > bound.error ? usual : filled(0x6d);
+  if constexpr (std::is_integral_v<T>) {
+    // In the pixel's own type, so that whole rows vectorise.
+    using Unsigned = std::make_unsigned_t<T>;
+    const auto allowed =
+        static_cast<Unsigned>(std::min<double>(bound.error, std::numeric_limits<Unsigned>::max()));
+    return static_cast<Unsigned>(std::max(usual, expected) - std::min(usual, expected)) > allowed
+               ? usual
+               : filled(0x6d);
+  } else {
+    return distance(usual, expected, bound.bitwise) > bound.error ? usual : filled(0x6d);
+  }
 }
 
 template <class T>

@@ -94,7 +94,9 @@ void hear(Docket& docket, const PairedTest& test, const GateCommand& command,
             fmt::format("up to pair {}: {} on {}", pairs, subject.variant, subject.case_label), 1);
         while (!trial.decided && std::ssize(trial.judgement.pairs) < pairs) {
           if (out_of_time()) return;
+          const Stopwatch spent;
           trial.record(arenas.run_pair_of(trial, group, random));
+          trial.judgement.duration_s += spent.seconds();
           subject.input_hash = arenas.input_hash(group);
         }
         if (!trial.decided && pairs >= PairedTest::looks.front()) trial.look(test);

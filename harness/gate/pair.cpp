@@ -7,9 +7,13 @@
 
 #include "harness/stats/summary.h"
 #include "harness/system/host.h"
+#include "harness/system/stopwatch.h"
 
 namespace pixbench {
 namespace {
+
+// A run this long needs no warm-up but its check.
+constexpr double slow_run_s = 0.25;
 
 struct Pace {
   /// Even, so that each side is first in half of them.
@@ -18,12 +22,15 @@ struct Pace {
   bool warm_each_turn;
 };
 
-/// A fresh pair is worth more than another round, so slow kernels get few rounds.
-Pace pace_for(double run_s, int threads) {
-  if (run_s > 0.25) return {2, 1, false};
+/// Most noise changes from run to run, so rounds average it out as well as pairs do. They get
+/// a little longer than it took to start and check the pair.
+Pace pace_for(double run_s, double setup_s) {
+  const double rounds_s = std::clamp(2 * setup_s, 0.05, 0.25);
+  if (run_s > slow_run_s) return {2, 1, false};
   if (run_s > 0.02) return {6, 1, false};
   // A stopped process wakes cold, and its helpers asleep. One short run does not get over that.
-  return {6, 2, run_s < (threads > 1 ? 2e-3 : 0.2e-3)};
+  if (run_s < 0.2e-3) return {8, 2, true};
+  return {2 * std::clamp(static_cast<int>(rounds_s / (8 * run_s)), 3, 16), 2, false};
 }
 
 /// Neighbours in the affinity mask, from a place that changes from pair to pair.
@@ -74,8 +81,10 @@ class Player {
     return best;
   }
 
+  /// Returns the time of a run.
   double warm_up() {
-    return checked_run_s > 0.25 ? checked_run_s : take_turn(1, checked_run_s < 2e-3);
+    return checked_run_s > slow_run_s ? checked_run_s
+                                      : std::min(checked_run_s, take_turn(1, false));
   }
 
   Outcome outcome;
@@ -112,6 +121,7 @@ std::optional<PairTimes> play_rounds(std::array<Player, 2>& players, const Pace&
 
 PairResult run_pair(const Side& base, const Side& candidate, Arena& arena, CacheState cache,
                     std::mt19937_64& random) {
+  const Stopwatch setup;
   if (arena.has_expected()) arena.workload().move_to_fresh_pages();
   const int threads = std::max(base.entry.threads, candidate.entry.threads);
   const std::vector<int> cpus = pick_cpus(threads, random);
@@ -126,7 +136,7 @@ PairResult run_pair(const Side& base, const Side& candidate, Arena& arena, Cache
   if (both_ok()) {
     double slower_s = 0;
     for (const std::size_t side : order) slower_s = std::max(slower_s, players[side].warm_up());
-    times = play_rounds(players, pace_for(slower_s, threads), random);
+    times = play_rounds(players, pace_for(slower_s, setup.seconds()), random);
     for (const std::size_t side : order)
       players[side].check("right at first, but wrong after timing: ");
   }

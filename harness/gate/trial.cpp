@@ -38,7 +38,7 @@ Finding estimate(Judgement& judgement, const PairedTest& test) {
   const auto ratio = [](double logarithm) { return std::exp(std::clamp(logarithm, -30.0, 30.0)); };
   judgement.ratio = ratio(found.estimate.centre);
   judgement.interval = {ratio(found.low), ratio(found.high)};
-  judgement.confidence = test.confidence();
+  judgement.confidence = found.confidence;
   judgement.standard_error = found.estimate.standard_error;
   return found.finding;
 }

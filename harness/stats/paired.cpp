@@ -10,8 +10,11 @@
 namespace pixbench {
 namespace {
 
-// The chance that any interval of a gate, at any look, misses the truth.
-constexpr double suite_error = 0.05;
+// The most chance that a gate on unchanged code fails, on any case at any look.
+constexpr double false_alarm_chance = 0.01;
+// The most chance, at one look, that one case's slowdown passes as `same`. Unlike false alarms,
+// these do not add up over a suite, in which few cases are slower at once.
+constexpr double miss_chance = 0.005;
 // `same` rules out a slowdown of this many thresholds.
 constexpr double ruled_out = 1.5;
 
@@ -40,24 +43,27 @@ Estimate trimmed_mean(std::span<const double> samples) {
 }
 
 PairedTest::PairedTest(std::int64_t cases)
-    : tail_(suite_error / 2 / looks.size() /
-            static_cast<double>(std::max<std::int64_t>(1, cases))) {}
+    : alarm_tail_(false_alarm_chance / looks.size() /
+                  static_cast<double>(std::max<std::int64_t>(1, cases))) {}
 
 Assessment PairedTest::assess(std::span<const double> log_ratios, double threshold) const {
   const Estimate estimate = trimmed_mean(log_ratios);
-  const double margin = estimate.margin(tail_);
-  Assessment found{estimate, estimate.centre - margin, estimate.centre + margin};
+  const auto with_tail = [&](double tail) {
+    const double margin = estimate.margin(tail);
+    return Assessment{estimate, estimate.centre - margin, estimate.centre + margin, 1 - 2 * tail};
+  };
   const double limit = std::log1p(threshold);
   const double beyond = std::log1p(ruled_out * threshold);
-  if (estimate.centre > limit && found.low > 0) {
-    found.finding = Finding::slower;
-  } else if (estimate.centre < -limit && found.high < 0) {
-    found.finding = Finding::faster;
-  } else if (estimate.centre <= limit && found.high < beyond) {
-    const bool not_faster = estimate.centre >= -limit && found.low > -beyond;
-    found.finding = not_faster ? Finding::same : Finding::not_slower;
-  }
-  return found;
+  Assessment alarm = with_tail(alarm_tail_);
+  if (estimate.centre > limit && alarm.low > 0) alarm.finding = Finding::slower;
+  if (estimate.centre < -limit && alarm.high < 0) alarm.finding = Finding::faster;
+
+  Assessment calm = with_tail(miss_chance);
+  if (alarm.finding != Finding::undecided || estimate.centre > limit || calm.high >= beyond)
+    return alarm;
+  calm.finding =
+      estimate.centre >= -limit && calm.low > -beyond ? Finding::same : Finding::not_slower;
+  return calm;
 }
 
 }  // namespace pixbench

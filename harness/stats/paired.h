@@ -33,6 +33,8 @@ struct Assessment {
   Estimate estimate;
   double low = 0;
   double high = 0;
+  /// Of that interval, which is the one that the finding rests on.
+  double confidence = 0;
   Finding finding = Finding::undecided;
 };
 
@@ -40,18 +42,15 @@ struct Assessment {
 class PairedTest {
  public:
   /// The numbers of pairs after which a finding counts.
-  static constexpr std::array<int, 5> looks{6, 12, 24, 48, 96};
+  static constexpr std::array<int, 7> looks{6, 9, 14, 24, 40, 64, 100};
 
   explicit PairedTest(std::int64_t cases);
-
-  /// Of each single interval.
-  [[nodiscard]] double confidence() const { return 1 - 2 * tail_; }
 
   /// `threshold` is 0.02 for 2%.
   [[nodiscard]] Assessment assess(std::span<const double> log_ratios, double threshold) const;
 
  private:
-  double tail_;
+  double alarm_tail_;
 };
 
 }  // namespace pixbench

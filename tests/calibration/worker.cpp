@@ -62,14 +62,14 @@ Registration register_kernel(const std::string& name, Size size) {
 
 [[maybe_unused]] const std::array registrations{
     register_unrelated(std::make_integer_sequence<int, PIXBENCH_UNRELATED_VARIANTS>()),
-    register_kernel<invert>("invert", {4096, 2000}),
-    register_kernel<blur>("blur", {2560, 1600}),
-    register_kernel<look_up>("look_up", {1920, 1000}),
-    register_kernel<middle_of_middles>("middle_of_middles", {2560, 1600}),
-    register_kernel<shear>("shear", {1280, 800}),
-    register_kernel<tone_curve>("tone_curve", {1920, 1000}),
-    register_kernel<rise_length>("rise_length", {384, 400}),
-    register_kernel<count_in_row>("count_in_row", {1280, 800}),
+    register_kernel<invert>("invert", {4096, 1600}),
+    register_kernel<blur>("blur", {2560, 1200}),
+    register_kernel<look_up>("look_up", {1600, 800}),
+    register_kernel<middle_of_middles>("middle_of_middles", {1920, 1000}),
+    register_kernel<shear>("shear", {1024, 600}),
+    register_kernel<tone_curve>("tone_curve", {1600, 800}),
+    register_kernel<rise_length>("rise_length", {448, 400}),
+    register_kernel<count_in_row>("count_in_row", {1280, 600}),
 };
 
 }  // namespace

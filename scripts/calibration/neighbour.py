@@ -1,0 +1,45 @@
+"""A noisy neighbour: bursts of arithmetic or of memory traffic, with rests between."""
+
+import contextlib
+import multiprocessing
+import os
+import random
+import signal
+import time
+from collections.abc import Iterator
+
+SHORTEST_S = 0.02
+LONGEST_S = 0.3
+
+
+def make_noise(seed: int, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    chance = random.Random(seed)
+    source = bytearray(b"x" * (64 << 20))
+    target = bytearray(len(source))
+    while os.getppid() == parent:
+        copies = chance.random() < 0.5
+        end = time.monotonic() + chance.uniform(SHORTEST_S, LONGEST_S)
+        while time.monotonic() < end:
+            if copies:
+                target[:] = source
+        time.sleep(chance.uniform(SHORTEST_S, LONGEST_S))
+
+
+@contextlib.contextmanager
+def neighbour(seed: int) -> Iterator[None]:
+    """One noisy process for every two CPUs, so that a large machine notices it too."""
+    count = max(1, len(os.sched_getaffinity(0)) // 2)
+    processes = [
+        multiprocessing.Process(target=make_noise, args=(seed * count + index, os.getpid()))
+        for index in range(min(count, 16))
+    ]
+    try:
+        for process in processes:
+            process.start()
+        yield
+    finally:
+        for process in processes:
+            if process.is_alive():
+                process.kill()
+                process.join()
