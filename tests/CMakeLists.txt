@@ -28,7 +28,7 @@ endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp reference/*_test.cpp)
 add_test_program(unit_tests unit ${unit_sources})
-target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_worker pixbench_reports rapidcheck)
+target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_worker pixbench_reports rapidcheck PkgConfig::GLIB)
 
 find_package(OpenCV)
 if(OpenCV_FOUND AND PIXBENCH_WITH_OPENCV)

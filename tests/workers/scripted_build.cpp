@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
-#include <random>
 #include <sstream>
 
 #include <pixbench/variant.h>
@@ -96,8 +96,9 @@ Prepared prepare(const std::string& behaviour) {
   if (behaviour == "declines") return Decline{"not today"};
   if (behaviour == "unavailable") throw Unavailable("no such hardware");
   if (behaviour == "erratic") {
-    std::mt19937 random(getpid());
-    reported_s = std::uniform_real_distribution(0.2e-3, 1.8e-3)(random);
+    // Each process takes half as long, or twice as long, as it should, by turns.
+    std::ofstream("processes", std::ios::app) << '.';
+    reported_s = std::filesystem::file_size("processes") % 2 == 0 ? 0.5e-3 : 2e-3;
   }
   if (std::isdigit(behaviour.front()) != 0) reported_s = std::stod(behaviour);
   return [behaviour, runs = 0](Inputs inputs, Outputs outputs, Context&) mutable {

@@ -1,0 +1,46 @@
+# Posts gate.yml's summary on the pull request, and updates it in place. Copy it to .github/workflows.
+# A fork's pull request gets a read-only token. This runs from the default branch with one that can
+# write, so it checks nothing out, and treats the summary as text only.
+name: gate comment
+
+on:
+  workflow_run:
+    workflows: [gate]
+    types: [completed]
+
+permissions:
+  actions: read
+  pull-requests: write
+
+jobs:
+  comment:
+    if: github.event.workflow_run.event == 'pull_request' && github.event.workflow_run.conclusion != 'cancelled'
+    runs-on: ubuntu-24.04
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+      RUN: ${{ github.event.workflow_run.id }}
+      RUN_URL: ${{ github.event.workflow_run.html_url }}
+      COMMIT: ${{ github.event.workflow_run.head_sha }}
+      BRANCH: ${{ github.event.workflow_run.head_repository.owner.login }}:${{ github.event.workflow_run.head_branch }}
+      MARKER: <!-- pixbench-gate -->
+    steps:
+      - run: |
+          # The number comes from GitHub, never from the artifact, which a fork could forge.
+          pulls=$(gh api --method GET "repos/$GH_REPO/pulls" -f head="$BRANCH" \
+            --jq '.[] | select(.head.sha == env.COMMIT) | .number')
+          if gh run download "$RUN" --name pixbench-gate --dir result && [ -f result/summary.md ]; then
+            summary=$(tail -n +2 result/summary.md | head -c 65000)
+          else
+            summary="The gate did not get as far as a verdict."
+          fi
+          printf '%s\n%s\n\n[The run, with its report](%s)\n' "$MARKER" "$summary" "$RUN_URL" >body.md
+          for pull in $pulls; do
+            earlier=$(gh api --paginate "repos/$GH_REPO/issues/$pull/comments" \
+              --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))) | .id' | tail -n 1)
+            if [ -n "$earlier" ]; then
+              gh api --silent --method PATCH "repos/$GH_REPO/issues/comments/$earlier" -F body=@body.md
+            else
+              gh api --silent "repos/$GH_REPO/issues/$pull/comments" -F body=@body.md
+            fi
+          done

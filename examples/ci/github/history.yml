@@ -1,0 +1,51 @@
+# Keeps a run and a gate of each push to main on the branch pixbench-store, and publishes the site.
+# Copy it to .github/workflows, and set the source of the repository's Pages to "GitHub Actions".
+name: history
+
+on:
+  push:
+    branches: [main]
+
+jobs:
+  measure:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/ccache
+          key: ccache-${{ github.sha }}
+          restore-keys: ccache-
+      - run: scripts/store-branch open pixbench-store
+      - run: scripts/run --store pixbench-store
+      # Against the push before, which was the last gate's candidate, so that the ratios chain.
+      # A slowdown has landed by now: the site shows it, and the job goes on.
+      - if: ${{ !github.event.created && !github.event.forced }}
+        run: scripts/gate "$BEFORE" --budget 900 --store pixbench-store || [ $? -eq 1 ]
+        env:
+          BEFORE: ${{ github.event.before }}
+      - if: ${{ !cancelled() }}
+        run: scripts/store-branch push pixbench-store
+      - run: build/release/bin/pixbench report --store pixbench-store --out pixbench-site
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: pixbench-site
+
+  publish:
+    needs: measure
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    concurrency: pages
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
