@@ -19,11 +19,24 @@ include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AddGateTest.cmake]])
   set_property(TARGET pixbench_gate_test APPEND PROPERTY workers "$<TARGET_FILE:${worker}>")
 endfunction()
 
+# Does nothing to a library that this build does not compile.
+function(_pixbench_align_code library)
+  if(TARGET ${library})
+    get_target_property(name ${library} NAME)
+    get_target_property(type ${library} TYPE)
+    get_target_property(imported ${library} IMPORTED)
+    if(NOT imported AND NOT type STREQUAL "INTERFACE_LIBRARY")
+      target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:pixbench::aligned_code,INTERFACE_COMPILE_OPTIONS>)
+    endif()
+  endif()
+endfunction()
+
 #[[
 pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [NO_TESTS])
 
 Builds pixbench-worker-NAME, and gives each of its variants a CTest test, labelled by backend.
 Variants in LIBRARIES must be in object libraries, or the linker drops their registrations.
+SOURCES and LIBRARIES get the flags of pixbench::aligned_code; what those libraries link does not.
 #]]
 function(pixbench_add_worker name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TESTS" "" "SOURCES;LIBRARIES")
@@ -52,6 +65,10 @@ function(pixbench_add_worker name)
   add_dependencies(${target} ${target}-source)
   target_link_libraries(${target}
     PRIVATE ${arg_LIBRARIES} pixbench::api pixbench::aligned_code pixbench_worker_main)
+
+  foreach(library IN LISTS arg_LIBRARIES)
+    _pixbench_align_code(${library})
+  endforeach()
 
   if(NOT arg_NO_TESTS)
     file(GENERATE OUTPUT "${folder}/tests.cmake" CONTENT "

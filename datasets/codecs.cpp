@@ -2,16 +2,15 @@
 
 #include <dlfcn.h>
 
-#include <filesystem>
-
 #include <pixbench/error.h>
+
+#include "datasets/installation.h"
 
 namespace pixbench {
 
 const Codecs& codecs() {
   static const Codecs* const loaded = [] {
-    const auto module = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() /
-                        "lib" / "libpixbench-codecs.so";
+    const auto module = installation_folder() / "lib" / "libpixbench-codecs.so";
     void* handle = dlopen(module.c_str(), RTLD_LAZY);
     void* entry = handle == nullptr ? nullptr : dlsym(handle, "pixbench_codecs");
     if (entry == nullptr) {

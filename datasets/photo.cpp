@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "datasets/input_hash.h"
+#include "datasets/installation.h"
 #include "datasets/levels.h"
 
 namespace pixbench {
@@ -17,7 +18,9 @@ constexpr std::uint64_t pinned_hash = 0x6b707a9d181d296e;
 
 ImageFile load_photograph() {
   const char* chosen = std::getenv("PIXBENCH_PHOTO");
-  const std::string path = chosen == nullptr ? packaged_path : chosen;
+  const std::filesystem::path bundled = installation_folder() / "share" / "flower.png";
+  std::string path = std::filesystem::exists(bundled) ? bundled.string() : packaged_path;
+  if (chosen != nullptr) path = chosen;
   try {
     ImageFile file = load_image_file(path);
     const std::uint64_t hash = hash_band(file.image.view());

@@ -1,5 +1,5 @@
 pixbench_internal_library(pixbench_registry api/registry.cpp api/sweep.cpp)
-pixbench_internal_library(pixbench_stats stats/paired.cpp stats/summary.cpp)
+pixbench_internal_library(pixbench_stats stats/paired.cpp stats/summary.cpp HOT stats/change_points.cpp)
 target_link_libraries(pixbench_stats PRIVATE Boost::headers)
 
 # What the driver and the workers share.
@@ -44,10 +44,11 @@ pixbench_internal_library(pixbench_worker_main worker/main.cpp)
 target_link_libraries(pixbench_worker_main PRIVATE pixbench_worker)
 
 pixbench_internal_library(pixbench_driver
-  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp
+  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp
   driver/apply_command.cpp driver/arena.cpp driver/check_command.cpp driver/checker.cpp
-  driver/console.cpp driver/fleet.cpp driver/heading.cpp driver/interrupt.cpp driver/list_command.cpp
-  driver/machine.cpp driver/race.cpp driver/replay.cpp driver/report_command.cpp driver/roster.cpp
+  driver/compare_command.cpp driver/console.cpp driver/fleet.cpp driver/heading.cpp
+  driver/history_commands.cpp driver/interrupt.cpp driver/list_command.cpp driver/machine.cpp
+  driver/race.cpp driver/replay.cpp driver/report_command.cpp driver/roofs.cpp driver/roster.cpp
   driver/run_command.cpp driver/thumbnails.cpp driver/worker_process.cpp
   gate/docket.cpp gate/gate_command.cpp gate/hearing.cpp gate/pair.cpp gate/trial.cpp)
 target_link_libraries(pixbench_driver PUBLIC pixbench_common pixbench_reports)
@@ -59,5 +60,5 @@ target_link_libraries(pixbench PRIVATE pixbench_driver pixbench_internal)
 # These only parse flags, with templates that are slow to optimise.
 set_source_files_properties(
   cli/config_file.cpp cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp
-  cli/selection_flags.cpp cli/worker_command_line.cpp
+  cli/selection_flags.cpp cli/stored_flags.cpp cli/worker_command_line.cpp
   PROPERTIES COMPILE_OPTIONS -O0)

@@ -12,9 +12,15 @@ pixbench_internal_library(pixbench_json HOT json_parser.cpp)
 target_link_libraries(pixbench_json PUBLIC nlohmann_json::nlohmann_json PRIVATE PkgConfig::RAPIDJSON)
 
 pixbench_internal_library(pixbench_reports
-  case_chart.cpp facts.cpp figures.cpp files.cpp html_report.cpp page.cpp record.cpp results_file.cpp
-  results_table.cpp run_json.cpp text.cpp "${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
-  gate_file.cpp gate_junit.cpp gate_markdown.cpp gate_page.cpp gate_reports.cpp gate_text.cpp)
+  benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp files.cpp html_report.cpp log_plot.cpp
+  matching.cpp page.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp text.cpp timestamp.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
+  compare/best_variants.cpp compare/comparison.cpp compare/comparison_charts.cpp compare/comparison_data.cpp
+  compare/comparison_page.cpp compare/comparison_table.cpp compare/line_up.cpp compare/scalings.cpp
+  gate/gate_file.cpp gate/gate_junit.cpp gate/gate_markdown.cpp gate/gate_page.cpp gate/gate_reports.cpp
+  gate/gate_text.cpp
+  history/findings.cpp history/history.cpp history/history_json.cpp history/history_site.cpp
+  history/history_text.cpp history/store.cpp)
 target_link_libraries(pixbench_reports
   PUBLIC pixbench_json pixbench_stats
-  PRIVATE Boost::headers Mustache::Mustache PkgConfig::GLIB)
+  PRIVATE Boost::headers Mustache::Mustache PkgConfig::GLIB PkgConfig::XXHASH Threads::Threads)

@@ -89,7 +89,8 @@ std::vector<std::string> forced_skips(const Run& run) {
 }
 
 std::string build_text(const Build& build) {
-  std::string text = fmt::format("{}, {}", build.compiler, build.flags);
+  std::string text = build.compiler.empty() ? "an unnamed compiler" : build.compiler;
+  if (!build.flags.empty()) text += ", " + build.flags;
   for (const auto& [library, version] : build.libraries)
     text += fmt::format("; {} {}", library, version);
   return text;

@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <iterator>
 #include <memory>
+#include <random>
 
 #include <fmt/format.h>
 
@@ -21,8 +21,10 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t largest_file_bytes = 256'000'000;
 
+/// Not by process number: jobs in containers that share a folder may all have the same.
 fs::path temporary_beside(const fs::path& path) {
-  return path.parent_path() / fmt::format(".{}.{}.tmp", path.filename().string(), getpid());
+  return path.parent_path() /
+         fmt::format(".{}.{:08x}.tmp", path.filename().string(), std::random_device()());
 }
 
 /// `shown` is the name that the user knows.
@@ -43,12 +45,16 @@ struct RemovedAtExit {
 
 }  // namespace
 
-void require_writable_folder(const fs::path& folder, const std::vector<std::string>& names) {
+void make_folder(const fs::path& folder) {
   std::error_code cause;
   fs::create_directories(folder, cause);
   if (cause)
     throw InputError(
         fmt::format("cannot make the folder '{}': {}", folder.string(), cause.message()));
+}
+
+void require_writable_folder(const fs::path& folder, const std::vector<std::string>& names) {
+  make_folder(folder);
   const RemovedAtExit probe{temporary_beside(folder / "probe")};
   write_through_to_disk(probe.path, "probe", folder);
   for (const std::string& name : names) {
@@ -79,8 +85,9 @@ std::string read_file(const fs::path& path) {
   if (cause) throw failure(cause.message());
   if (size > largest_file_bytes) throw failure("it is larger than the limit of 256 MB");
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw failure(std::strerror(errno));
-  return {std::istreambuf_iterator<char>(file), {}};
+  std::string content(size, '\0');
+  if (!file.read(content.data(), std::ssize(content))) throw failure(std::strerror(errno));
+  return content;
 }
 
 }  // namespace pixbench

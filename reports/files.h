@@ -9,6 +9,8 @@
 
 namespace pixbench {
 
+void make_folder(const std::filesystem::path& folder);
+
 /// Makes the folder, and finds out now whether files of these names could be written in it.
 void require_writable_folder(const std::filesystem::path& folder,
                              const std::vector<std::string>& names);

@@ -142,6 +142,30 @@ PageObject algorithm_section(const StoredRun& stored, const std::string& id,
           {"rows", rows}};
 }
 
+PageObject unchecked_section(const Run& run) {
+  PageList rows;
+  for (const Result& result : run.results) {
+    PageObject row{{"name", result.variant},
+                   {"ok", result.outcome.ok()},
+                   {"failed", result.outcome.failed()},
+                   {"reason", result.outcome.reason}};
+    if (result.outcome.ok()) {
+      const Summary times = summarise(result.samples_s);
+      row.insert({{"best", time_text(times.best)},
+                  {"best_s", fmt::format("{}", times.best)},
+                  {"median", time_text(times.median)},
+                  {"median_s", fmt::format("{}", times.median)},
+                  {"samples", std::to_string(result.samples_s.size())}});
+    }
+    rows.emplace_back(row);
+  }
+  return {{"unchecked", true},
+          {"started", run.started},
+          {"warnings", text_list(run.warnings)},
+          {"rows", rows},
+          {"facts", fact_list(facts_of(run))}};
+}
+
 PageObject run_section(const StoredRun& stored, std::size_t index) {
   const Run& run = stored.run;
   std::map<std::string, std::vector<CaseResults>> by_algorithm;
@@ -181,7 +205,9 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
 
 std::string html_report(const std::vector<StoredRun>& runs) {
   PageList sections;
-  for (const StoredRun& stored : runs) sections.emplace_back(run_section(stored, sections.size()));
+  for (const StoredRun& stored : runs)
+    sections.emplace_back(stored.run.checked ? run_section(stored, sections.size())
+                                             : unchecked_section(stored.run));
   return render_page("report.html", {{"runs", sections}});
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <limits>
 
 #include <fmt/format.h>
@@ -43,7 +44,11 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
  private:
   Json& next_place() {
     if (open_.empty()) return root;
-    return open_.back()->is_array() ? open_.back()->emplace_back() : (*open_.back())[key_];
+    if (open_.back()->is_array()) return open_.back()->emplace_back();
+    // The first of a name counts: Google Benchmark lets a counter, which comes later, be
+    // `real_time`.
+    const auto [member, is_new] = open_.back()->get_ref<Json::object_t&>().emplace(key_, nullptr);
+    return is_new ? member->second : repeats_.emplace_back();
   }
   bool add(Json value) {
     next_place() = std::move(value);
@@ -61,6 +66,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
   std::vector<Json*> open_;
   std::string key_;
+  std::deque<Json> repeats_;
 };
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "reports/record.h"
 
+#include "reports/benchmark_file.h"
 #include "reports/files.h"
-#include "reports/gate_file.h"
+#include "reports/gate/gate_file.h"
 #include "reports/results_file.h"
 #include "reports/run_json.h"
 
 namespace pixbench {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -19,12 +19,11 @@ Record record_from_json(const Json& in) {
   }
   if (format == results_format && in.contains("results")) return run_from_json(in);
   if (format == results_format && in.contains("verdicts")) return gate_from_json(in);
+  if (!in.contains("format") && in.contains("benchmarks")) return run_from_benchmark_json(in);
   throw InputError(
-      "it is not a pixbench results file: at its top, format 1 with results or verdicts is "
-      "expected");
+      "it is not a pixbench results file, a gate or Google Benchmark's JSON: its top level has "
+      "neither format 1 with results or verdicts, nor benchmarks");
 }
-
-}  // namespace
 
 fs::path record_file(const fs::path& file_or_folder) {
   std::error_code unreadable;
@@ -35,12 +34,11 @@ fs::path record_file(const fs::path& file_or_folder) {
 }
 
 Record read_record(const fs::path& file) {
-  const std::string text = read_file(file);
-  try {
-    return record_from_json(parse_json(text));
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("cannot read {}: {}", file.string(), error.what()));
-  }
+  return parse_file(file, read_file(file), record_from_json);
+}
+
+void write_benchmark_file(const fs::path& file, const Run& run) {
+  write_file(file, json_text(run_to_benchmark_json(run), 1) + "\n");
 }
 
 void write_record(const fs::path& file, const Run& run) {

@@ -115,8 +115,8 @@ struct Result {
   int revision = 1;
   Shape shape;
   ParamValues params;
-  /// The names of those at their defaults, which match a build that lacks them.
-  std::vector<std::string> default_params;
+  /// The names of those that are not at their defaults. Any other matches a build that lacks it.
+  std::vector<std::string> changed_params;
   std::string dataset;
   /// What was done to an image file's pixels, or empty.
   std::string conversion;

@@ -23,7 +23,7 @@ void visit_subject_fields(AnyResult& result, Visit visit) {
   visit("height", result.shape.height);
   visit("planes", result.shape.planes);
   visit("params", result.params);
-  visit("default_params", result.default_params);
+  visit("changed_params", result.changed_params);
   visit("dataset", result.dataset);
   visit("conversion", result.conversion);
   visit("input_hash", result.input_hash);

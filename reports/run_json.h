@@ -2,6 +2,7 @@
 
 // The parts of JSON that `results.json` and `gate.json` share. Failures are `InputError`s.
 
+#include <filesystem>
 #include <initializer_list>
 
 #include <fmt/format.h>
@@ -39,6 +40,16 @@ auto read_each(const Json& in, const char* name, const char* noun, Convert conve
     }
   }
   return items;
+}
+
+/// Parses a file's text and hands it to `convert`, whose failures then name the file.
+template <class Convert>
+auto parse_file(const std::filesystem::path& file, const std::string& text, Convert convert) {
+  try {
+    return convert(parse_json(text));
+  } catch (const std::exception& error) {
+    throw InputError("cannot read " + file.string() + ": " + error.what());
+  }
 }
 
 void require_fields(const Json& in, std::initializer_list<const char*> names);

@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <glib.h>
+#include <xxhash.h>
 
 namespace pixbench {
 
@@ -51,6 +52,11 @@ std::string change_text(double ratio) {
 std::string duration_text(double seconds) {
   return seconds < 100 ? fmt::format("{:.0f} s", std::ceil(seconds))
                        : fmt::format("{:.0f} min", seconds / 60);
+}
+
+std::string hash_text(const std::string& content) {
+  const XXH128_hash_t hash = XXH3_128bits(content.data(), content.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 TextTable::TextTable(const std::vector<std::string>& headings) : rows_(1) {

@@ -28,6 +28,9 @@ std::string change_text(double ratio);
 /// A rough wait, as "40 s" or "3 min".
 std::string duration_text(double seconds);
 
+/// XXH3 of 128 bits, in hexadecimal.
+std::string hash_text(const std::string& content);
+
 class TextTable {
  public:
   /// A heading that starts with `>` aligns its column to the right.

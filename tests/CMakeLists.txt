@@ -45,6 +45,12 @@ target_compile_definitions(driver_tests PRIVATE
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>" PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}")
 add_dependencies(driver_tests programs pixbench-worker-faulty pixbench-worker-scripted)
 
+# The system's Python, for which the distribution packages Selenium.
+find_program(PIXBENCH_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+add_test(NAME pages.in_chromium COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py")
+set_tests_properties(pages.in_chromium PROPERTIES LABELS pages SKIP_RETURN_CODE 77
+  ENVIRONMENT "PIXBENCH=$<TARGET_FILE:pixbench>;PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
+
 if(TARGET pixbench_emulator)
   pixbench_add_worker(faulty-kernels LIBRARIES pixbench_emulator NO_TESTS)
   add_emulated_source(pixbench-worker-faulty-kernels workers/faulty_kernels.cu)

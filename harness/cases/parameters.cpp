@@ -9,18 +9,6 @@
 
 namespace pixbench {
 
-std::string param_text(const ParamValue& value) {
-  return std::visit(
-      []<class T>(const T& held) {
-        if constexpr (std::is_same_v<T, std::vector<double>>) {
-          return fmt::format("{}", fmt::join(held, ","));
-        } else {
-          return fmt::format("{}", held);
-        }
-      },
-      value);
-}
-
 std::string range_text(const ParameterInfo& parameter) {
   if (parameter.kind == ParamKind::choice)
     return fmt::format("{}", fmt::join(parameter.choices, ", "));
@@ -83,12 +71,12 @@ ParamValues params_for_type(const SuiteInfo& suite, PixelType type, const ParamV
   return kept;
 }
 
-std::vector<std::string> params_at_default(const SuiteInfo& suite, PixelType type,
-                                           const ParamValues& values) {
+std::vector<std::string> changed_params(const SuiteInfo& suite, PixelType type,
+                                        const ParamValues& values) {
   std::vector<std::string> names;
   for (const auto& [name, value] : complete_params(suite, type, {})) {
     const auto given = values.find(name);
-    if (given != values.end() && given->second == value) names.push_back(name);
+    if (given != values.end() && given->second != value) names.push_back(name);
   }
   return names;
 }

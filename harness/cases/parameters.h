@@ -4,10 +4,9 @@
 
 #include <pixbench/suite.h>
 
-namespace pixbench {
+#include "reports/param_text.h"
 
-/// The shortest text that reads back as the same value.
-std::string param_text(const ParamValue& value);
+namespace pixbench {
 
 /// As "0 to 255".
 std::string range_text(const ParameterInfo& parameter);
@@ -21,9 +20,9 @@ const ParameterInfo* find_parameter(const SuiteInfo& suite, const std::string& n
 /// Those of `values` that `type` has, validated, and of the declared kinds.
 ParamValues params_for_type(const SuiteInfo& suite, PixelType type, const ParamValues& values);
 
-/// The names of those of `values` that equal their defaults.
-std::vector<std::string> params_at_default(const SuiteInfo& suite, PixelType type,
-                                           const ParamValues& values);
+/// The names of those of `values` that differ from their defaults.
+std::vector<std::string> changed_params(const SuiteInfo& suite, PixelType type,
+                                        const ParamValues& values);
 
 /// As `params_for_type`, with defaults for the rest.
 ParamValues complete_params(const SuiteInfo& suite, PixelType type, const ParamValues& values);

@@ -11,6 +11,7 @@
 #include "harness/cases/spellings.h"
 #include "harness/cli/gate_flags.h"
 #include "harness/cli/scope_flags.h"
+#include "harness/cli/stored_flags.h"
 
 namespace pixbench {
 namespace {
@@ -55,7 +56,9 @@ std::optional<Command> parse_run(CLI::App& app, Arguments arguments) {
       ->option_text("N");
   app.add_option("--out", command.out, "Folder for results.json and report.html (pixbench-results)")
       ->option_text("DIR");
+  add_store_flags(app, command.keep);
   if (!parse_flags(app, arguments.count, arguments.values)) return std::nullopt;
+  check_store_flags(command.keep);
   if (samples) command.samples = static_cast<int>(parse_whole("--samples", *samples, 1, 100'000));
   command.scope = scope.read();
   command.typed = arguments.typed();
@@ -77,37 +80,29 @@ std::optional<Command> parse_apply(CLI::App& app, Arguments arguments) {
   return command;
 }
 
-std::optional<Command> parse_report(CLI::App& app, Arguments arguments) {
-  ReportCommand command;
-  app.add_option("FILE", command.files, "A results.json or gate.json, or the folder that holds one")
-      ->required()
-      ->option_text("...");
-  app.add_option("--out", command.out, "Folder for report.html (the first file's)")
-      ->option_text("DIR");
-  if (!parse_flags(app, arguments.count, arguments.values)) return std::nullopt;
-  return command;
-}
-
 struct CommandSyntax {
   const char* name;
   const char* summary;
   std::optional<Command> (*parse)(CLI::App&, Arguments);
 };
 
-constexpr std::array<CommandSyntax, 6> commands{{
+constexpr std::array<CommandSyntax, 9> commands{{
     {"list", "Show variants and cases, and why any cannot run here", parse_list},
     {"check", "Compare variants with the reference on awkward shapes and contents", parse_check},
     {"run", "Check and time variants; write results.json and report.html", parse_run},
     {"gate", "Compare two builds in fresh pairs of processes, and fail on a slowdown", parse_gate},
     {"apply", "Run one variant on one image file, and save its outputs", parse_apply},
-    {"report", "Make report.html from stored results", parse_report},
+    {"compare", "Line up stored runs, as of several machines", parse_compare},
+    {"history add", "Keep runs and gates in a store", parse_history_add},
+    {"history show", "Show a store's series over time, and their steps", parse_history_show},
+    {"report", "Make a page from stored results, or the site of a store", parse_report},
 }};
 
 std::string overview() {
   std::string text =
       "Checks and times image-processing schedules.\nUsage: pixbench COMMAND [FLAGS]\n\n";
   for (const CommandSyntax& command : commands)
-    text += fmt::format("  {:8} {}\n", command.name, command.summary);
+    text += fmt::format("  {:13} {}\n", command.name, command.summary);
   return text + "\n'pixbench COMMAND --help' shows a command's flags.";
 }
 
@@ -115,16 +110,19 @@ std::string overview() {
 
 std::optional<Command> parse_driver_command_line(int argc, char** argv) {
   if (argc < 2) throw InputError("a command is needed\n\n" + overview());
-  const std::string name = argv[1];
-  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
-    fmt::print("{}\n", name == "--version" ? "pixbench " PIXBENCH_VERSION : overview());
+  const int words = std::string(argv[1]) == "history" && argc > 2 ? 2 : 1;
+  const std::string last_word = argv[words];
+  const std::string name = fmt::format("{}", fmt::join(argv + 1, argv + 1 + words, " "));
+  if (last_word == "--help" || last_word == "-h" || last_word == "help" ||
+      last_word == "--version") {
+    fmt::print("{}\n", last_word == "--version" ? "pixbench " PIXBENCH_VERSION : overview());
     return std::nullopt;
   }
   std::vector<std::string> names;
   for (const CommandSyntax& command : commands) {
     if (name == command.name) {
       CLI::App app(command.summary, "pixbench " + name);
-      return command.parse(app, {argc - 1, argv + 1});
+      return command.parse(app, {argc - words, argv + words});
     }
     names.emplace_back(command.name);
   }

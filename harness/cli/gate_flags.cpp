@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/cases/spellings.h"
+#include "harness/cli/stored_flags.h"
 
 namespace pixbench {
 namespace {
@@ -53,6 +54,8 @@ std::optional<Command> parse_gate(CLI::App& app, Arguments arguments) {
                 "The least slowdown that fails (2)");
   add_repeating(app, "--accept", command.accepted, "FILTER",
                 "These variants are meant to be slower");
+  add_repeating(app, "--accept-if-present", command.accepted_if_present, "FILTER",
+                "As --accept, but only warns if it matches nothing");
   app.add_option("--budget", budget,
                  "Start no pair after this long; undecided cases are inconclusive")
       ->option_text("SECONDS");
@@ -67,6 +70,7 @@ std::optional<Command> parse_gate(CLI::App& app, Arguments arguments) {
       ->option_text("COMMAND");
   scope.add_all(app);
   scope.add_timeout(app);
+  add_store_flags(app, command.keep);
   if (!parse_flags(app, arguments.count, arguments.values)) return std::nullopt;
 
   for (const std::string& text : pairs) command.pairs.push_back(parse_pair(text));
@@ -76,6 +80,7 @@ std::optional<Command> parse_gate(CLI::App& app, Arguments arguments) {
                         [](const Threshold& each) { return each.filter == "*"; });
   if (budget) command.budget_s = parse_seconds("--budget", *budget);
   command.shard = parse_shard(shard);
+  check_store_flags(command.keep);
   command.scope = scope.read();
   command.scope.workers.insert(command.scope.workers.end(), candidates.begin(), candidates.end());
   command.typed = arguments.typed();

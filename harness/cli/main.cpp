@@ -12,9 +12,15 @@ int main(int argc, char** argv) {
   try {
     const std::optional<Command> command = parse_driver_command_line(argc, argv);
     if (!command) return exit_status::fine;
-    catch_interrupts();
+    // A command that starts no worker has nothing to save, and so may just die of a signal.
+    if (std::visit(
+            [](const auto& chosen) {
+              return requires { chosen.scope; };
+            },
+            *command))
+      catch_interrupts();
     const int status = std::visit([](const auto& chosen) { return execute(chosen); }, *command);
-    if (std::fflush(stdout) == 0 || errno == EPIPE) return status;
+    if ((std::fflush(stdout) == 0 && std::ferror(stdout) == 0) || errno == EPIPE) return status;
     std::perror("pixbench: cannot write to standard output");
   } catch (const Interrupted& interrupt) {
     return exit_status::after_signal + interrupt.signal;

@@ -39,7 +39,9 @@ std::vector<std::string> flag_names(const CLI::App& app) {
 
 /// The command line wins over the file, flag by flag.
 void apply_config(CLI::App& app, const std::string& path) {
-  const std::string command = app.get_name().substr(app.get_name().rfind(' ') + 1);
+  // Both of history's commands read the table [history].
+  const std::vector<std::string> words = split_at(app.get_name(), ' ');
+  const std::string& command = words[words.size() > 1 ? 1 : 0];
   for (const auto& [key, values] : read_config_file(path, command)) {
     CLI::Option* option =
         app.get_option_no_throw(key == "filter" || key == "filters" ? "FILTER" : "--" + key);

@@ -28,6 +28,7 @@ class Arena {
   /// Only after `make_buffers` or `admit` was ok.
   [[nodiscard]] Workload& workload() const { return *workload_; }
 
+  [[nodiscard]] bool reference_gave_up() const { return expected_ && !expected_->ok(); }
   [[nodiscard]] bool has_expected() const { return expected_ && expected_->ok(); }
 
  private:

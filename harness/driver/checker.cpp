@@ -83,7 +83,7 @@ void Checker::shrink(CheckRecord& record) {
     smaller.shape.*side = length;
     try {
       smaller.plan = plan_case(*reference_, smaller);
-    } catch (const InputError&) {
+    } catch (const std::runtime_error&) {
       return false;
     }
     Arena arena(smaller, seed_, *reference_);

@@ -19,6 +19,15 @@ struct Scope {
   std::optional<int> bits;
 };
 
+/// Where results are to be kept, and what takes the place of their own word on their source.
+struct StoreOrder {
+  std::optional<std::string> store;
+  std::optional<std::string> commit;
+  std::optional<std::string> commit_time;
+  std::optional<std::string> branch;
+  std::optional<std::string> machine;
+};
+
 struct ListCommand {
   Scope scope;
   bool json = false;
@@ -34,6 +43,7 @@ struct RunCommand {
   /// Taken in full if given, however slow the variant.
   std::optional<int> samples;
   std::string out = "pixbench-results";
+  StoreOrder keep;
   std::vector<std::string> typed;
 };
 
@@ -61,12 +71,14 @@ struct GateCommand {
   /// The last that matches a variant applies.
   std::vector<Threshold> thresholds;
   std::vector<std::string> accepted;
+  /// Filters that may match nothing.
+  std::vector<std::string> accepted_if_present;
   std::optional<double> budget_s;
   Shard shard;
   bool fail_on_inconclusive = false;
   std::optional<std::string> rerun_as;
   std::string out = "pixbench-gate";
-  std::optional<std::string> store;
+  StoreOrder keep;
   std::vector<std::string> typed;
 };
 
@@ -76,13 +88,34 @@ struct ApplyCommand {
   std::string out;
 };
 
-struct ReportCommand {
+struct CompareCommand {
+  /// Each is [LABEL=]FILE.
   std::vector<std::string> files;
+  bool json = false;
+  bool csv = false;
   std::optional<std::string> out;
 };
 
-using Command =
-    std::variant<ListCommand, CheckCommand, RunCommand, GateCommand, ApplyCommand, ReportCommand>;
+struct HistoryAddCommand {
+  std::vector<std::string> files;
+  StoreOrder order;
+};
+
+struct HistoryShowCommand {
+  std::string store;
+  bool json = false;
+};
+
+struct ReportCommand {
+  /// Either these or the store.
+  std::vector<std::string> files;
+  std::optional<std::string> store;
+  std::optional<std::string> commit_url;
+  std::optional<std::string> out;
+};
+
+using Command = std::variant<ListCommand, CheckCommand, RunCommand, GateCommand, ApplyCommand,
+                             CompareCommand, HistoryAddCommand, HistoryShowCommand, ReportCommand>;
 
 /// Each returns the exit status, or throws `InputError` or `Interrupted`.
 int execute(const ListCommand& command);
@@ -90,6 +123,9 @@ int execute(const CheckCommand& command);
 int execute(const RunCommand& command);
 int execute(const GateCommand& command);
 int execute(const ApplyCommand& command);
+int execute(const CompareCommand& command);
+int execute(const HistoryAddCommand& command);
+int execute(const HistoryShowCommand& command);
 int execute(const ReportCommand& command);
 
 }  // namespace pixbench

@@ -2,13 +2,13 @@
 
 #include <ctime>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "datasets/photo.h"
 #include "harness/cases/parameters.h"
 #include "harness/driver/console.h"
 #include "harness/driver/machine.h"
+#include "reports/timestamp.h"
 
 namespace pixbench {
 
@@ -39,7 +39,7 @@ Source source_of(const Roster& roster, const std::vector<VariantInfo>& variants)
 Run begin_run(const Roster& roster, const std::vector<VariantInfo>& variants,
               const std::vector<Case>& cases, const Selection& selection,
               const std::vector<std::string>& typed) {
-  Run run{.started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+  Run run{.started = timestamp_text(std::time(nullptr)),
           .command = typed,
           .seed = selection.seed,
           .machine = describe_machine(roster.catalog()),
@@ -72,7 +72,7 @@ Result blank_result(const Roster& roster, const Selection& selection, const Vari
       .revision = suite.revision,
       .shape = the_case.shape,
       .params = the_case.params,
-      .default_params = params_at_default(suite, the_case.shape.type, the_case.params),
+      .changed_params = changed_params(suite, the_case.shape.type, the_case.params),
       .dataset = the_case.dataset,
       .conversion = the_case.image ? describe_conversion(*the_case.image, the_case.shape) : "",
       .threads = the_case.threads,
@@ -84,6 +84,8 @@ Result blank_result(const Roster& roster, const Selection& selection, const Vari
     result.threads.reset();
     result.isa_asked.reset();
     result.device = device;
+    // A result that fails never hears of its clock, yet belongs with the ones that did.
+    if (variant.device == "cuda") result.clock = "events";
     if (*device < std::ssize(variant.devices)) {
       result.device_name = variant.devices[*device].name;
       result.device_is_cpu = !variant.devices[*device].gpu;

@@ -8,9 +8,11 @@
 
 #include "harness/driver/console.h"
 #include "harness/driver/heading.h"
+#include "harness/driver/history_commands.h"
 #include "harness/driver/interrupt.h"
 #include "harness/driver/machine.h"
 #include "harness/driver/race.h"
+#include "harness/driver/roofs.h"
 #include "harness/driver/thumbnails.h"
 #include "harness/system/exit_status.h"
 #include "reports/files.h"
@@ -77,7 +79,8 @@ int execute(const RunCommand& command) {
   const Selection& selection = command.scope.selection;
   const Fleet fleet(command.scope, Purpose::timing);
   const std::filesystem::path out = command.out;
-  require_writable_folder(out, {"results.json", "report.html"});
+  require_writable_folder(out, {"results.json", "report.html", "benchmark.json"});
+  if (command.keep.store) require_writable_folder(*command.keep.store, {});
   Run run = begin_run(fleet, fleet.variants(), fleet.cases(), selection, command.typed);
   warn_now_if_busy();
 
@@ -86,6 +89,7 @@ int execute(const RunCommand& command) {
   std::optional<Interrupted> interrupt;
   try {
     run_groups(command, fleet, run);
+    run.machine.roofs = measure_roofs(fleet, run.results);
     run.complete = true;
   } catch (const Interrupted& caught) {
     interrupt = caught;
@@ -114,6 +118,7 @@ int execute(const RunCommand& command) {
   const std::string table = results_table(run);
   try {
     write_record(out / "results.json", run);
+    write_benchmark_file(out / "benchmark.json", run);
     write_file(out / "report.html", html_report({{run, out}}));
   } catch (const InputError&) {
     std::fputs(table.c_str(), stdout);
@@ -123,6 +128,7 @@ int execute(const RunCommand& command) {
   std::fflush(stdout);
   print_line(fmt::format("Wrote {} and {}", (out / "results.json").string(),
                          (out / "report.html").string()));
+  if (command.keep.store) keep_in_store({out / "results.json"}, command.keep);
   if (interrupt) return exit_status::after_signal + interrupt->signal;
   return run.complete ? exit_status_of(run, selection) : exit_status::bad_input;
 }

@@ -81,9 +81,12 @@ Side side_of(const Roster& roster, const std::string& name, const Case& the_case
 void fit_case_to_base(Side& base, const SuiteInfo& newer) {
   const SuiteInfo& older = *base.roster->catalog().find_suite(newer.name);
   Case& the_case = base.the_case;
-  for (const std::string& name : params_at_default(newer, the_case.shape.type, the_case.params)) {
-    if (find_parameter(older, name) == nullptr) the_case.params.erase(name);
-  }
+  const std::vector<std::string> changed =
+      changed_params(newer, the_case.shape.type, the_case.params);
+  std::erase_if(the_case.params, [&](const auto& param) {
+    return find_parameter(older, param.first) == nullptr &&
+           std::count(changed.begin(), changed.end(), param.first) == 0;
+  });
   try {
     if (std::count(older.types.begin(), older.types.end(), the_case.shape.type) == 0)
       throw InputError(fmt::format("it has no {} form", type_name(the_case.shape.type)));
@@ -129,6 +132,22 @@ void note_absence(Trial& trial) {
   trial.decided = true;
 }
 
+void note_handicaps(const Trial& trial, std::set<std::string>& warnings) {
+  const std::string& old_isa = trial.base.entry.isa;
+  const std::string& new_isa = trial.candidate.entry.isa;
+  if (old_isa != new_isa && !old_isa.empty() && !new_isa.empty())
+    warnings.insert(fmt::format(
+        "some variants run as {} in the base and as {} in the candidate; --isa picks one for both",
+        old_isa, new_isa));
+  const WorkerFile& old_worker = trial.base.roster->worker_of(trial.base.variant->name);
+  const std::vector<std::string>& abilities = old_worker.description.abilities;
+  if (std::count(abilities.begin(), abilities.end(), "heap_offset") == 0)
+    warnings.insert(
+        fmt::format("{} is from before the gate, so the placement of its code and scratch memory "
+                    "may bias the ratios",
+                    old_worker.path));
+}
+
 std::string rerun_command(const GateCommand& command, const Match& match, const Side& side,
                           double threshold) {
   std::vector<std::string> words;
@@ -165,7 +184,8 @@ Trial make_trial(const GateCommand& command, const Match& match, const Case& the
   for (const Threshold& threshold : command.thresholds) {
     if (matches_filter(threshold.filter, match.candidate)) judgement.threshold = threshold.share;
   }
-  judgement.slowdown_accepted = matches_any(command.accepted, match.candidate);
+  judgement.slowdown_accepted = matches_any(command.accepted, match.candidate) ||
+                                matches_any(command.accepted_if_present, match.candidate);
   judgement.calibrated = shown.variant->device.empty();
   judgement.rerun = rerun_command(command, match, shown, judgement.threshold);
 
@@ -184,6 +204,12 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
   require_matches(command.accepted, joint);
   for (const Threshold& threshold : command.thresholds) require_matches({threshold.filter}, joint);
   Docket docket;
+  for (const std::string& filter : command.accepted_if_present) {
+    if (std::none_of(joint.variants.begin(), joint.variants.end(),
+                     [&](const VariantInfo& each) { return matches_filter(filter, each.name); }))
+      docket.warnings.insert(
+          fmt::format("the acceptance of '{}' matches no variant of either build", filter));
+  }
   const std::vector<Match> matches = match_variants(command, joint, base, candidate, docket);
   docket.cases =
       plan_cases(joint, docket.variants, command.scope.selection, Purpose::gating,
@@ -203,7 +229,10 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
         if (the_case.algorithm != variant.algorithm()) continue;
         if (!variant.device.empty() && !stands_for_device(the_case, case_groups[g])) continue;
         Trial trial = make_trial(command, matches[m], the_case, base, candidate);
-        docket.contests += trial.is_contest() ? 1 : 0;
+        if (trial.is_contest()) {
+          ++docket.contests;
+          note_handicaps(trial, docket.warnings);
+        }
         if (dealt++ % command.shard.count == command.shard.number - 1)
           docket.groups[g].push_back(std::move(trial));
       }

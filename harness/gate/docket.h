@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+#include <string>
 #include <vector>
 
 #include "harness/driver/commands.h"
@@ -19,6 +21,8 @@ struct Docket {
   std::vector<TrialGroup> groups;
   /// The trials, in all shards, that could raise a false alarm.
   std::int64_t contests = 0;
+  /// Of what may make a comparison unfair, or an acceptance void.
+  std::set<std::string> warnings;
 };
 
 /// The trials point into the rosters. Prints notices. Throws `InputError`.

@@ -14,6 +14,8 @@ namespace {
 // Each holds a few file descriptors, of which a process often may have only 1,024.
 constexpr std::size_t most_kept_arenas = 100;
 constexpr double seconds_between_log_lines = 10;
+// A short budget is to cost precision, and not to let a wrong result through.
+constexpr double grace_for_checks_s = 10;
 
 /// Keeps inputs and expected outputs from look to look while there is room, since the reference
 /// may take longer than all the pairs.
@@ -76,10 +78,10 @@ std::size_t count_undecided(const Docket& docket) {
 
 }  // namespace
 
-void hear(Docket& docket, const PairedTest& test, const GateCommand& command,
-          const Roster& candidate, const std::function<bool()>& out_of_time) {
+bool hear(Docket& docket, const PairedTest& test, const GateCommand& command,
+          const Roster& candidate, const Stopwatch& elapsed) {
   std::vector<int> stages(PairedTest::looks.begin(), PairedTest::looks.end());
-  // A wrong result is found by the first pair, so every case has that before the budget can end.
+  // A wrong result is found by the first pair, so every case has that before any has a second.
   if (command.budget_s) stages.insert(stages.begin(), 1);
   Arenas arenas(candidate, command.scope.selection.seed);
   std::mt19937_64 random(command.scope.selection.seed);
@@ -93,7 +95,9 @@ void hear(Docket& docket, const PairedTest& test, const GateCommand& command,
         progress.begin_step(
             fmt::format("up to pair {}: {} on {}", pairs, subject.variant, subject.case_label), 1);
         while (!trial.decided && std::ssize(trial.judgement.pairs) < pairs) {
-          if (out_of_time()) return;
+          if (command.budget_s &&
+              elapsed.seconds() >= *command.budget_s + (pairs == 1 ? grace_for_checks_s : 0))
+            return false;
           const Stopwatch spent;
           trial.record(arenas.run_pair_of(trial, group, random));
           trial.judgement.duration_s += spent.seconds();
@@ -104,6 +108,7 @@ void hear(Docket& docket, const PairedTest& test, const GateCommand& command,
       arenas.leave(group);
     }
   }
+  return true;
 }
 
 }  // namespace pixbench

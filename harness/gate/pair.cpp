@@ -137,11 +137,14 @@ PairResult run_pair(const Side& base, const Side& candidate, Arena& arena, Cache
     double slower_s = 0;
     for (const std::size_t side : order) slower_s = std::max(slower_s, players[side].warm_up());
     times = play_rounds(players, pace_for(slower_s, setup.seconds()), random);
-    for (const std::size_t side : order)
-      players[side].check("right at first, but wrong after timing: ");
+  } else if (players[1].outcome.ok()) {
+    // What a kernel leaves in its scratch memory shows only in later runs.
+    players[1].take_turn(3, false);
   }
+  for (const std::size_t side : order)
+    players[side].check("right at first, but wrong after timing: ");
   return {players[0].outcome, players[1].outcome, both_ok() ? times : std::nullopt,
-          players[1].clock};
+          players[1].clock, arena.reference_gave_up()};
 }
 
 }  // namespace pixbench

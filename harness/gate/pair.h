@@ -5,7 +5,7 @@
 
 #include "harness/driver/arena.h"
 #include "harness/driver/roster.h"
-#include "reports/gate.h"
+#include "reports/gate/gate.h"
 
 namespace pixbench {
 
@@ -25,6 +25,8 @@ struct PairResult {
   /// Only if both sides were right, before and after.
   std::optional<PairTimes> times;
   std::string clock = "wall";
+  /// A side was ready, but the reference gave nothing to check it against.
+  bool unjudged = false;
 };
 
 /// Starts a fresh process for each side, on the same fresh pages and the same CPUs. It checks each,

@@ -16,7 +16,8 @@ std::string with_status(const Outcome& outcome) {
 }
 
 std::pair<Verdict, std::string> verdict_without_times(const Trial& trial, const PairResult& pair) {
-  if (pair.candidate.failed()) return {Verdict::failed, with_status(pair.candidate)};
+  if (pair.candidate.failed() || pair.unjudged)
+    return {Verdict::failed, with_status(pair.candidate)};
   if (!pair.candidate.ok()) {
     const std::string& why = pair.candidate.reason;
     if (trial.required && !pair.candidate.declined)

@@ -88,6 +88,9 @@ Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose) {
 
 Plan plan_case(Endpoint& worker, const Case& the_case) {
   const Reply reply = worker.ask(about("plan", the_case), {});
+  if (reply.outcome.failed())
+    throw std::runtime_error(
+        fmt::format("the suite failed to plan {}: {}", the_case.label(), reply.outcome.reason));
   if (!reply.plan) throw InputError(reply.outcome.reason);
   return *reply.plan;
 }

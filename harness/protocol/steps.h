@@ -26,7 +26,7 @@ struct Entry {
 
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose);
 
-/// Throws `InputError` if the suite refuses the case.
+/// Throws `InputError` if the suite refuses the case, and `std::runtime_error` if it crashes.
 Plan plan_case(Endpoint& worker, const Case& the_case);
 
 Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,

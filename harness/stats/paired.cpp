@@ -18,16 +18,24 @@ constexpr double miss_chance = 0.005;
 // `same` rules out a slowdown of this many thresholds.
 constexpr double ruled_out = 1.5;
 
+std::ptrdiff_t cut_from_each_end(std::size_t samples) {
+  return static_cast<std::ptrdiff_t>(samples / 5);
+}
+
 }  // namespace
 
 double Estimate::margin(double tail) const {
   return standard_error * quantile(complement(boost::math::students_t(degrees_of_freedom), tail));
 }
 
+double trimmed_freedom(std::size_t samples) {
+  return static_cast<double>(samples - 2 * cut_from_each_end(samples) - 1);
+}
+
 Estimate trimmed_mean(std::span<const double> samples) {
   std::vector<double> sorted(samples.begin(), samples.end());
   std::sort(sorted.begin(), sorted.end());
-  const std::ptrdiff_t cut = std::ssize(sorted) / 5;
+  const std::ptrdiff_t cut = cut_from_each_end(sorted.size());
   const auto first = sorted.begin() + cut;
   const auto last = sorted.end() - cut;
   const auto kept = static_cast<double>(last - first);
@@ -39,7 +47,7 @@ Estimate trimmed_mean(std::span<const double> samples) {
       std::accumulate(sorted.begin(), sorted.end(), 0.0) / static_cast<double>(sorted.size());
   double squares = 0;
   for (const double sample : sorted) squares += std::pow(sample - winsorised_mean, 2);
-  return {centre, std::sqrt(squares / (kept * (kept - 1))), kept - 1};
+  return {centre, std::sqrt(squares / (kept * (kept - 1))), trimmed_freedom(sorted.size())};
 }
 
 PairedTest::PairedTest(std::int64_t cases)

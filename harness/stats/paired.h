@@ -17,6 +17,9 @@ struct Estimate {
   [[nodiscard]] double margin(double tail) const;
 };
 
+/// The degrees of freedom of the trimmed mean of that many samples.
+double trimmed_freedom(std::size_t samples);
+
 /// The 20% trimmed mean of at least two samples, with Yuen's standard error.
 Estimate trimmed_mean(std::span<const double> samples);
 

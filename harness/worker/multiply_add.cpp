@@ -26,13 +26,13 @@ using Vector = float __attribute__((vector_size(lanes * sizeof(float))));
 }  // namespace
 
 double PIXBENCH_MULTIPLY_ADD(std::int64_t rounds) {
-  const volatile float unknown = 0.5F;
-  const Vector half = Vector{} + unknown;
+  const volatile float unknown = 1;
+  const Vector zero = Vector{} + (unknown - 1);
   Vector chains[chain_count];
   for (Vector& chain : chains) chain = Vector{} + unknown;
   for (std::int64_t round = 0; round < rounds; ++round) {
 #pragma GCC unroll 24
-    for (Vector& chain : chains) chain = chain * half + half;
+    for (Vector& chain : chains) chain += chain * zero;
   }
   Vector sum{};
   for (const Vector& chain : chains) sum += chain;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
+#include <set>
 
 #include "harness/check/guarded_image.h"
 #include "harness/system/host.h"
@@ -45,14 +46,26 @@ double peak_gigaflops(Context& context) {
   return per_thread * context.threads() / seconds / 1e9;
 }
 
+/// A server has one for each group of cores.
+std::int64_t all_last_level_caches_bytes() {
+  std::set<std::string> groups;
+  for (const int cpu : allowed_cpus())
+    groups.insert(first_line_of("/sys/devices/system/cpu/cpu" + std::to_string(cpu) +
+                                "/cache/index3/shared_cpu_list"));
+  return std::ssize(groups) * last_level_cache_bytes();
+}
+
 double memory_gigabytes_per_s(Context& context) {
   const std::int64_t each_bytes =
-      std::min(std::clamp(3 * last_level_cache_bytes(), 64 * mebibyte, 1024 * mebibyte),
+      std::min(std::clamp(3 * all_last_level_caches_bytes(), 64 * mebibyte, 4096 * mebibyte),
                available_memory_bytes() / 4);
   const Shape shape{PixelType::u8, mebibyte, std::max<std::int64_t>(1, each_bytes / mebibyte)};
   const GuardedImage from(place(shape, {}, Anchor::start));
   const GuardedImage to(place(shape, {}, Anchor::start));
-  std::fill_n(from.view().raw_row(0), shape.bytes(), std::byte{0x5b});
+  // By all threads, so that the pages spread over the memory nodes.
+  context.parallel_for(shape.height, [&](std::int64_t y, int) {
+    std::fill_n(from.view().raw_row(y), shape.width, std::byte{0x5b});
+  });
   const std::vector<ConstView> inputs{from.view()};
   const std::vector<View> outputs{to.view()};
   double least = std::numeric_limits<double>::infinity();

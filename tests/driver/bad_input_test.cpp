@@ -59,7 +59,7 @@ TEST_F(BadInput, AResultsFileGetsItsNameAndTheCause) {
   expect_refused("pixbench report absent.json", "absent.json: No such file");
   const std::vector<std::array<std::string, 2>> files{
       {R"({"format": 1, "results": [)", "cut off"},
-      {R"({"benchmarks": []})", "not a pixbench results file"},
+      {R"({"cases": []})", "not a pixbench results file"},
       {R"({"format": 2, "results": []})", "has format 2"},
       {R"({"format": 1, "results": [{"case": "a"}]})", "result 1: the field variant is missing"},
       {std::string(1000, '['), "more than 64 levels"}};

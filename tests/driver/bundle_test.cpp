@@ -23,5 +23,19 @@ TEST_F(Bundle, RunsFromAnyFolderOnItsOwnLibraries) {
   expect_refused(bin + "pixbench run --image small.tar.gz", "no image codecs");
 }
 
+TEST_F(Bundle, TheWholeOneBringsItsCodecsAndItsPhotograph) {
+  const Finished packed = shell(PIXBENCH_SOURCE "/scripts/bundle --from " PIXBENCH_BIN
+                                                "/.. --out all.tar.gz && tar -xf all.tar.gz");
+  ASSERT_EQ(packed.status, 0) << packed.err;
+  const std::string run =
+      "pixbench/bin/pixbench run sobel/reference --type u8 --size 64x64 --dataset photo";
+  const Finished timed = shell("env -i LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded " + run);
+  EXPECT_EQ(timed.status, 0) << timed.err;
+  EXPECT_THAT(shell("cat loaded.* | grep 'calling init'").out,
+              AllOf(HasSubstr("/../lib/libvips.so"),
+                    Not(ContainsRegex("init: /(usr/)?lib[^\n]*lib(vips|glib|png|stdc)"))));
+  expect_refused(": >pixbench/share/flower.png; " + run, "pixbench/share/flower.png");
+}
+
 }  // namespace
 }  // namespace pixbench::testing

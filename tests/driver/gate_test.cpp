@@ -7,7 +7,8 @@ namespace pixbench::testing {
 namespace {
 
 TEST_F(GateTest, FindsASlowdownAndSaysHowToSeeItAgain) {
-  const Finished finished = gate("kept=0.001 slowed=0.001 sped=0.001 peer=0.001", "kept=0.00101 slowed=0.00105 sped=0.0005 peer=9");
+  const Finished finished = gate("kept=0.001 slowed=0.001 sped=0.001 peer=0.001",
+                                 "kept=0.00101 slowed=0.00105 sped=0.0005 peer=9");
   EXPECT_EQ(finished.status, 1) << finished.err;
   EXPECT_EQ(verdicts(), (Verdicts{{"kept", "same"}, {"slowed", "slower"}, {"sped", "faster"}}));
   const nlohmann::json slowed = gate_json()["verdicts"][1];
@@ -15,22 +16,29 @@ TEST_F(GateTest, FindsASlowdownAndSaysHowToSeeItAgain) {
   EXPECT_EQ(slowed["pairs"], 6);
   EXPECT_EQ(slowed["clock"], "events");
   EXPECT_EQ(slowed["calibrated"], false);
-  for (const std::string& text : {finished.out, read("pixbench-gate/summary.md"), read("pixbench-gate/junit.xml"), read("pixbench-gate/report.html")})
-    EXPECT_THAT(text, AllOf(HasSubstr("is 5.0% slower"), HasSubstr("uncalibrated"), HasSubstr("pixbench gate invert/test/slowed")));
+  for (const std::string& text :
+       {finished.out, read("pixbench-gate/summary.md"), read("pixbench-gate/junit.xml"),
+        read("pixbench-gate/report.html")})
+    EXPECT_THAT(text, AllOf(HasSubstr("is 5.0% slower"), HasSubstr("uncalibrated"),
+                            HasSubstr("pixbench gate invert/test/slowed")));
 
   EXPECT_EQ(shell(slowed["rerun"]).status, 1);
   EXPECT_EQ(verdicts(), (Verdicts{{"slowed", "slower"}}));
 }
 
 TEST_F(GateTest, TakesThresholdsAndAcceptances) {
-  EXPECT_EQ(gate("a=1 b=1 c=1", "a=1.05 b=1.2 c=1.2", "--threshold '*/b=30%' --threshold 10 --accept '*/c'").status, 0);
+  EXPECT_EQ(gate("a=1 b=1 c=1", "a=1.05 b=1.2 c=1.2",
+                 "--threshold '*/b=30%' --threshold 10 --accept '*/c'")
+                .status,
+            0);
   EXPECT_EQ(verdicts(), (Verdicts{{"a", "same"}, {"b", "same"}, {"c", "accepted"}}));
 }
 
 TEST_F(GateTest, ABadCandidateFailsHoweverFastAndWhateverIsAccepted) {
-  const Finished finished = gate("a=1 b=1 c=1 d=1 e=1 f=1 g=wrong",
-                                 "a=wrong b=crashes c=writes_nothing d=works_only_once e=crashes_later f=hangs_later g=wrong",
-                                 "--accept '*' --timeout 1");
+  const Finished finished = gate(
+      "a=1 b=1 c=1 d=1 e=1 f=1 g=wrong",
+      "a=wrong b=crashes c=writes_nothing d=works_only_once e=crashes_later f=hangs_later g=wrong",
+      "--accept '*' --timeout 1");
   EXPECT_EQ(finished.status, 1);
   const nlohmann::json file = gate_json();
   ASSERT_EQ(file["verdicts"].size(), 7U);
@@ -38,20 +46,33 @@ TEST_F(GateTest, ABadCandidateFailsHoweverFastAndWhateverIsAccepted) {
     EXPECT_EQ(each["verdict"], "failed") << each["variant"];
     EXPECT_EQ(each["ratio"], nullptr);
   }
-  EXPECT_THAT(finished.out, AllOf(HasSubstr("never written"), HasSubstr("wrong after timing"), HasSubstr("signal 6"), HasSubstr("no answer")));
+  EXPECT_THAT(finished.out, AllOf(HasSubstr("never written"), HasSubstr("wrong after timing"),
+                                  HasSubstr("signal 6"), HasSubstr("no answer")));
 }
 
 TEST_F(GateTest, SkippingWhatTheBaseRanFailsUnlessAccepted) {
-  EXPECT_EQ(gate("a=1 b=1 c=1 d=declines", "a=declines b=unavailable c=declines d=declines", "--accept '*/c'").status, 1);
-  EXPECT_EQ(verdicts(), (Verdicts{{"a", "failed"}, {"b", "failed"}, {"c", "accepted"}, {"d", "skipped"}}));
+  EXPECT_EQ(gate("a=1 b=1 c=1 d=declines", "a=declines b=unavailable c=declines d=declines",
+                 "--accept '*/c'")
+                .status,
+            1);
+  EXPECT_EQ(verdicts(),
+            (Verdicts{{"a", "failed"}, {"b", "failed"}, {"c", "accepted"}, {"d", "skipped"}}));
   EXPECT_EQ(gate("a=unavailable", "a=unavailable").status, 77);
   EXPECT_EQ(gate("--require '*/a'").status, 1);
 }
 
 TEST_F(GateTest, WhatCannotBeComparedIsStillChecked) {
-  EXPECT_EQ(gate("gone=1 mended=wrong flaky=crashes_later widened=declines", "fresh=1 mended=1 flaky=1 widened=1").status, 0);
-  EXPECT_EQ(verdicts(), (Verdicts{{"gone", "removed"}, {"fresh", "added"}, {"mended", "base_failed"}, {"flaky", "base_failed"}, {"widened", "added"}}));
+  EXPECT_EQ(gate("gone=1 mended=wrong flaky=crashes_later widened=declines",
+                 "fresh=1 mended=1 flaky=1 widened=1")
+                .status,
+            0);
+  EXPECT_EQ(verdicts(), (Verdicts{{"gone", "removed"},
+                                  {"fresh", "added"},
+                                  {"mended", "base_failed"},
+                                  {"flaky", "base_failed"},
+                                  {"widened", "added"}}));
   EXPECT_EQ(gate("a=1", "fresh=wrong").status, 1);
+  EXPECT_EQ(gate("a=1", "fresh=works_only_once").status, 1);
 
   make_build("old", "a=1 b=1");
   make_build("new", "a=2 b=wrong", "REVISION=2");
@@ -79,7 +100,8 @@ TEST_F(GateTest, WhatTheBudgetLeavesIsInconclusive) {
   EXPECT_EQ(verdicts(), (Verdicts{{"a", "inconclusive"}}));
   const Finished strict = gate("--budget 0.001 --fail-on-inconclusive");
   EXPECT_EQ(strict.status, 3);
-  EXPECT_THAT(strict.out, HasSubstr("the budget ended before it was checked"));
+  EXPECT_THAT(strict.out, HasSubstr("the budget ended"));
+  EXPECT_EQ(gate("a=1", "a=wrong", "--budget 0.001").status, 1);
 }
 
 TEST_F(GateTest, ShardsShareOutTheCasesAndTheRisk) {
@@ -88,7 +110,8 @@ TEST_F(GateTest, ShardsShareOutTheCasesAndTheRisk) {
   EXPECT_EQ(gate("--shard 2/2 --out two").status, 0);
   EXPECT_EQ(verdicts("one"), (Verdicts{{"a", "slower"}, {"c", "same"}}));
   EXPECT_EQ(verdicts("two"), (Verdicts{{"b", "same"}}));
-  EXPECT_EQ(gate_json("one")["verdicts"][0]["confidence"], gate_json("whole")["verdicts"][0]["confidence"]);
+  EXPECT_EQ(gate_json("one")["verdicts"][0]["confidence"],
+            gate_json("whole")["verdicts"][0]["confidence"]);
   EXPECT_EQ(shell("pixbench report one two --out both").status, 0);
   EXPECT_THAT(read("both/summary.md"), HasSubstr("1 slower, 2 same"));
 }
@@ -97,7 +120,8 @@ TEST_F(GateTest, ComparesTwoVariantsOfOneBuild) {
   make_build("new", "before=2 after=1 host=witness");
   const Finished finished = shell("pixbench gate --worker new --pair 'invert/test/before=*/after'");
   EXPECT_EQ(finished.status, 0) << finished.err;
-  EXPECT_THAT(finished.out, HasSubstr("invert/test/after takes 50.0% less time than invert/test/before"));
+  EXPECT_THAT(finished.out,
+              HasSubstr("invert/test/after takes 50.0% less time than invert/test/before"));
   EXPECT_EQ(shell(gate_json()["verdicts"][0]["rerun"]).status, 0);
   expect_refused("pixbench gate --worker new --pair '*/before=*/host'", "different devices");
   expect_refused("pixbench gate --worker new --pair 'invert=*/after'", "one variant on each side");
@@ -116,7 +140,8 @@ TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
   std::map<std::string, Pair> by_pages;
   std::set<std::string> processes;
   std::istringstream diary(read("diary"));
-  for (std::string side, process, cpu, pages, heap_offset; diary >> side >> process >> cpu >> pages >> heap_offset;) {
+  for (std::string side, process, cpu, pages, heap_offset;
+       diary >> side >> process >> cpu >> pages >> heap_offset;) {
     Pair& pair = by_pages[pages];
     pair.processes[side].insert(process);
     pair.cpus.insert(cpu);
@@ -134,8 +159,14 @@ TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
 #ifndef __SANITIZE_ADDRESS__
     EXPECT_EQ(pair.heap_offsets.size(), 1U);
 #endif
-    EXPECT_EQ(2 * std::count(pair.turns.begin(), pair.turns.end(), 'o'), std::ssize(pair.turns));
-    orders.insert(pair.turns);
+    // Two checks and two warm-ups come before the rounds, and two checks after them.
+    const std::string rounds = pair.turns.substr(4, pair.turns.size() - 6);
+    const std::size_t round_length = rounds[0] == rounds[1] ? 4 : 2;
+    std::string openers;
+    for (std::size_t at = 0; at < rounds.size(); at += round_length) openers += rounds[at];
+    EXPECT_EQ(2 * std::count(openers.begin(), openers.end(), 'o'), std::ssize(openers))
+        << pair.turns;
+    orders.insert(openers.substr(0, 3));
   }
   EXPECT_GT(orders.size(), 1U);
 }
@@ -147,7 +178,9 @@ TEST_F(GateTest, AnInterruptLeavesNoStoppedProcess) {
   const Finished finished = shell(R"(
     set -m; pixbench gate --base old --candidate new & gate=$!
     workers() { cat /proc/$gate/task/*/children; }
-    until before=$(workers); sleep 0.5; [[ $before == *' '*' ' && $before == "$(workers)" ]]; do :; done
+    until before=$(workers); sleep 0.5; [[ $before == *' '*' ' && $before == "$(workers)" ]]; do
+      kill -0 $gate || exit 99
+    done
     for worker in $before; do cut -d' ' -f3 /proc/$worker/stat; done
     kill -INT $gate; wait $gate; status=$?
     for worker in $before; do [[ ! -e /proc/$worker ]] || echo left behind; done
@@ -177,13 +210,15 @@ TEST_F(GateTest, RefusesBadUsage) {
       {"--base old --budget soon", "--budget must be"},
       {"--base old '*/reference/*'", "references never are"},
       {"--base old --out notes", "notes"}};
-  for (const auto& [flags, cause] : causes) expect_refused("pixbench gate --candidate new " + flags, cause);
+  for (const auto& [flags, cause] : causes)
+    expect_refused("pixbench gate --candidate new " + flags, cause);
 }
 
 TEST_F(GateTest, CtestGatesOnlyWhenAskedForTheLabel) {
   make_build("old", "a=1");
   make_build("new", "a=2");
-  write("CTestTestfile.cmake", "set(base old)\nset(workers new)\nset(out verdict)\nset(driver pixbench)\n"
+  write("CTestTestfile.cmake",
+        "set(base old)\nset(workers new)\nset(out verdict)\nset(driver pixbench)\n"
         "add_test(other true)\ninclude(" PIXBENCH_SOURCE "/cmake/AddGateTest.cmake)\n");
   EXPECT_EQ(shell(PIXBENCH_CTEST).status, 0);
   EXPECT_FALSE(std::filesystem::exists(folder / "verdict"));

@@ -1,4 +1,4 @@
-#include "reports/gate_reports.h"
+#include "reports/gate/gate_reports.h"
 
 #include <glib.h>
 #include <gmock/gmock.h>
@@ -6,8 +6,8 @@
 
 #include <pixbench/error.h>
 
-#include "reports/gate_file.h"
-#include "reports/gate_text.h"
+#include "reports/gate/gate_file.h"
+#include "reports/gate/gate_text.h"
 
 namespace pixbench {
 namespace {
@@ -28,16 +28,20 @@ Judgement judged(const std::string& variant, Verdict verdict, double ratio) {
           .rerun = "pixbench gate " + variant};
 }
 
-Gate gate_of(std::vector<Judgement> verdicts) { return {.heading = {.complete = true}, .verdicts = std::move(verdicts)}; }
+Gate gate_of(std::vector<Judgement> verdicts) {
+  return {.heading = {.complete = true}, .verdicts = std::move(verdicts)};
+}
 
 TEST(GateText, ASentenceSaysWhatByHowMuchAndHowSurely) {
-  EXPECT_EQ(sentence(judged("blur/a/b", Verdict::slower, 1.052)),
-            "blur/a/b is 5.2% slower on blur/u8/8x8. The change in time is +4.2% to +6.2% of 2.00 ms, "
-            "with 99.98% confidence, from 9 pairs.");
+  EXPECT_EQ(
+      sentence(judged("blur/a/b", Verdict::slower, 1.052)),
+      "blur/a/b is 5.2% slower on blur/u8/8x8. The change in time is +4.2% to +6.2% of 2.00 ms, "
+      "with 99.98% confidence, from 9 pairs.");
   Judgement paired = judged("blur/a/new", Verdict::faster, 0.75);
   paired.base_variant = "blur/a/old";
   paired.calibrated = false;
-  EXPECT_THAT(sentence(paired), AllOf(HasSubstr("takes 25.0% less time than blur/a/old"), HasSubstr("uncalibrated")));
+  EXPECT_THAT(sentence(paired),
+              AllOf(HasSubstr("takes 25.0% less time than blur/a/old"), HasSubstr("uncalibrated")));
 }
 
 TEST(GateText, AGateThatComparedNothingIsNotGood) {
@@ -50,10 +54,12 @@ TEST(GateMarkdown, KeepsTheWorstWithinTheLimit) {
   Gate gate = gate_of(std::vector(3000, judged("blur/a/plain", Verdict::same, 1)));
   gate.verdicts.push_back(judged("blur/a/bad", Verdict::slower, 1.1));
   gate.verdicts.push_back(judged("blur/a/worse", Verdict::slower, 1.5));
-  gate.verdicts.push_back({.verdict = Verdict::failed, .reason = "crashed\n" + std::string(100'000, 'x')});
+  gate.verdicts.push_back(
+      {.verdict = Verdict::failed, .reason = "crashed\n" + std::string(100'000, 'x')});
   const std::string text = gate_markdown(gate);
   EXPECT_LT(text.size(), 65'000U);
-  EXPECT_THAT(text, AllOf(StartsWith("<!-- pixbench-gate -->\n"), HasSubstr("</details>"), HasSubstr("no room")));
+  EXPECT_THAT(text, AllOf(StartsWith("<!-- pixbench-gate -->\n"), HasSubstr("</details>"),
+                          HasSubstr("no room")));
   EXPECT_LT(text.find("crashed"), text.find("blur/a/worse"));
   EXPECT_LT(text.find("blur/a/worse"), text.find("blur/a/bad"));
   EXPECT_LT(text.find("blur/a/bad"), text.find("blur/a/plain"));
@@ -63,19 +69,25 @@ TEST(GateReports, NamesStayText) {
   const std::string name = "a/`|@all/</script>\"'&\x1b\xff";
   Gate gate = gate_of({judged(name, Verdict::slower, 1.1), judged(name, Verdict::same, 1)});
   gate.verdicts[0].reason = "log\n```\n]]><b>";
-  EXPECT_THAT(gate_markdown(gate), AllOf(HasSubstr("`` a/`|@all"), HasSubstr("| `` a/`\\|@all"), HasSubstr("  ````\n  ```\n  ]]><b>\n  ````\n")));
-  EXPECT_THAT(gate_page(gate), AllOf(HasSubstr("&lt;/script&gt;&quot;"), Not(HasSubstr("all/</script>"))));
+  EXPECT_THAT(gate_markdown(gate), AllOf(HasSubstr("`` a/`|@all"), HasSubstr("| `` a/`\\|@all"),
+                                         HasSubstr("  ````\n  ```\n  ]]><b>\n  ````\n")));
+  EXPECT_THAT(gate_page(gate),
+              AllOf(HasSubstr("&lt;/script&gt;&quot;"), Not(HasSubstr("all/</script>"))));
 
   const std::string xml = gate_junit(gate);
   const GMarkupParser ignore_all{};
   GMarkupParseContext* parser = g_markup_parse_context_new(&ignore_all, {}, nullptr, nullptr);
-  EXPECT_TRUE(g_markup_parse_context_parse(parser, xml.data(), std::ssize(xml), nullptr) && g_markup_parse_context_end_parse(parser, nullptr)) << xml;
+  EXPECT_TRUE(g_markup_parse_context_parse(parser, xml.data(), std::ssize(xml), nullptr) &&
+              g_markup_parse_context_end_parse(parser, nullptr))
+      << xml;
   g_markup_parse_context_free(parser);
-  EXPECT_THAT(xml, AllOf(HasSubstr(R"(tests="2" failures="1")"), Not(HasSubstr("\x1b")), Not(HasSubstr("\xff"))));
+  EXPECT_THAT(xml, AllOf(HasSubstr(R"(tests="2" failures="1")"), Not(HasSubstr("\x1b")),
+                         Not(HasSubstr("\xff"))));
 }
 
 TEST(GateFile, ReadsWhatItWrote) {
-  const nlohmann::json written = gate_to_json(gate_of({judged("a/b/c", Verdict::slower, 1.1), {.verdict = Verdict::removed}}));
+  const nlohmann::json written =
+      gate_to_json(gate_of({judged("a/b/c", Verdict::slower, 1.1), {.verdict = Verdict::removed}}));
   EXPECT_EQ(gate_to_json(gate_from_json(written)), written);
   nlohmann::json damaged = written;
   damaged["verdicts"][0]["ratio"] = -1;
@@ -83,8 +95,13 @@ TEST(GateFile, ReadsWhatItWrote) {
 }
 
 TEST(GateShards, MergeOnlyIfTheyCompareTheSameCommits) {
-  std::vector shards{gate_of({judged("a/b/c", Verdict::same, 1)}), gate_of({judged("a/b/d", Verdict::slower, 2)})};
+  std::vector shards{gate_of({judged("a/b/c", Verdict::same, 1)}),
+                     gate_of({judged("a/b/d", Verdict::slower, 2)})};
+  EXPECT_THROW(merge_shards(shards), InputError);
+  shards[0].shard = {1, 3};
+  shards[1].shard = {2, 3};
   EXPECT_EQ(verdict_counts(merge_shards(shards)), "1 slower, 1 same");
+  EXPECT_FALSE(merge_shards(shards).heading.complete);
   shards[1].base_source.commit = "abc";
   EXPECT_THROW(merge_shards(shards), InputError);
 }

@@ -1,6 +1,7 @@
 # Posts gate.yml's summary on the pull request, and updates it in place. Copy it to .github/workflows.
 # A fork's pull request gets a read-only token. This runs from the default branch with one that can
-# write, so it checks nothing out, and treats the summary as text only.
+# write, so it checks nothing out and runs nothing from the artifact. A fork can still write any Markdown
+# into the summary, as its author could in a comment. The line above the summary comes from GitHub.
 name: gate comment
 
 on:
@@ -21,6 +22,7 @@ jobs:
       GH_REPO: ${{ github.repository }}
       RUN: ${{ github.event.workflow_run.id }}
       RUN_URL: ${{ github.event.workflow_run.html_url }}
+      CONCLUSION: ${{ github.event.workflow_run.conclusion }}
       COMMIT: ${{ github.event.workflow_run.head_sha }}
       BRANCH: ${{ github.event.workflow_run.head_repository.owner.login }}:${{ github.event.workflow_run.head_branch }}
       MARKER: <!-- pixbench-gate -->
@@ -34,7 +36,7 @@ jobs:
           else
             summary="The gate did not get as far as a verdict."
           fi
-          printf '%s\n%s\n\n[The run, with its report](%s)\n' "$MARKER" "$summary" "$RUN_URL" >body.md
+          printf '%s\n[The gate job](%s) ended in **%s**. It reports:\n\n%s\n' "$MARKER" "$RUN_URL" "$CONCLUSION" "$summary" >body.md
           for pull in $pulls; do
             earlier=$(gh api --paginate "repos/$GH_REPO/issues/$pull/comments" \
               --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARKER))) | .id' | tail -n 1)

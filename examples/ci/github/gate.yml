@@ -14,8 +14,12 @@ concurrency:
 jobs:
   gate:
     runs-on: ubuntu-24.04
+    container: debian:12
     timeout-minutes: 60
     steps:
+      - run: |
+          apt-get update -qq && apt-get install -y -qq git ca-certificates
+          git config --global --add safe.directory '*'
       - uses: actions/checkout@v4
         with:
           # The Perf-Accept trailers are in the pull request's own commits.

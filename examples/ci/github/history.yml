@@ -9,10 +9,14 @@ on:
 jobs:
   measure:
     runs-on: ubuntu-24.04
+    container: debian:12
     timeout-minutes: 90
     permissions:
       contents: write
     steps:
+      - run: |
+          apt-get update -qq && apt-get install -y -qq git ca-certificates
+          git config --global --add safe.directory '*'
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
@@ -22,22 +26,26 @@ jobs:
           key: ccache-${{ github.sha }}
           restore-keys: ccache-
       - run: scripts/store-branch open pixbench-store
+      # The steps after a wrong result still run: the site is where it shows.
       - run: scripts/run --store pixbench-store
       # Against the push before, which was the last gate's candidate, so that the ratios chain.
       # A slowdown has landed by now: the site shows it, and the job goes on.
-      - if: ${{ !github.event.created && !github.event.forced }}
+      - if: ${{ !cancelled() && !github.event.created && !github.event.forced }}
         run: scripts/gate "$BEFORE" --budget 900 --store pixbench-store || [ $? -eq 1 ]
         env:
           BEFORE: ${{ github.event.before }}
       - if: ${{ !cancelled() }}
         run: scripts/store-branch push pixbench-store
-      - run: build/release/bin/pixbench report --store pixbench-store --out pixbench-site
-      - uses: actions/upload-pages-artifact@v3
+      - if: ${{ !cancelled() }}
+        run: build/release/bin/pixbench report --store pixbench-store --out pixbench-site
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-pages-artifact@v3
         with:
           path: pixbench-site
 
   publish:
     needs: measure
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     permissions:
       pages: write

@@ -33,17 +33,21 @@ pages:
     - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   timeout: 90 minutes
   script:
-    # The runner checks out a bare commit, and a series belongs to a branch.
-    - git checkout -q -B "$CI_COMMIT_BRANCH"
-    - git remote set-url --push origin "https://store:$STORE_TOKEN@$CI_SERVER_HOST/$CI_PROJECT_PATH.git"
     - scripts/store-branch open pixbench-store
-    - scripts/run --store pixbench-store
+    # The runner checks out a bare commit, and a series belongs to a branch.
+    # A wrong result or a slowdown has landed by now. The job goes on, so that the site shows it.
+    - scripts/run --store pixbench-store --branch "$CI_COMMIT_BRANCH" || [ $? -eq 1 ]
     # Against the push before, which was the last gate's candidate, so that the ratios chain.
     - |
       if git cat-file -e "$CI_COMMIT_BEFORE_SHA^{commit}"; then
-        scripts/gate "$CI_COMMIT_BEFORE_SHA" --budget 900 --store pixbench-store || [ $? -eq 1 ]
+        scripts/gate "$CI_COMMIT_BEFORE_SHA" --budget 900 --store pixbench-store --branch "$CI_COMMIT_BRANCH" ||
+          echo "The gate exited with status $?"
       fi
-    - scripts/store-branch push pixbench-store
+    # In the environment of one command, so that the token is not saved in the checkout.
+    - >-
+      GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.pushurl
+      GIT_CONFIG_VALUE_0="https://store:$STORE_TOKEN@$CI_SERVER_HOST/$CI_PROJECT_PATH.git"
+      scripts/store-branch push pixbench-store
     - build/release/bin/pixbench report --store pixbench-store --out public
   artifacts:
     paths: [public]

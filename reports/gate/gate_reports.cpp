@@ -1,13 +1,14 @@
-#include "reports/gate_reports.h"
+#include "reports/gate/gate_reports.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
 #include <pixbench/error.h>
 
 #include "reports/files.h"
-#include "reports/gate_text.h"
+#include "reports/gate/gate_text.h"
 
 namespace pixbench {
 
@@ -20,6 +21,7 @@ void write_gate_reports(const std::filesystem::path& folder, const Gate& gate) {
 Gate merge_shards(const std::vector<Gate>& shards) {
   Gate whole = shards.front();
   Run& heading = whole.heading;
+  std::set<std::int64_t> numbers{whole.shard[0]};
   for (auto shard = shards.begin() + 1; shard != shards.end(); ++shard) {
     if (shard->heading.source.commit != heading.source.commit ||
         shard->base_source.commit != whole.base_source.commit) {
@@ -28,6 +30,11 @@ Gate merge_shards(const std::vector<Gate>& shards) {
           source_text(heading.source), source_text(whole.base_source),
           source_text(shard->heading.source), source_text(shard->base_source)));
     }
+    if (shard->shard[1] != whole.shard[1] || !numbers.insert(shard->shard[0]).second)
+      throw InputError(
+          fmt::format("these gates are no shards of one: {}/{} is given twice, or with shards of "
+                      "another number",
+                      shard->shard[0], shard->shard[1]));
     heading.complete &= shard->heading.complete;
     heading.duration_s += shard->heading.duration_s;
     std::vector<std::string> warnings = shard->heading.warnings;
@@ -40,6 +47,13 @@ Gate merge_shards(const std::vector<Gate>& shards) {
     }
     whole.verdicts.insert(whole.verdicts.end(), shard->verdicts.begin(), shard->verdicts.end());
   }
+  if (shards.size() == 1) return whole;
+  if (std::ssize(shards) < whole.shard[1]) {
+    heading.complete = false;
+    heading.warnings.push_back(
+        fmt::format("only {} of {} shards are here", shards.size(), whole.shard[1]));
+  }
+  whole.shard = {1, 1};
   return whole;
 }
 

@@ -74,6 +74,8 @@ struct Gate {
   Source base_source;
   std::map<std::string, Build> base_workers;
   bool fail_on_inconclusive = false;
+  /// Its number, from 1, and how many there are.
+  std::array<std::int64_t, 2> shard{1, 1};
   std::vector<Judgement> verdicts;
 
   /// Whether this verdict keeps the gate from passing.

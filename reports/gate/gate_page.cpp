@@ -5,8 +5,8 @@
 
 #include "reports/facts.h"
 #include "reports/figures.h"
-#include "reports/gate_reports.h"
-#include "reports/gate_text.h"
+#include "reports/gate/gate_reports.h"
+#include "reports/gate/gate_text.h"
 #include "reports/text.h"
 
 namespace pixbench {

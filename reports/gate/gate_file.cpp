@@ -1,6 +1,6 @@
-#include "reports/gate_file.h"
+#include "reports/gate/gate_file.h"
 
-#include "reports/gate_text.h"
+#include "reports/gate/gate_text.h"
 #include "reports/run_json.h"
 
 namespace pixbench {
@@ -50,6 +50,7 @@ Json gate_to_json(const Gate& gate) {
   Json out = heading_to_json(gate.heading);
   out["base"] = {{"source", gate.base_source}, {"workers", gate.base_workers}};
   out["fail_on_inconclusive"] = gate.fail_on_inconclusive;
+  out["shard"] = gate.shard;
   Json& verdicts = out["verdicts"] = Json::array();
   for (const Judgement& judgement : gate.verdicts) {
     Json& one = verdicts.emplace_back(subject_to_json(judgement.subject));
@@ -66,6 +67,7 @@ Gate gate_from_json(const Json& in) {
   field_reader(in["base"])("source", gate.base_source);
   field_reader(in["base"])("workers", gate.base_workers);
   field_reader(in)("fail_on_inconclusive", gate.fail_on_inconclusive);
+  field_reader(in)("shard", gate.shard);
   gate.verdicts = read_each(in, "verdicts", "verdict", judgement_from_json);
   return gate;
 }

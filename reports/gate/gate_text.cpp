@@ -1,4 +1,4 @@
-#include "reports/gate_text.h"
+#include "reports/gate/gate_text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +56,7 @@ std::string claim(const Judgement& judgement, const std::string& than) {
     case Verdict::added:
       return "passed its check, and is new";
     case Verdict::same:
-      return "is no slower" + than;
+      return fmt::format("is not more than {:g}% slower{}", 100 * judgement.threshold, than);
     case Verdict::skipped:
       break;
   }
@@ -115,6 +115,8 @@ Headline headline(const Gate& gate) {
     parts.push_back(cases(Verdict::base_failed, "failed in the base"));
   }
   if (!gate.heading.complete) parts.emplace_back("the gate did not finish");
+  if (gate.shard[1] > 1)
+    parts.push_back(fmt::format("this is shard {} of {}", gate.shard[0], gate.shard[1]));
   std::erase(parts, "");
   const bool sure = compared && gate.heading.complete &&
                     count(Verdict::inconclusive) + count(Verdict::base_failed) == 0;

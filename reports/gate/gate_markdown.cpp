@@ -3,8 +3,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
-#include "reports/gate_reports.h"
-#include "reports/gate_text.h"
+#include "reports/gate/gate_reports.h"
+#include "reports/gate/gate_text.h"
 #include "reports/text.h"
 
 namespace pixbench {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "reports/gate_reports.h"
-#include "reports/gate_text.h"
+#include "reports/gate/gate_reports.h"
+#include "reports/gate/gate_text.h"
 #include "reports/page.h"
 #include "reports/text.h"
 

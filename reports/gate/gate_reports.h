@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/gate.h"
+#include "reports/gate/gate.h"
 
 namespace pixbench {
 
@@ -20,7 +20,7 @@ inline const std::vector<std::string> gate_report_names{"report.html", "summary.
 
 void write_gate_reports(const std::filesystem::path& folder, const Gate& gate);
 
-/// The shards of one gate as one. Throws `InputError` if they compare different commits.
+/// The shards of one gate as one. Throws `InputError` if they are not that.
 Gate merge_shards(const std::vector<Gate>& shards);
 
 }  // namespace pixbench

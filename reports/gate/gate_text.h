@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/gate.h"
+#include "reports/gate/gate.h"
 
 namespace pixbench {
 

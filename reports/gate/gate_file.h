@@ -4,7 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "reports/gate.h"
+#include "reports/gate/gate.h"
 
 namespace pixbench {
 

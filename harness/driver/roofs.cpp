@@ -1,0 +1,32 @@
+#include "harness/driver/roofs.h"
+
+#include <map>
+
+namespace pixbench {
+
+std::vector<Roof> measure_roofs(const Roster& roster, const std::vector<Result>& results) {
+  // For each device's name, the result with the most threads.
+  std::map<std::string, const Result*> strongest;
+  for (const Result& result : results) {
+    if (!result.outcome.ok() || result.operations <= 0 ||
+        !roster.worker_of(result.variant).description.build.optimised)
+      continue;
+    const Result*& held = strongest[result.device_name];
+    if (held == nullptr || result.threads_used > held->threads_used) held = &result;
+  }
+  std::vector<Roof> roofs;
+  for (const auto& [device_name, result] : strongest) {
+    const Request request{.op = "roof",
+                          .threads = result->threads_used.value_or(1),
+                          .device = roster.find_variant(result->variant)->device,
+                          .device_index = result->device.value_or(0)};
+    if (std::optional<Roof> roof =
+            roster.process_for_harness(result->variant)->ask(request, {}).roof) {
+      roof->device_name = device_name;
+      roofs.push_back(*roof);
+    }
+  }
+  return roofs;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,134 @@
+#include "harness/stats/change_points.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "harness/stats/summary.h"
+
+namespace pixbench {
+namespace {
+
+using Values = std::span<const double>;
+
+constexpr double least_step = 0.02;
+// Rounded or repeated times would otherwise have no noise at all.
+constexpr double least_deviation = 0.002;
+constexpr double most_loss = 3 * 3;
+constexpr double levels_per_deviation = 4;
+
+/// Both are in deviations.
+double loss(double value, double level) {
+  return std::min((value - level) * (value - level), most_loss);
+}
+
+/// From the differences of neighbours, of which a step spoils only one.
+double deviation_of(Values logs) {
+  std::vector<double> gaps(logs.size() - 1);
+  for (std::size_t i = 0; i < gaps.size(); ++i) gaps[i] = std::abs(logs[i + 1] - logs[i]);
+  constexpr double median_gap_of_normal_noise = 0.9539;
+  // Few points may be close together by chance.
+  const double caution = 1 + 8 / static_cast<double>(logs.size());
+  return std::max(least_deviation, caution * summarise(gaps).median / median_gap_of_normal_noise);
+}
+
+/// The levels that a stretch may have: a grid, without the parts that no value is near.
+std::vector<double> levels_for(Values values) {
+  std::vector<double> levels(values.size());
+  std::transform(values.begin(), values.end(), levels.begin(), [](double value) {
+    return std::round(value * levels_per_deviation) / levels_per_deviation;
+  });
+  std::sort(levels.begin(), levels.end());
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  return levels;
+}
+
+/// The bounds of the stretches with the least loss plus penalties, from 0 to the number of values.
+std::vector<std::size_t> best_partition(Values values) {
+  // Never so low that two outliers at an end pay for it.
+  const double penalty =
+      std::max(3 * std::log(static_cast<double>(values.size())), 2 * most_loss) + 1;
+  const std::vector<double> levels = levels_for(values);
+  // For each level: the least cost so far if the last stretch has it, and where that stretch
+  // starts.
+  std::vector<double> costs(levels.size());
+  std::vector<std::size_t> starts(levels.size());
+  std::vector<std::size_t> best_start(values.size());
+  double best_cost = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      if (costs[level] > best_cost + penalty) {
+        costs[level] = best_cost + penalty;
+        starts[level] = i;
+      }
+      costs[level] += loss(values[i], levels[level]);
+    }
+    const auto best = std::min_element(costs.begin(), costs.end());
+    best_cost = *best;
+    best_start[i] = starts[best - costs.begin()];
+  }
+  std::vector<std::size_t> bounds{values.size()};
+  while (bounds.back() > 0) bounds.push_back(best_start[bounds.back() - 1]);
+  std::reverse(bounds.begin(), bounds.end());
+  return bounds;
+}
+
+/// Places the step in [begin, end) by its posterior's median, which strays less than the best fit.
+ChangePoint locate(Values values, std::size_t begin, std::size_t end, double level_before,
+                   double level_after) {
+  std::vector<double> costs;
+  double cost = 0;
+  for (std::size_t i = begin; i + 1 < end; ++i) {
+    cost += loss(values[i], level_before) - loss(values[i], level_after);
+    costs.push_back(cost);
+  }
+  const double least = *std::min_element(costs.begin(), costs.end());
+  std::vector<double> chance_so_far(costs.size());
+  std::transform_inclusive_scan(costs.begin(), costs.end(), chance_so_far.begin(), std::plus(),
+                                [&](double each) { return std::exp((least - each) / 2); });
+  const auto quantile = [&](double share) -> std::size_t {
+    return begin + 1 +
+           (std::lower_bound(chance_so_far.begin(), chance_so_far.end(),
+                             share * chance_so_far.back()) -
+            chance_so_far.begin());
+  };
+  return {quantile(0.5), quantile(0.025), quantile(0.975)};
+}
+
+}  // namespace
+
+std::vector<ChangePoint> find_change_points(std::span<const double> times) {
+  if (times.size() < 2) return {};
+  std::vector<double> values(times.size());
+  std::transform(times.begin(), times.end(), values.begin(),
+                 [](double time) { return std::log(time); });
+  const double deviation = deviation_of(values);
+  for (double& value : values) value /= deviation;
+
+  const std::vector<std::size_t> bounds = best_partition(values);
+  const auto median_of = [&](std::size_t stretch) {
+    return summarise(times.subspan(bounds[stretch], bounds[stretch + 1] - bounds[stretch])).median;
+  };
+  const auto is_step = [](double a, double b) {
+    return std::max(a, b) / std::min(a, b) >= 1 + least_step;
+  };
+  std::vector<ChangePoint> points;
+  const double first_level = median_of(0);
+  for (std::size_t stretch = 1; stretch + 1 < bounds.size(); ++stretch) {
+    const double before = median_of(stretch - 1);
+    const double after = median_of(stretch);
+    // Smaller changes count once they add up to a step.
+    const double last_level = points.empty() ? first_level : points.back().after;
+    if (!is_step(before, after) && !is_step(last_level, after)) continue;
+    const std::size_t begin =
+        std::max(bounds[stretch - 1], points.empty() ? 0 : points.back().index);
+    ChangePoint& point =
+        points.emplace_back(locate(values, begin, bounds[stretch + 1], std::log(before) / deviation,
+                                   std::log(after) / deviation));
+    point.before = is_step(before, after) ? before : last_level;
+    point.after = after;
+  }
+  return points;
+}
+
+}  // namespace pixbench

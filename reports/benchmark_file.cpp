@@ -1,0 +1,215 @@
+#include "reports/benchmark_file.h"
+
+#include <map>
+
+#include "reports/figures.h"
+#include "reports/run_json.h"
+#include "reports/text.h"
+#include "reports/timestamp.h"
+
+namespace pixbench {
+namespace {
+
+struct Row {
+  std::string name;
+  /// Tells two benchmarks of one name apart, where the file can.
+  std::string instance;
+  /// Empty for a repetition.
+  std::string aggregate;
+  bool type_is_stated = false;
+  Outcome outcome;
+  double seconds = 0;
+};
+
+/// A counter or a custom context may take any name, so a field of another type counts as absent.
+std::string text_at(const Json& in, const char* name) {
+  const auto field = in.find(name);
+  return field != in.end() && field->is_string() ? field->get<std::string>() : "";
+}
+
+double number_at(const Json& in, const char* name) {
+  const auto field = in.find(name);
+  return field != in.end() && field->is_number() ? field->get<double>() : 0;
+}
+
+double unit_seconds(const std::string& unit) {
+  static const std::map<std::string, double> units{
+      {"", 1e-9}, {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
+  if (!units.contains(unit))
+    throw InputError(fmt::format("its time_unit is '{}', not ns, us, ms or s", unit));
+  return units.at(unit);
+}
+
+Row row_from_json(const Json& in) {
+  Row row{.name = text_at(in, "name"), .type_is_stated = in.contains("run_type")};
+  if (row.name.empty()) throw InputError("it has no name");
+  row.instance = fmt::format("{}/{}", number_at(in, "family_index"),
+                             number_at(in, "per_family_instance_index"));
+  const bool is_fit = in.contains("big_o") || (in.contains("rms") && !in.contains("real_time"));
+  if (is_fit || text_at(in, "run_type") == "aggregate") {
+    const std::size_t suffix = row.name.rfind('_');
+    row.aggregate = is_fit ? "fit" : text_at(in, "aggregate_name");
+    if (row.aggregate.empty()) row.aggregate = row.name.substr(suffix + 1);
+    if (!text_at(in, "run_name").empty()) {
+      row.name = text_at(in, "run_name");
+    } else if (row.name.ends_with("_" + row.aggregate)) {
+      row.name.resize(row.name.size() - row.aggregate.size() - 1);
+    }
+  }
+  row.seconds = number_at(in, "real_time") * unit_seconds(text_at(in, "time_unit"));
+  if (in.value("error_occurred", Json()) == true) {
+    row.outcome = {Status::crashed, "it reported an error: " + text_at(in, "error_message")};
+  } else if (in.value("skipped", Json()) == true) {
+    row.outcome = Outcome::decline("it skipped itself: " + text_at(in, "skip_message"));
+  } else if (!is_plausible(row.seconds)) {
+    row.outcome = Outcome::decline("its real_time is no positive number");
+  }
+  return row;
+}
+
+/// Old files mark an aggregate only by a suffix, which a benchmark's own name may have too. It
+/// counts where the file also shows that there were repetitions.
+void find_unmarked_aggregates(std::vector<Row>& rows) {
+  std::map<std::string, int> counts;
+  for (const Row& row : rows) ++counts[row.name];
+  for (Row& row : rows) {
+    const std::size_t cut = row.name.rfind('_');
+    if (row.type_is_stated || !row.aggregate.empty() || cut == std::string::npos) continue;
+    const std::string stem = row.name.substr(0, cut);
+    const std::string suffix = row.name.substr(cut + 1);
+    const bool is_usual = suffix == "mean" || suffix == "median" || suffix == "stddev" ||
+                          suffix == "cv" || suffix == "min" || suffix == "max";
+    if (suffix == "BigO" || suffix == "RMS") {
+      row.aggregate = "fit";
+    } else if (is_usual && (counts[stem] > 1 || counts[stem + "_stddev"] > 0)) {
+      row.name = stem;
+      row.aggregate = suffix;
+    }
+  }
+}
+
+Result result_of(const std::vector<const Row*>& rows) {
+  const std::string& name = rows.front()->name;
+  Result result{.variant = name,
+                .role = "unchecked",
+                .worker = "benchmark",
+                .algorithm = name.substr(0, name.find('/')),
+                .shape = {PixelType::u8, 1, 1},
+                .outcome = Outcome::decline("it has no repetition, median or mean")};
+  for (const char* aggregate : {"", "median", "mean"}) {
+    for (const Row* row : rows) {
+      if (row->aggregate != aggregate) continue;
+      if (row->outcome.ok()) {
+        result.samples_s.push_back(row->seconds);
+      } else if (!result.outcome.failed()) {
+        result.outcome = row->outcome;
+      }
+    }
+    if (!result.samples_s.empty()) result.outcome = {};
+    // Aggregates over errors are no times either.
+    if (result.outcome.ok() || result.outcome.failed()) break;
+  }
+  return result;
+}
+
+/// The host's name and the executable's folder are left out, since a store may be published.
+Run heading_of(const Json& context) {
+  Run run{.complete = true, .checked = false};
+  if (const std::optional<std::int64_t> time = parse_timestamp(text_at(context, "date")))
+    run.started = timestamp_text(*time);
+  const std::string program = text_at(context, "executable");
+  if (!program.empty()) run.command = {program.substr(program.find_last_of("/\\") + 1)};
+
+  Machine& machine = run.machine;
+
+  machine.cores = static_cast<int>(std::fmin(std::fmax(number_at(context, "num_cpus"), 1), 1e6));
+  // The clock rate changes from run to run, so only the caches say which CPU it is.
+  std::string identity = std::to_string(machine.cores);
+  for (const Json& cache : context.value("caches", Json::array())) {
+    const auto bytes =
+        static_cast<std::int64_t>(std::fmin(std::fmax(number_at(cache, "size"), 0), 1e15));
+    identity += fmt::format(" {}", bytes);
+    machine.cache_bytes = std::max(machine.cache_bytes, bytes);
+  }
+  machine.id = hash_text(identity).substr(0, 16);
+  machine.cpu = "unnamed CPU " + machine.id.substr(0, 6);
+
+  Build& build = run.workers["benchmark"];
+  build.compiler = text_at(context, "compiler");
+  build.build_type = text_at(context, "library_build_type");
+  if (build.build_type == "debug")
+    run.warnings.emplace_back("its Google Benchmark library was a debug build");
+  if (context.contains("library_version"))
+    build.libraries["Google Benchmark"] = text_at(context, "library_version");
+  return run;
+}
+
+}  // namespace
+
+Run run_from_benchmark_json(const Json& in) {
+  std::vector<Row> rows = read_each(in, "benchmarks", "benchmark", row_from_json);
+  find_unmarked_aggregates(rows);
+  std::vector<std::vector<const Row*>> benchmarks;
+  std::map<std::string, std::map<std::string, std::size_t>> index_of;
+  for (const Row& row : rows) {
+    if (row.aggregate == "fit") continue;
+    auto& instances = index_of[row.name];
+    // An aggregate without an instance of its own follows its repetitions.
+    if (!row.aggregate.empty() && !benchmarks.empty() &&
+        benchmarks.back().front()->name == row.name && !instances.contains(row.instance) &&
+        row.instance == "0/0")
+      instances[row.instance] = benchmarks.size() - 1;
+    const auto [entry, is_new] = instances.emplace(row.instance, benchmarks.size());
+    if (is_new) benchmarks.emplace_back();
+    benchmarks[entry->second].push_back(&row);
+  }
+
+  const Json context = in.value("context", Json());
+  Run run = heading_of(context.is_object() ? context : Json::object());
+  std::map<std::string, int> uses;
+  for (const std::vector<const Row*>& benchmark : benchmarks) {
+    Result& result = run.results.emplace_back(result_of(benchmark));
+    if (const int use = ++uses[result.variant]; use > 1) {
+      run.warnings.push_back(
+          fmt::format("another benchmark is also named {0}, so this one is shown as {0} #{1}",
+                      result.variant, use));
+      result.variant += fmt::format(" #{}", use);
+    }
+  }
+  if (benchmarks.empty()) run.warnings.emplace_back("the file holds no benchmarks");
+  return run;
+}
+
+Json run_to_benchmark_json(const Run& run) {
+  Json rows = Json::array();
+  for (const Result& result : run.results) {
+    if (!result.outcome.ok()) continue;
+    const Figures figures = figures_of(result);
+    const std::string name = result.variant + "/" + without_algorithm(result.case_label);
+    rows.push_back({{"name", name},
+                    {"family_index", rows.size()},
+                    {"per_family_instance_index", 0},
+                    {"run_name", name},
+                    {"run_type", "iteration"},
+                    {"repetitions", 1},
+                    {"repetition_index", 0},
+                    {"threads", 1},
+                    {"iterations", result.batch},
+                    {"real_time", figures.times.best * 1e9},
+                    {"cpu_time", figures.times.best * 1e9},
+                    {"time_unit", "ns"},
+                    {"bytes_per_second", figures.gigabytes_per_s * 1e9},
+                    {"items_per_second", figures.megapixels_per_s * 1e6}});
+  }
+  const bool optimised = std::all_of(run.workers.begin(), run.workers.end(),
+                                     [](const auto& worker) { return worker.second.optimised; });
+  return {{"context",
+           {{"date", run.started},
+            {"executable", "pixbench"},
+            {"num_cpus", run.machine.cores},
+            {"library_build_type", optimised ? "release" : "debug"},
+            {"json_schema_version", 1}}},
+          {"benchmarks", rows}};
+}
+
+}  // namespace pixbench

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "reports/compare/parts.h"
+#include "reports/figures.h"
+#include "reports/matching.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+struct Entrant {
+  std::size_t contender;
+  const Result* result;
+  std::size_t pixels_number;
+};
+
+std::size_t contender_of(SideBySide& comparison, std::size_t run, const Result& result) {
+  std::vector<Contender>& all = comparison.contenders;
+  const auto found = std::find_if(all.begin(), all.end(), [&](const Contender& each) {
+    return each.run == run && each.device == result.device &&
+           each.device_name == result.device_name;
+  });
+  if (found != all.end()) return found - all.begin();
+  std::string label = comparison.runs[run].label;
+  if (result.device) label += result.device_is_cpu ? " OpenCL on CPU" : " GPU";
+  if (result.device > 0) label += fmt::format(" {}", *result.device);
+  all.push_back({run, result.device_name, result.device, label});
+  return all.size() - 1;
+}
+
+/// Each run's CPU comes before its devices.
+std::vector<Entrant> entrants_of(SideBySide& comparison, Matcher& matcher) {
+  std::vector<Entrant> entrants;
+  for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
+    for (const bool on_device : {false, true}) {
+      for (const Result& result : comparison.runs[run].run.results) {
+        if (result.outcome.ok() && result.device.has_value() == on_device)
+          entrants.push_back({contender_of(comparison, run, result), &result,
+                              matcher.add(pixels_key(result), result)});
+      }
+    }
+  }
+  return entrants;
+}
+
+int thread_rank(const Result& result) {
+  return result.threads == all_threads ? std::numeric_limits<int>::max()
+                                       : result.threads.value_or(0);
+}
+
+std::vector<BestRow> best_rows(const std::vector<Entrant>& entrants,
+                               const std::vector<std::string>& classes, std::size_t contenders) {
+  std::vector<std::vector<BestRow>> groups;
+  std::map<std::string, std::size_t> group_of;
+  const auto group_for = [&](const Entrant& entrant) -> std::vector<BestRow>& {
+    const auto [known, is_new] = group_of.emplace(classes[entrant.pixels_number], groups.size());
+    return is_new ? groups.emplace_back() : groups[known->second];
+  };
+  const auto new_row = [&](const Entrant& entrant) {
+    return BestRow{entrant.result, classes[entrant.pixels_number], true,
+                   std::vector<const Result*>(contenders)};
+  };
+  const auto offer = [](BestRow& row, const Entrant& entrant) {
+    const Result*& best = row.results[entrant.contender];
+    if (best == nullptr || best_s(*entrant.result) < best_s(*best)) best = entrant.result;
+  };
+  for (const Entrant& entrant : entrants) {
+    if (entrant.result->device) continue;
+    std::vector<BestRow>& group = group_for(entrant);
+    auto row = std::find_if(group.begin(), group.end(), [&](const BestRow& each) {
+      return manner_key(*each.subject) == manner_key(*entrant.result);
+    });
+    offer(row == group.end() ? group.emplace_back(new_row(entrant)) : *row, entrant);
+  }
+  for (std::vector<BestRow>& group : groups) {
+    std::stable_sort(group.begin(), group.end(), [](const BestRow& a, const BestRow& b) {
+      return thread_rank(*a.subject) < thread_rank(*b.subject);
+    });
+    for (BestRow& row : group)
+      row.most_threads = thread_rank(*row.subject) == thread_rank(*group.back().subject);
+  }
+  for (const Entrant& entrant : entrants) {
+    if (!entrant.result->device) continue;
+    std::vector<BestRow>& group = group_for(entrant);
+    if (group.empty()) group.push_back(new_row(entrant));
+    for (BestRow& row : group) {
+      if (row.most_threads) offer(row, entrant);
+    }
+  }
+  std::vector<BestRow> rows;
+  for (std::vector<BestRow>& group : groups)
+    std::move(group.begin(), group.end(), std::back_inserter(rows));
+  return rows;
+}
+
+MeanSpeedUp mean_speed_up(const std::vector<const BestRow*>& rows, std::size_t contender,
+                          std::size_t over) {
+  const auto whole_s = [](const Result& result) {
+    return figures_of(result).with_transfers_s.value_or(best_s(result));
+  };
+  MeanSpeedUp mean;
+  double sum = 0;
+  double sum_with_transfers = 0;
+  bool has_transfers = false;
+  for (const BestRow* row : rows) {
+    const Result* first = row->results[over];
+    const Result* own = row->results[contender];
+    if (first == nullptr || own == nullptr) continue;
+    ++mean.cases;
+    sum += std::log(best_s(*first) / best_s(*own));
+    sum_with_transfers += std::log(whole_s(*first) / whole_s(*own));
+    has_transfers |= first->device || own->device;
+    if (first->device.has_value() == own->device.has_value() && first->variant != own->variant)
+      ++mean.other_winners;
+  }
+  if (mean.cases > 0) mean.value = std::exp(sum / mean.cases);
+  if (has_transfers) mean.with_transfers = std::exp(sum_with_transfers / mean.cases);
+  return mean;
+}
+
+std::optional<Lead> lead_among(const std::vector<const BestRow*>& rows, const std::string& name) {
+  const std::size_t contenders = rows.front()->results.size();
+  std::optional<Lead> best;
+  for (std::size_t winner = 0; winner < contenders; ++winner) {
+    std::optional<Lead> narrowest;
+    for (std::size_t other = 0; other < contenders; ++other) {
+      const MeanSpeedUp mean = mean_speed_up(rows, winner, other);
+      if (other != winner && mean.cases > 0 && (!narrowest || mean.value < narrowest->mean.value))
+        narrowest = {winner, other, mean, name};
+    }
+    if (narrowest && (!best || narrowest->mean.value > best->mean.value)) best = narrowest;
+  }
+  return best;
+}
+
+/// One mean for each number of threads, since a machine may win on all and lose on one.
+void summarise_best(SideBySide& comparison) {
+  std::map<int, std::vector<const BestRow*>, std::greater<>> by_threads;
+  for (const BestRow& row : comparison.best) by_threads[thread_rank(*row.subject)].push_back(&row);
+  for (const auto& [rank, rows] : by_threads) {
+    const std::optional<int> threads = rows.front()->subject->threads;
+    SummaryRow& row = comparison.summary.emplace_back();
+    row.name = !threads ? "all cases"
+                        : (threads == all_threads ? "all threads" : counted(*threads, "thread"));
+    for (std::size_t contender = 0; contender < comparison.contenders.size(); ++contender)
+      row.means.push_back(mean_speed_up(rows, contender, 0));
+    if (!comparison.lead) comparison.lead = lead_among(rows, row.name);
+  }
+}
+
+}  // namespace
+
+void find_best_variants(SideBySide& comparison) {
+  Matcher matcher;
+  const std::vector<Entrant> entrants = entrants_of(comparison, matcher);
+  comparison.best = best_rows(entrants, matcher.classes(), comparison.contenders.size());
+  summarise_best(comparison);
+}
+
+}  // namespace pixbench

@@ -1,0 +1,105 @@
+#include "reports/compare/comparison_charts.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "reports/figures.h"
+#include "reports/log_plot.h"
+#include "reports/matching.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+// The hue of a roof, which no algorithm has.
+constexpr std::size_t roof_hue = 7;
+
+const Roof* roof_of(const SideBySide& comparison, const Contender& contender) {
+  const std::vector<Roof>& roofs = comparison.runs[contender.run].run.machine.roofs;
+  const auto found = std::find_if(roofs.begin(), roofs.end(), [&](const Roof& roof) {
+    return roof.device_name == contender.device_name && roof.gigaflops > 0 &&
+           roof.gigabytes_per_s > 0;
+  });
+  return found == roofs.end() ? nullptr : &*found;
+}
+
+/// The contender's best variants that count their arithmetic, by algorithm.
+std::map<std::string, std::vector<PlotPoint>> kernels_of(const SideBySide& comparison,
+                                                         std::size_t contender) {
+  std::map<std::string, std::vector<PlotPoint>> kernels;
+  for (const BestRow& row : comparison.best) {
+    const Result* result = row.results[contender];
+    if (result == nullptr || !row.most_threads || result->operations <= 0 || result->bytes <= 0)
+      continue;
+    const double gigaflops = figures_of(*result).gigaflops.value_or(0);
+    kernels[result->algorithm].push_back(
+        {result->operations / static_cast<double>(result->bytes), gigaflops,
+         fmt::format("{}: {} GFLOP/s", result_name(*result), three_digits(gigaflops))});
+  }
+  return kernels;
+}
+
+}  // namespace
+
+PageList rooflines(const SideBySide& comparison) {
+  std::vector<PlotPoint> extent;
+  std::map<std::string, std::size_t> hue_of;
+  for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
+    const Roof* roof = roof_of(comparison, comparison.contenders[index]);
+    if (roof == nullptr) continue;
+    const double ridge = roof->gigaflops / roof->gigabytes_per_s;
+    extent.insert(extent.end(), {{ridge / 8, roof->gigaflops / 8}, {ridge * 4, roof->gigaflops}});
+    for (const auto& [algorithm, points] : kernels_of(comparison, index)) {
+      hue_of.emplace(algorithm, hue_of.size() % roof_hue);
+      extent.insert(extent.end(), points.begin(), points.end());
+    }
+  }
+  PageList plots;
+  const auto [least, most] =
+      std::minmax_element(extent.begin(), extent.end(),
+                          [](const PlotPoint& a, const PlotPoint& b) { return a.x < b.x; });
+  for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
+    const Contender& contender = comparison.contenders[index];
+    const Roof* roof = roof_of(comparison, contender);
+    if (roof == nullptr) continue;
+    LogPlot plot{contender.label, "operations per byte", "GFLOP/s", {}, extent};
+    plot.traces.push_back({roof_hue,
+                           true,
+                           false,
+                           {{least->x, least->x * roof->gigabytes_per_s},
+                            {roof->gigaflops / roof->gigabytes_per_s, roof->gigaflops},
+                            {most->x, roof->gigaflops}}});
+    PageList keys;
+    for (const auto& [algorithm, points] : kernels_of(comparison, index)) {
+      plot.traces.push_back({hue_of.at(algorithm), false, true, points});
+      keys.emplace_back(PageObject{{"hue", hue_class(hue_of.at(algorithm))}, {"name", algorithm}});
+    }
+    PageObject data = plot_data(plot);
+    data["limits"] = fmt::format("{} GFLOP/s and {} GB/s{}", three_digits(roof->gigaflops),
+                                 three_digits(roof->gigabytes_per_s),
+                                 contender.device ? "" : " on " + counted(roof->threads, "thread"));
+    data["keys"] = keys;
+    plots.emplace_back(data);
+  }
+  return plots;
+}
+
+PageList size_plots(const SideBySide& comparison) {
+  PageList plots;
+  for (const Scaling& scaling : comparison.by_size) {
+    LogPlot plot{scaling.name, "megapixels", "megapixels a second"};
+    for (std::size_t index = 0; index < scaling.curves.size(); ++index) {
+      Trace& trace = plot.traces.emplace_back(Trace{index});
+      for (const ScalePoint& point : scaling.curves[index])
+        trace.points.push_back({point.amount / 1e6, point.value,
+                                fmt::format("{}: {} MP/s", comparison.contenders[index].label,
+                                            three_digits(point.value))});
+    }
+    plots.emplace_back(plot_data(plot));
+  }
+  return plots;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,138 @@
+#include <set>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "reports/compare/outputs.h"
+#include "reports/figures.h"
+#include "reports/matching.h"
+#include "reports/run_json.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+using Results = std::vector<const Result*>;
+
+template <class Items, class Convert>
+Json list_of(const Items& items, Convert convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+/// A list with null for each missing result.
+template <class Convert>
+Json across(const Results& results, Convert convert) {
+  return list_of(results, [&](const Result* result) {
+    return result == nullptr ? Json() : Json(convert(*result));
+  });
+}
+
+Json figures_across(const Results& results) {
+  return {{"best_s", across(results, best_s)},
+          {"speed_up",
+           across(results, [&](const Result& each) { return speed_up(results.front(), &each); })},
+          {"floor_share",
+           across(results, [](const Result& each) { return figures_of(each).floor_share; })},
+          {"with_transfers_s",
+           across(results, [](const Result& each) { return figures_of(each).with_transfers_s; })}};
+}
+
+Json scalings_json(const std::vector<Scaling>& scalings, const char* amount, const char* value) {
+  return list_of(scalings, [&](const Scaling& scaling) {
+    const auto curve_json = [&](const auto& curve) {
+      return list_of(curve, [&](ScalePoint point) {
+        return Json{{amount, point.amount}, {value, point.value}};
+      });
+    };
+    return Json{{"name", scaling.name}, {"curves", list_of(scaling.curves, curve_json)}};
+  });
+}
+
+/// A spreadsheet would run text that starts like a formula, even in quotes.
+std::string csv_text(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(" \t\n");
+  const bool like_formula =
+      first != std::string::npos &&
+      (first > 0 || std::string_view("=+-@").find(text[first]) != std::string_view::npos);
+  return fmt::format("\"{}{}\"", like_formula ? "'" : "",
+                     boost::replace_all_copy(printable(text), "\"", "\"\""));
+}
+
+}  // namespace
+
+std::string comparison_json(const SideBySide& comparison) {
+  Json out{{"format", results_format}, {"cautions", comparison.cautions}};
+  out["labels"] = list_of(comparison.runs, std::mem_fn(&LabelledRun::label));
+  out["checked"] =
+      list_of(comparison.runs, [](const LabelledRun& each) { return each.run.checked; });
+  out["roofs"] =
+      list_of(comparison.runs, [](const LabelledRun& each) { return each.run.machine.roofs; });
+  out["rows"] = list_of(comparison.rows, [](const ComparedRow& row) {
+    Json converted = figures_across(row.results);
+    converted.update({{"name", result_name(*row.subject)},
+                      {"variant", row.subject->variant},
+                      {"case", row.subject->case_label}});
+    converted["reason"] = list_of(row.reasons, [](const std::string& reason) {
+      return reason.empty() ? Json() : Json(reason);
+    });
+    return converted;
+  });
+  out["devices"] = list_of(comparison.contenders, [](const Contender& each) {
+    return Json{{"label", each.label},
+                {"file", each.run},
+                {"device", each.device},
+                {"device_name", each.device_name}};
+  });
+  out["best"] = list_of(comparison.best, [](const BestRow& row) {
+    Json converted = figures_across(row.results);
+    converted["case"] = case_name(*row.subject);
+    converted["variant"] = across(row.results, std::mem_fn(&Result::variant));
+    return converted;
+  });
+  out["geometric_means"] = list_of(comparison.summary, [](const SummaryRow& row) {
+    return Json{{"name", row.name},
+                {"cases", list_of(row.means, std::mem_fn(&MeanSpeedUp::cases))},
+                {"speed_up", list_of(row.means,
+                                     [](const MeanSpeedUp& mean) {
+                                       return mean.cases > 0 ? Json(mean.value) : Json();
+                                     })},
+                {"with_transfers", list_of(row.means, std::mem_fn(&MeanSpeedUp::with_transfers))}};
+  });
+  out["by_threads"] = scalings_json(comparison.by_threads, "threads", "speed_up");
+  out["by_size"] = scalings_json(comparison.by_size, "pixels", "megapixels_per_s");
+  out["differences"] = list_of(comparison.differences, [](const Difference& each) {
+    return Json{{"name", each.name}, {"values", each.values}};
+  });
+  return json_text(out, 1) + "\n";
+}
+
+std::string comparison_csv(const SideBySide& comparison) {
+  const std::vector<std::string> figures{"best_s", "speed_up", "floor_share", "with_transfers_s"};
+  std::set<const Result*> winners;
+  for (const BestRow& row : comparison.best) winners.insert(row.results.begin(), row.results.end());
+
+  std::string text = "name";
+  const auto add_headings = [&](const std::string& figure) {
+    for (const LabelledRun& each : comparison.runs)
+      text += "," + csv_text(each.label + " " + figure);
+  };
+  for (const std::string& figure : figures) add_headings(figure);
+  add_headings("status");
+  for (const ComparedRow& row : comparison.rows) {
+    text += "\r\n" + csv_text(result_name(*row.subject));
+    const Json values = figures_across(row.results);
+    for (const std::string& figure : figures) {
+      for (const Json& value : values[figure])
+        text += value.is_null() ? "," : "," + json_text(value);
+    }
+    for (std::size_t run = 0; run < row.results.size(); ++run) {
+      const char* status = winners.contains(row.results[run]) ? "best" : "ok";
+      if (!comparison.runs[run].run.checked) status = "unchecked";
+      text += "," + csv_text(row.results[run] == nullptr ? row.reasons[run] : status);
+    }
+  }
+  return text + "\r\n";
+}
+
+}  // namespace pixbench

@@ -1,0 +1,130 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "reports/compare/comparison_charts.h"
+#include "reports/compare/outputs.h"
+#include "reports/figures.h"
+#include "reports/log_plot.h"
+#include "reports/matching.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+template <class Items, class Convert>
+PageList page_list(const Items& items, Convert convert) {
+  PageList list;
+  for (const auto& item : items) list.emplace_back(convert(item));
+  return list;
+}
+
+PageList contender_list(const SideBySide& comparison) {
+  PageList list;
+  for (const Contender& each : comparison.contenders) {
+    const Machine& machine = comparison.runs[each.run].run.machine;
+    list.emplace_back(PageObject{
+        {"label", each.label},
+        {"hue", hue_class(list.size())},
+        {"hardware", each.device
+                         ? each.device_name
+                         : fmt::format("{}, {}", machine.cpu, counted(machine.cores, "core"))}});
+  }
+  return list;
+}
+
+PageObject summary_chart(const SideBySide& comparison, const SummaryRow& row) {
+  double longest = 1;
+  for (const MeanSpeedUp& mean : row.means)
+    longest = std::max({longest, mean.value, mean.with_transfers.value_or(0)});
+  const auto length = [&](double value) { return fmt::format("{:.1f}", 100 * value / longest); };
+  const PageList contenders = contender_list(comparison);
+  PageList bars;
+  for (std::size_t index = 0; index < row.means.size(); ++index) {
+    const MeanSpeedUp& mean = row.means[index];
+    if (mean.cases == 0) continue;
+    bars.emplace_back(PageObject{
+        {"contender", contenders[index]},
+        {"length", length(mean.value)},
+        {"text", mean_text(mean)},
+        {"transfer_length", if_any(mean.with_transfers ? length(*mean.with_transfers) : "")}});
+  }
+  return {{"name", row.name}, {"shown", bars.size() > 1}, {"bars", bars}};
+}
+
+PageObject result_row(const std::string& name, const std::vector<const Result*>& results) {
+  const Result* fastest = nullptr;
+  for (const Result* result : results) {
+    if (result != nullptr && (fastest == nullptr || best_s(*result) < best_s(*fastest)))
+      fastest = result;
+  }
+  const bool contested =
+      std::count(results.begin(), results.end(), nullptr) + 1 < std::ssize(results);
+  return {{"name", name},
+          {"cells", page_list(results, [&](const Result* const& result) {
+             if (result == nullptr) return PageObject{{"best", false}, {"value", ""}};
+             const FigureTexts texts = figure_texts(*result);
+             return PageObject{
+                 {"best", texts.best},
+                 {"value", fmt::format("{}", best_s(*result))},
+                 {"fastest", contested && result == fastest},
+                 {"speed_up",
+                  &result == results.data() ? "" : factor_text(speed_up(results.front(), result))},
+                 {"variant", without_algorithm(result->variant)},
+                 {"floor_share", if_any(texts.floor_share)},
+                 {"with_transfers", if_any(texts.with_transfers)}};
+           })}};
+}
+
+}  // namespace
+
+std::string comparison_page(const SideBySide& comparison) {
+  PageList best;
+  for (const BestRow& row : comparison.best) {
+    if (!row.subject->case_label.empty())
+      best.emplace_back(result_row(row.subject->case_label, row.results));
+  }
+  PageObject page{
+      {"headline", if_any(lead_text(comparison))},
+      {"runs",
+       page_list(
+           comparison.runs,
+           [](const LabelledRun& each) {
+             return PageObject{{"label", each.label}, {"started", each.run.started.substr(0, 10)}};
+           })},
+      {"contenders", contender_list(comparison)},
+      {"summary", page_list(comparison.summary,
+                            [&](const SummaryRow& row) { return summary_chart(comparison, row); })},
+      {"cautions", text_list(comparison.cautions)},
+      {"best_rows", best},
+      {"rooflines", rooflines(comparison)},
+      {"by_size", size_plots(comparison)},
+      {"by_threads", page_list(comparison.by_threads,
+                               [](const Scaling& each) {
+                                 return PageObject{
+                                     {"name", each.name},
+                                     {"curves", page_list(each.curves, thread_curve_text)}};
+                               })},
+      {"differences",
+       page_list(comparison.differences,
+                 [](const Difference& each) {
+                   return PageObject{{"name", each.name}, {"values", text_list(each.values)}};
+                 })},
+      {"unmatched", page_list(comparison.unmatched,
+                              [&](const Unmatched& each) {
+                                return PageObject{
+                                    {"label", comparison.runs[each.run].label},
+                                    {"count", counted(std::ssize(each.names), "result")},
+                                    {"reason", each.reason},
+                                    {"names", text_list(each.names)}};
+                              })},
+      {"rows", page_list(comparison.rows, [](const ComparedRow& row) {
+         return result_row(result_name(*row.subject), row.results);
+       })}};
+  for (const std::string name :
+       {"best_rows", "rooflines", "by_size", "by_threads", "differences", "unmatched"})
+    page["has_" + name] = page.at(name).is_non_empty_list();
+  return render_page("compare.html", page);
+}
+
+}  // namespace pixbench

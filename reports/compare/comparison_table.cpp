@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "reports/compare/outputs.h"
+#include "reports/figures.h"
+#include "reports/matching.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+constexpr std::size_t most_unmatched_names = 3;
+
+std::string section(const std::string& title, const std::string& body) {
+  return body.empty() ? "" : fmt::format("{}\n{}\n", title, body);
+}
+
+std::string variant_rows(const SideBySide& comparison) {
+  std::vector<std::string> headings{"variant and case"};
+  for (const LabelledRun& each : comparison.runs) {
+    headings.push_back(">" + each.label);
+    if (headings.size() > 2) headings.emplace_back(">speed-up");
+  }
+  TextTable table(headings);
+  for (const ComparedRow& row : comparison.rows) {
+    std::vector<std::string> cells{result_name(*row.subject)};
+    for (const Result* result : row.results) {
+      cells.push_back(result == nullptr ? "-" : time_text(best_s(*result)));
+      if (cells.size() > 2) cells.push_back(factor_text(speed_up(row.results.front(), result)));
+    }
+    table.add(cells);
+  }
+  return table.text();
+}
+
+std::string best_rows(const SideBySide& comparison) {
+  TextTable table(
+      {"case and device", ">best", ">speed-up", ">of floor", ">with transfers", "variant"});
+  bool any = false;
+  for (const BestRow& row : comparison.best) {
+    if (row.subject->case_label.empty()) continue;
+    any = true;
+    table.add({row.subject->case_label});
+    for (std::size_t index = 0; index < row.results.size(); ++index) {
+      const Result* result = row.results[index];
+      if (result == nullptr) continue;
+      const FigureTexts texts = figure_texts(*result);
+      table.add({"  " + comparison.contenders[index].label, texts.best,
+                 index == 0 ? "" : factor_text(speed_up(row.results.front(), result)),
+                 texts.floor_share, texts.with_transfers, without_algorithm(result->variant)});
+    }
+  }
+  return any ? table.text() : "";
+}
+
+std::string size_curve_text(const std::vector<ScalePoint>& curve) {
+  std::vector<std::string> parts(curve.size());
+  std::transform(curve.begin(), curve.end(), parts.begin(), [](ScalePoint point) {
+    return fmt::format("{} at {} MP", three_digits(point.value), three_digits(point.amount / 1e6));
+  });
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string scaling_rows(const SideBySide& comparison, const std::vector<Scaling>& scalings,
+                         std::string (*curve_text)(const std::vector<ScalePoint>&)) {
+  std::string text;
+  for (const Scaling& scaling : scalings) {
+    text += scaling.name + "\n";
+    for (std::size_t index = 0; index < scaling.curves.size(); ++index) {
+      if (!scaling.curves[index].empty())
+        text += fmt::format("  {}: {}\n", comparison.contenders[index].label,
+                            curve_text(scaling.curves[index]));
+    }
+  }
+  return text;
+}
+
+std::string difference_rows(const SideBySide& comparison) {
+  std::string text;
+  for (const Difference& difference : comparison.differences) {
+    text += difference.name + "\n";
+    for (std::size_t run = 0; run < difference.values.size(); ++run)
+      text += fmt::format("  {}: {}\n", comparison.runs[run].label,
+                          difference.values[run].empty() ? "none" : difference.values[run]);
+  }
+  return text;
+}
+
+std::string unmatched_rows(const SideBySide& comparison) {
+  std::string text;
+  for (const Unmatched& each : comparison.unmatched) {
+    text += fmt::format("{} has no time for {}: {}\n", comparison.runs[each.run].label,
+                        counted(std::ssize(each.names), "result"), each.reason);
+    for (std::size_t i = 0; i < std::min(each.names.size(), most_unmatched_names); ++i)
+      text += fmt::format("  {}\n", each.names[i]);
+    if (each.names.size() > most_unmatched_names)
+      text += fmt::format("  and {} more\n", each.names.size() - most_unmatched_names);
+  }
+  return text;
+}
+
+std::string summary_rows(const SideBySide& comparison) {
+  std::string text;
+  for (const SummaryRow& row : comparison.summary) {
+    for (std::size_t index = 1; index < row.means.size(); ++index) {
+      if (row.means[index].cases > 0)
+        text +=
+            fmt::format("{} over {}, {}: {}\n", comparison.contenders[index].label,
+                        comparison.contenders.front().label, row.name, mean_text(row.means[index]));
+    }
+  }
+  return lead_text(comparison).empty() ? text : text + lead_text(comparison) + "\n";
+}
+
+}  // namespace
+
+std::string factor_text(std::optional<double> factor) {
+  return factor ? three_digits(*factor) + "×" : "";
+}
+
+std::string mean_text(const MeanSpeedUp& mean) {
+  return fmt::format(
+      "{}{} on {}{}", factor_text(mean.value),
+      mean.with_transfers ? fmt::format(" ({} with transfers)", factor_text(mean.with_transfers))
+                          : "",
+      counted(mean.cases, "case"),
+      mean.other_winners > 0 ? fmt::format(", {} won by another variant", mean.other_winners) : "");
+}
+
+std::string lead_text(const SideBySide& comparison) {
+  if (!comparison.lead)
+    return comparison.contenders.size() < 2 ? "" : "No two have a case in common.";
+  constexpr double least_sure_lead = 1.15;
+  const auto& [winner, runner_up, mean, name] = *comparison.lead;
+  return fmt::format(
+      "{} is fastest ({}). Over {}{} its speed-up is {}.{}", comparison.contenders[winner].label,
+      name, comparison.contenders.size() > 2 ? "the next, " : "",
+      comparison.contenders[runner_up].label + (comparison.contenders.size() > 2 ? "," : ""),
+      mean_text(mean), mean.value < least_sure_lead ? " A lead so small may be luck." : "");
+}
+
+std::string thread_curve_text(const std::vector<ScalePoint>& curve) {
+  std::vector<std::string> parts;
+  for (std::size_t i = 1; i < curve.size(); ++i)
+    parts.push_back(fmt::format("{} on {}", factor_text(curve[i].value), curve[i].amount));
+  const bool from_one = curve.empty() || curve.front().amount == 1;
+  return fmt::format("{}{}", fmt::join(parts, ", "),
+                     from_one ? "" : fmt::format(" (over {})", curve.front().amount));
+}
+
+std::string comparison_table(const SideBySide& comparison) {
+  return printable(section("EVERY VARIANT", variant_rows(comparison)) +
+                   section("BEST CHECKED VARIANT", best_rows(comparison)) +
+                   section("SPEED-UP BY THREADS",
+                           scaling_rows(comparison, comparison.by_threads, thread_curve_text)) +
+                   section("MEGAPIXELS A SECOND BY SIZE",
+                           scaling_rows(comparison, comparison.by_size, size_curve_text)) +
+                   section("WHAT DIFFERS", difference_rows(comparison)) +
+                   section("NOT MATCHED", unmatched_rows(comparison)) +
+                   section("GEOMETRIC MEAN SPEED-UP", summary_rows(comparison)) +
+                   fmt::format("{}\n", fmt::join(comparison.cautions, "\n")));
+}
+
+}  // namespace pixbench

@@ -1,0 +1,203 @@
+"""Opens every kind of page in headless Chromium, and uses it as a reader would."""
+
+import functools
+import http.server
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import unittest
+
+import made_up
+
+try:
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+    from selenium.webdriver.common.by import By
+    from selenium.webdriver.common.keys import Keys
+    from selenium.webdriver.support.wait import WebDriverWait
+except ImportError:
+    webdriver = None
+
+RUNS = 60
+FIRST_BAD = made_up.commit_of(RUNS // 2)
+
+
+def start_browser():
+    options = webdriver.ChromeOptions()
+    for flag in ("headless", "no-sandbox", "disable-gpu", "disable-dev-shm-usage"):
+        options.add_argument(f"--{flag}")
+    options.add_argument("--window-size=1280,1400")
+    # The browser reaches no host but the test's own server.
+    options.add_argument("--no-proxy-server")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Pages(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = pathlib.Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        made_up.write_files(cls.folder / "files", RUNS, 9)
+        cls.pixbench("history", "add", *(cls.folder / "files").iterdir(), "--store", "store")
+        cls.pixbench("report", "--store", "store", "--out", "site")
+        cls.browser = cls.enterClassContext(start_browser())
+
+    @classmethod
+    def pixbench(cls, *arguments, **environment):
+        command = [os.environ["PIXBENCH"], *arguments]
+        settings = os.environ | environment
+        done = subprocess.run(command, cwd=cls.folder, env=settings, capture_output=True, text=True)
+        assert done.returncode in (0, 1), done.stderr
+
+    def open(self, path, root=None):
+        self.browser.get("about:blank")
+        self.browser.get_log("performance")
+        self.page = f"{root or self.folder.as_uri()}/{path}"
+        self.browser.get(self.page)
+
+    def tearDown(self):
+        self.assertEqual(self.browser.get_log("browser"), [])
+        log = self.browser.get_log("performance")
+        events = [json.loads(entry["message"])["message"] for entry in log]
+        sent = [each["params"] for each in events if each["method"] == "Network.requestWillBeSent"]
+        addresses = {each["request"]["url"] for each in sent}
+        requests = {each for each in addresses if not each.startswith("data:")}
+        self.assertEqual(requests, {self.page.partition("#")[0]})
+        self.assertEqual(self.all("img[src=x]"), [])
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def until(self, condition):
+        return WebDriverWait(self.browser, 30, 0.05).until(lambda _: condition())
+
+    def click_text(self, tag, text):
+        self.browser.find_element(By.XPATH, f"(//{tag}[contains(., '{text}')])[1]").click()
+
+    def open_series(self, name):
+        self.open(f"site/index.html#q={name}")
+        self.all("#rows a")[0].click()
+        self.until(lambda: self.all("#detail svg"))
+
+    def test_the_site_opens_on_recent_regressions_with_links_to_commits(self):
+        self.open("site/index.html")
+        regressions = self.texts("#regressions .incident")
+        self.assertEqual(len(regressions), 3)
+        self.assertRegex(regressions[0], r"warp/halide/tiles.*paired ratios of \d+ gates")
+        self.assertIn(f"first bad {FIRST_BAD[:10]}", regressions[1])
+        self.assertIn(made_up.HOSTILE, "".join(regressions))
+        links = [link.get_attribute("href") for link in self.all("#regressions a.commit")]
+        self.assertIn(f"https://example.org/pixbench/commit/{FIRST_BAD}", links)
+        self.assertEqual(len(self.all("#rows svg.spark")), 9)
+
+    def test_search_and_sorting_are_in_the_address_also_on_a_server(self):
+        handler = functools.partial(QuietHandler, directory=self.folder)
+        server = self.enterContext(http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        threading.Thread(target=server.serve_forever).start()
+        self.addCleanup(server.shutdown)
+        self.open("site/", f"http://127.0.0.1:{server.server_port}")
+        self.all("#search")[0].send_keys("SHARPEN u8")
+        self.until(lambda: len(self.all("#rows tr")) == 3)
+        for order in ("ascending", "descending"):
+            self.click_text("button", "Latest")
+            self.until(functools.partial(self.all, f"th[aria-sort={order}]"))
+        rows = self.texts("#rows td:first-child")
+        self.assertEqual([row.split("radius=")[1][0] for row in rows], ["3", "2", "1"])
+        self.browser.refresh()
+        self.assertEqual(self.texts("#rows td:first-child"), rows)
+
+    def test_a_chart_has_hover_and_a_zoom_that_can_be_shared(self):
+        self.open_series("blur+radius=1/")
+        self.assertRegex(" ".join(self.texts("#detail .label")), r"^\+\d\d\.\d% build$")
+        self.assertIn("GNU 12.2.0 → GNU 13.1.0", self.texts("#detail li")[0])
+        chart = self.all("#detail svg")[0]
+        webdriver.ActionChains(self.browser).move_to_element(chart).perform()
+        self.assertRegex(self.all(".tip")[0].text, r"ms\n[0-9a-f]{10}, 2027")
+        chart.send_keys(Keys.ARROW_RIGHT)
+
+        def dots():
+            return self.all("#detail .dots")[0].get_attribute("d").count("M")
+
+        self.assertEqual(dots(), RUNS)
+        webdriver.ActionChains(self.browser).drag_and_drop_by_offset(chart, 200, 0).perform()
+        self.until(lambda: self.all("#zoom-out"))
+        zoomed = dots()
+        self.assertLess(zoomed, RUNS / 3)
+        self.browser.refresh()
+        self.assertEqual(dots(), zoomed)
+        self.all("#zoom-out")[0].click()
+        self.until(lambda: not self.all("#zoom-out"))
+        self.assertEqual(dots(), RUNS)
+
+    def test_chained_ratios_show_their_gap(self):
+        self.open_series("warp+radius=1/")
+        self.assertEqual(self.texts("#detail .gap"), ["gap"])
+        self.assertIn("scripts/gate", self.all("#detail .command")[0].text)
+
+    def test_an_empty_store_and_a_stale_address_say_so(self):
+        (self.folder / "empty").mkdir()
+        self.pixbench("report", "--store", "empty", "--out", "empty-site")
+        self.open("empty-site/index.html#series=gone&sort=__proto__")
+        self.assertIn("The store is empty", self.texts("#extent")[0])
+        self.assertIn("not in this store", self.texts("#regressions")[0])
+
+    def check_sorting_and_filter(self, heading, word, matches):
+        section = self.all(".results")[0]
+
+        def shown():
+            rows = section.find_elements(By.CSS_SELECTOR, "tbody tr:not([hidden])")
+            return [row.text for row in rows]
+
+        button = section.find_element(By.XPATH, f".//button[contains(., '{heading}')]")
+        button.click()
+        ascending = shown()
+        button.click()
+        self.assertGreater(len(ascending), matches)
+        self.assertEqual(shown(), ascending[::-1])
+        section.find_element(By.TAG_NAME, "input").send_keys(word)
+        self.assertEqual(len(shown()), matches)
+
+    def test_the_report_of_a_run(self):
+        self.pixbench("report", "files/run-0.json", "--out", "run")
+        self.open("run/report.html")
+        self.check_sorting_and_filter("Best", "radius=2", 1)
+        self.click_text("nav/a", "warp")
+        self.assertEqual(self.texts("section:target h2"), ["warp"])
+
+    def test_the_comparison(self):
+        runs = (f"old{made_up.HOSTILE}=files/run-0.json", "new=files/run-59.json")
+        self.pixbench("compare", *runs, "--out", "compare")
+        self.open("compare/report.html")
+        self.assertIn(made_up.HOSTILE, self.texts("header")[0])
+        self.check_sorting_and_filter("new", "sharpen", 3)
+
+    def test_the_report_of_a_gate(self):
+        pairs = [f"--pair=*/a=*/{name}" for name in "bcd"]
+        worker = os.environ["PIXBENCH_SCRIPTED_WORKER"]
+        self.pixbench("gate", "--worker", worker, *pairs, VARIANTS="a=1 b=1.1 c=0.9 d=1")
+        self.open("pixbench-gate/report.html")
+        places = [dot.location["x"] for dot in self.all(".estimate")]
+        self.assertTrue(places[0] > places[2] > places[1], places)
+        self.check_sorting_and_filter("Verdict", "faster", 1)
+
+
+if __name__ == "__main__":
+    if webdriver is None or shutil.which("chromedriver") is None:
+        print("The pages need Selenium and chromedriver, which 'scripts/setup test' installs.")
+        sys.exit(77)
+    unittest.main()
