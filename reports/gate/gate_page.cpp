@@ -12,6 +12,9 @@
 namespace pixbench {
 namespace {
 
+// More would push the chart out of sight. The table has them all.
+constexpr std::size_t most_banners = 4;
+
 /// Linear within a few percent and logarithmic beyond, so that a tenfold slowdown leaves the
 /// thresholds readable.
 class RatioAxis {
@@ -88,7 +91,8 @@ std::string gate_page(const Gate& gate) {
   PageList all;
   for (const Judgement* each : worst_first(gate)) {
     const PageObject row = row_of(gate, *each, axis);
-    if (each->verdict <= Verdict::base_failed || gate.is_stopped_by(*each))
+    if ((each->verdict <= Verdict::base_failed || gate.is_stopped_by(*each)) &&
+        notable.size() < most_banners)
       notable.emplace_back(row);
     if (each->ratio) charted.emplace_back(row);
     all.emplace_back(row);

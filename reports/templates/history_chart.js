@@ -28,7 +28,8 @@ function roundValues(low, high) {
 
 function sparkline(series) {
   const points = series.points.length ? series.points : series.links;
-  const count = Math.min(points.length, 80);
+  // Medians of three or more, where there are enough, so that no outlier makes a spike.
+  const count = points.length < 45 ? points.length : Math.min(Math.floor(points.length / 3), 80);
   const values = Array.from({ length: count }, (_, i) =>
     medianOf(points.slice(Math.floor((i * points.length) / count), Math.floor(((i + 1) * points.length) / count)).map((point) => point.value)));
   const [low, high] = valueRange(values, series.steps.flatMap((step) => [step.before, step.after]));
@@ -46,7 +47,7 @@ function sparkline(series) {
 class Chart {
   // `shown` lists the entries along x. `points` are those that the pointer can pick.
   constructor({ shown, points, range, valueText, describe, label }) {
-    Object.assign(this, { shown, points, range, describe });
+    Object.assign(this, { shown, points, range, describe, labelled: [[], []] });
     this.width = Math.max(320, document.getElementById("detail").clientWidth);
     [this.height, this.left, this.top, this.bottom] = [290, 64, 30, 256];
     this.ranks = new Map(shown.map((entry, rank) => [entry, rank]));
@@ -84,13 +85,12 @@ class Chart {
     this.add("path", { class: `dots ${this.spacing < 4 ? "crowded" : ""}`, d: dotsOf(this.points.map((point) => [this.x(point.entry), this.y(point.value)])) });
   }
 
-  // A label that would run into the one before it in its row is left out.
+  // A label that would run into an earlier one of its row is left out.
   drawRule(entry, kind, text, row = 0) {
     if (!this.ranks.has(entry)) return;
     const x = this.edge(entry);
-    this.labelled ??= [-Infinity, -Infinity];
-    const fits = Math.abs(x - this.labelled[row]) > 46;
-    if (fits) this.labelled[row] = x;
+    const fits = this.labelled[row].every((other) => Math.abs(x - other) > 46);
+    if (fits) this.labelled[row].push(x);
     this.add("g", { class: kind },
       svg("path", { class: "rule", d: `M${x} ${this.top - 4}V${this.bottom}` }),
       fits && svg("text", { class: "label", x: Math.min(x, this.width - 24), y: this.top - 8 - 12 * row, "text-anchor": "middle" }, text));
@@ -172,7 +172,8 @@ function timesChart(series, shown) {
   chart.drawDots();
   const corners = levels.flatMap((level, i) => (level === levels[i - 1] ? [] : [levels[i - 1] ?? level, level].map((each) => [chart.edge(points[i].entry), chart.y(each)])));
   if (levels.length) chart.add("path", { class: "line level", d: pathOf([...corners, [chart.x(points.at(-1).entry), chart.y(levels.at(-1))]]) });
-  for (const step of series.steps) chart.drawRule(step.entry, moodOf(step.after / step.before), changeText(step.after / step.before));
+  const size = (step) => Math.abs(Math.log(step.after / step.before));
+  for (const step of [...series.steps].sort((a, b) => size(b) - size(a))) chart.drawRule(step.entry, moodOf(step.after / step.before), changeText(step.after / step.before));
   for (const mark of series.marks) chart.drawRule(mark.entry, "mark", "build", 1);
   for (const entry of series.failures.filter((each) => inView.has(each)))
     chart.add("text", { class: "label worse", x: chart.x(entry), y: chart.bottom, "text-anchor": "middle" }, "×");

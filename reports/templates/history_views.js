@@ -10,7 +10,7 @@ function incidentBanner(incident, withName) {
   return html("div", { class: `banner incident ${mood}` },
     html("strong", { class: "change" }, changeText(incident.ratio)),
     withName && [seriesLink(series), " ", html("span", { class: "quiet" }, seriesNote(series)), html("br", {})],
-    `${dateText(incident.entry)}, `, commitLink(incident.good), " → ", commitLink(incident.bad), `. ${incident.sentence}`,
+    dateText(incident.entry), incident.bad && [", ", commitLink(incident.good), " → ", commitLink(incident.bad)], `. ${incident.sentence}`,
     incident.confirm && html("details", withName ? {} : { open: "" }, html("summary", {}, "Confirm it with the gate"), html("pre", { class: "command" }, incident.confirm)));
 }
 
@@ -83,7 +83,7 @@ function showSeries(series) {
     html("p", { class: "quiet" }, `Drag across a chart to zoom${commitAddress("any") ? ", and click a point for its commit" : ""}. `,
       shown.length < all.length && html("a", { id: "zoom-out", href: addressWith({ from: null, to: null }) }, "Show all of it again")),
     series.points.length > 0 && section(`Best time of ${counted(series.points.length, "run")}`, timesChart(series, shown),
-      note("On a shared runner these mostly show luck. A step is a lead, which the gate confirms. A × is a failed result.")),
+      note("On a shared runner these mostly show luck. A step is a lead, which the gate confirms. Wild times sit at the edge, and a × is a failed result.")),
     series.links.length > 0 && section(`Chained ratios of ${counted(series.links.length, "gate")}`, chainChart(series, shown),
       note("The product of the paired ratios, with its 95% interval. Where a gate's base was no earlier candidate there is a gap, and the chain starts again from 0.")),
     series.incidents.length > 0 && section("Changes", series.incidents.map((each) => incidentBanner(each, false))),

@@ -175,16 +175,16 @@ TEST_F(GateTest, AnInterruptLeavesNoStoppedProcess) {
   make_build("old", "a=1 stuck=1");
   make_build("new", "a=1 stuck=hangs_later");
   // The base of `stuck` stays stopped while the candidate hangs.
-  const Finished finished = shell(R"(
+  const Finished finished = shell(R"sh(
     set -m; pixbench gate --base old --candidate new & gate=$!
-    workers() { cat /proc/$gate/task/*/children; }
-    until before=$(workers); sleep 0.5; [[ $before == *' '*' ' && $before == "$(workers)" ]]; do
+    workers() { pgrep -P $gate | tr '\n' ' '; }
+    until before=$(workers); sleep 1; [[ $before == *' '*' ' && $before == "$(workers)" ]]; do
       kill -0 $gate || exit 99
     done
     for worker in $before; do cut -d' ' -f3 /proc/$worker/stat; done
     kill -INT $gate; wait $gate; status=$?
     for worker in $before; do [[ ! -e /proc/$worker ]] || echo left behind; done
-    exit $status)");
+    exit $status)sh");
   EXPECT_EQ(finished.status, 130);
   EXPECT_THAT(finished.out, AllOf(HasSubstr("T\n"), Not(HasSubstr("left behind"))));
   EXPECT_EQ(gate_json()["complete"], false);

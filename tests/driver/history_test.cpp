@@ -148,10 +148,12 @@ TEST_F(HistoryTest, WritersNeitherConflictNorLeaveHalfAFile) {
   keep(run_at(0, std::vector(200, timed("cpu/a", 1))));
   const nlohmann::json found = series(R"(
     for n in {1..20}; do pixbench history add files/* --store store --commit "n$n" & done; wait
-    for n in {0..19}; do timeout -s KILL "0.0$(printf %02d $((4 * n + 1)))" pixbench history add files/* --store store --branch killed --commit "k$n"; done
+    for n in {0..19}; do timeout -s KILL 0.0$(printf %02d $((4 * n + 1))) pixbench history add files/* --store store --branch killed --commit "k$n"; done
     printf '{"format": 1, "res' >store/.half.json.0.tmp;)");
-  for (const nlohmann::json& each : found) EXPECT_TRUE(each["branch"] == "killed" || each["points"].size() == 4000);
-  EXPECT_THAT(read("shown.json"), AllOf(HasSubstr(R"("unread":[])"), HasSubstr(R"("branch":"main")")));
+  for (const nlohmann::json& each : found)
+    EXPECT_TRUE(each["branch"] == "killed" || each["points"].size() == 4000);
+  EXPECT_THAT(read("shown.json"),
+              AllOf(HasSubstr(R"("unread":[])"), HasSubstr(R"("branch":"main")")));
 }
 
 TEST_F(HistoryTest, DamagedFilesAreReportedAndTheRestShows) {
@@ -164,33 +166,44 @@ TEST_F(HistoryTest, DamagedFilesAreReportedAndTheRestShows) {
   const Finished reported = shell("pixbench report --store store");
   EXPECT_EQ(reported.status, 0);
   for (const std::string& text : {reported.err, read("pixbench-site/index.html")})
-    EXPECT_THAT(text, AllOf(HasSubstr("line 1, column 101"), HasSubstr("has changed"), HasSubstr("newer.json"), HasSubstr("upgrade"), Not(HasSubstr("README"))));
+    EXPECT_THAT(text,
+                AllOf(HasSubstr("line 1, column 101"), HasSubstr("has changed"),
+                      HasSubstr("newer.json"), HasSubstr("upgrade"), Not(HasSubstr("README"))));
   EXPECT_EQ(series().at(0)["points"].size(), 4U);
 }
 
 TEST_F(HistoryTest, TakesGoogleBenchmarkFilesAsUnchecked) {
-  write("theirs.json", "\xef\xbb\xbf" R"({"context": {"date": "2027-01-05 10:00:00", "host_name": "private", "executable": "/home/private/x"},
+  write(
+      "theirs.json",
+      "\xef\xbb\xbf"
+      R"({"context": {"date": "2027-01-05 10:00:00", "host_name": "private", "executable": "/home/private/x"},
       "benchmarks": [{"name": "a/8", "real_time": 2, "time_unit": "ms", "rate": NaN}, {"name": "b", "error_occurred": true, "real_time": 0}]})");
-  const nlohmann::json found = series("pixbench history add theirs.json --store store --commit c1 --commit-time '2027-01-05 11:00:00 +0100' &&");
+  const nlohmann::json found = series(
+      "pixbench history add theirs.json --store store --commit c1 --commit-time '2027-01-05 "
+      "11:00:00 +0100' &&");
   ASSERT_EQ(found.size(), 1U);
   EXPECT_EQ(found[0]["name"], "a/8");
   EXPECT_EQ(found[0]["checked"], false);
-  EXPECT_EQ(found[0]["points"], nlohmann::json::parse(R"([{"commit": "c1", "time": "2027-01-05T10:00:00Z", "best_s": 0.002}])"));
+  EXPECT_EQ(found[0]["points"],
+            nlohmann::json::parse(
+                R"([{"commit": "c1", "time": "2027-01-05T10:00:00Z", "best_s": 0.002}])"));
   EXPECT_THAT(shell("cat store/*").out, Not(HasSubstr("private")));
   EXPECT_EQ(shell("pixbench report theirs.json").status, 0);
-  EXPECT_THAT(read("report.html"), AllOf(HasSubstr("unchecked"), Not(HasSubstr("passed its check"))));
+  EXPECT_THAT(read("report.html"),
+              AllOf(HasSubstr("unchecked"), Not(HasSubstr("passed its check"))));
 }
 
 TEST_F(HistoryTest, RefusesBadInputAndThenStoresNothing) {
   keep(run_at(0, {timed("cpu/a", 1)}));
   write("cut.json", "{\n \"format\": 1,\n \"results\": [{\"ca");
-  expect_refused("pixbench history add files/* cut.json --store store", "cut.json: it is cut off, or not JSON in UTF-8, at line 3");
+  expect_refused("pixbench history add files/* cut.json --store store",
+                 "cut.json: it is cut off, or not JSON in UTF-8, at line 3");
   expect_refused("pixbench history add files/* --store store --commit-time yesterday", "ISO 8601");
   expect_refused("pixbench history show --store store", "the store store: No such file");
   expect_refused("pixbench history add files/*", "needs --store");
   expect_refused("pixbench history add files/* --store cut.json", "cut.json");
   expect_refused("pixbench history", "history show");
- expect_refused("pixbench compare files/0.json --json >/dev/full", "standard output");
+  expect_refused("pixbench compare files/0.json --json >/dev/full", "standard output");
   expect_refused("pixbench run --branch main", "no --store");
   expect_refused("pixbench report", "either files or --store");
   expect_refused("pixbench report --store files --commit-url 'javascript:{}'", "web address");
@@ -205,7 +218,9 @@ TEST_F(HistoryTest, TwoJobsKeepOneStoreOnABranch) {
     for job in a b; do (cd $job; $branch push store); done
     (cd c; $branch open ../store);)");
   EXPECT_EQ(found.at(0)["points"].size(), 2U);
-  expect_refused("cd c; git worktree add -q --detach ../mine FETCH_HEAD; " PIXBENCH_SOURCE "/scripts/store-branch push ../mine", "was not made by");
+  expect_refused("cd c; git worktree add -q --detach ../mine FETCH_HEAD; " PIXBENCH_SOURCE
+                 "/scripts/store-branch push ../mine",
+                 "was not made by");
 }
 
 }  // namespace
