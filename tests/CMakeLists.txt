@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(valijson REQUIRED)
+# The system's Python, for which the distribution packages Selenium.
+find_program(PIXBENCH_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
 include(GoogleTest)
 
 # In a folder of its own, so that the driver does not take it for one of the real workers.
@@ -45,8 +47,6 @@ target_compile_definitions(driver_tests PRIVATE
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>" PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}")
 add_dependencies(driver_tests programs pixbench-worker-faulty pixbench-worker-scripted)
 
-# The system's Python, for which the distribution packages Selenium.
-find_program(PIXBENCH_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
 add_test(NAME pages.in_chromium COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py")
 set_tests_properties(pages.in_chromium PROPERTIES LABELS pages SKIP_RETURN_CODE 77
   ENVIRONMENT "PIXBENCH=$<TARGET_FILE:pixbench>;PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")

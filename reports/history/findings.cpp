@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <fmt/format.h>
 
 #include "harness/stats/change_points.h"
@@ -41,9 +42,9 @@ void find_steps(Series& series, const History& history, const Confirmer& confirm
     series.steps.push_back(std::move(step));
   }
   double least_later_s = std::numeric_limits<double>::infinity();
-  for (auto step = series.steps.rbegin(); step != series.steps.rend(); ++step) {
-    step->undone = step->ratio() > 1 && std::log(least_later_s / step->before_s) < least_slowdown;
-    least_later_s = std::min(least_later_s, step->after_s);
+  for (Step& step : boost::adaptors::reverse(series.steps)) {
+    step.undone = step.ratio() > 1 && std::log(least_later_s / step.before_s) < least_slowdown;
+    least_later_s = std::min(least_later_s, step.after_s);
   }
 }
 

@@ -16,3 +16,6 @@ add_calibration_build(base 0)
 add_calibration_build(candidate-a 1)
 add_calibration_build(candidate-with-more 6)
 add_calibration_build(candidate-with-far-more-unrelated-code 23)
+
+add_test(NAME calibration.figures COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/figures_test.py")
+set_tests_properties(calibration.figures PROPERTIES LABELS unit ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")

@@ -14,23 +14,31 @@ class GateTest : public ProgramTest {
   using Verdicts = std::map<std::string, std::string>;
 
   /// Makes the folder `name`, with a worker that has these `VARIANTS` and further settings.
-  void make_build(const std::string& name, const std::string& variants, const std::string& settings = "") const {
+  void make_build(const std::string& name, const std::string& variants,
+                  const std::string& settings = "") const {
     const std::string worker = name + "/bin/pixbench-worker-scripted";
     std::filesystem::create_directories(folder / name / "bin");
-    write(worker, "#!/bin/sh\nexec env " + settings + " " +
-                      shell_command({"SIDE=" + name, "VARIANTS=" + variants, PIXBENCH_SCRIPTED_WORKER}) + " \"$@\"\n");
+    write(worker,
+          "#!/bin/sh\nexec env " + settings + " " +
+              shell_command({"SIDE=" + name, "VARIANTS=" + variants, PIXBENCH_SCRIPTED_WORKER}) +
+              " \"$@\"\n");
     std::filesystem::permissions(folder / worker, std::filesystem::perms::owner_all);
   }
 
-  [[nodiscard]] Finished gate(const std::string& flags = "") const { return shell("pixbench gate --base old --candidate new " + flags); }
+  [[nodiscard]] Finished gate(const std::string& flags = "") const {
+    return shell("pixbench gate --base old --candidate new " + flags);
+  }
 
-  [[nodiscard]] Finished gate(const std::string& base, const std::string& candidate, const std::string& flags = "") const {
+  [[nodiscard]] Finished gate(const std::string& base, const std::string& candidate,
+                              const std::string& flags = "") const {
     make_build("old", base);
     make_build("new", candidate);
     return gate(flags);
   }
 
-  [[nodiscard]] nlohmann::json gate_json(const std::string& out = "pixbench-gate") const { return fitting(out + "/gate.json", "gate.schema.json"); }
+  [[nodiscard]] nlohmann::json gate_json(const std::string& out = "pixbench-gate") const {
+    return fitting(out + "/gate.json", "gate.schema.json");
+  }
 
   /// By the last part of each variant's name.
   [[nodiscard]] Verdicts verdicts(const std::string& out = "pixbench-gate") const {

@@ -43,7 +43,9 @@ void ProgramTest::write(const std::string& name, const std::string& content) con
 
 std::string ProgramTest::read(const std::string& name) const { return read_file(folder / name); }
 
-nlohmann::json ProgramTest::results(const std::string& name) const { return fitting(name, "results.schema.json"); }
+nlohmann::json ProgramTest::results(const std::string& name) const {
+  return fitting(name, "results.schema.json");
+}
 
 nlohmann::json ProgramTest::fitting(const std::string& name, const std::string& schema_name) const {
   using valijson::adapters::NlohmannJsonAdapter;
@@ -52,7 +54,8 @@ nlohmann::json ProgramTest::fitting(const std::string& name, const std::string& 
   };
   const std::unique_ptr<const nlohmann::json> schema_text(fetch(schema_name));
   valijson::Schema schema;
-  valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(*schema_text), schema, fetch, std::default_delete<const nlohmann::json>());
+  valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(*schema_text), schema, fetch,
+                                          std::default_delete<const nlohmann::json>());
   auto run = nlohmann::json::parse(read(name));
   valijson::ValidationResults faults;
   if (!valijson::Validator().validate(schema, NlohmannJsonAdapter(run), &faults)) {

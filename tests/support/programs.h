@@ -40,7 +40,8 @@ class ProgramTest : public ::testing::Test {
       const std::string& name = "pixbench-results/results.json") const;
 
   /// Reads a JSON file, and expects it to fit a schema in reports/.
-  [[nodiscard]] nlohmann::json fitting(const std::string& name, const std::string& schema_name) const;
+  [[nodiscard]] nlohmann::json fitting(const std::string& name,
+                                       const std::string& schema_name) const;
 
   std::filesystem::path folder;
 };

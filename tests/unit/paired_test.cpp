@@ -83,13 +83,15 @@ constexpr double usual_noise = 0.015;
 double share_of(Finding wanted, double change, double noise, int trials) {
   Runner runner(7, noise);
   int found = 0;
-  for (int trial = 0; trial < trials; ++trial) found += runner.decide(PairedTest(suite_cases), change) == wanted ? 1 : 0;
+  for (int trial = 0; trial < trials; ++trial)
+    found += runner.decide(PairedTest(suite_cases), change) == wanted ? 1 : 0;
   return static_cast<double>(found) / trials;
 }
 
 TEST(ErrorRates, UnderOneGateInAHundredFailsOnIdenticalCode) {
   for (const auto& [noise, gates] : {std::pair(usual_noise, 300), std::pair(0.2, 100)})
-    EXPECT_LE(share_of(Finding::slower, 0, noise, gates * suite_cases) * suite_cases, 0.0101) << noise;
+    EXPECT_LE(share_of(Finding::slower, 0, noise, gates * suite_cases) * suite_cases, 0.0101)
+        << noise;
 }
 
 TEST(ErrorRates, SlowdownsAreFound) {
@@ -99,7 +101,9 @@ TEST(ErrorRates, SlowdownsAreFound) {
   EXPECT_GE(share_of(Finding::faster, -0.05, usual_noise, 500), 0.99);
 }
 
-TEST(ErrorRates, UnchangedCasesAreDecided) { EXPECT_GE(share_of(Finding::same, 0, usual_noise, 1000), 0.97); }
+TEST(ErrorRates, UnchangedCasesAreDecided) {
+  EXPECT_GE(share_of(Finding::same, 0, usual_noise, 1000), 0.97);
+}
 
 TEST(ErrorRates, NoiseMakesASlowdownInconclusiveRatherThanSame) {
   EXPECT_LE(share_of(Finding::same, 0.03, 0.1, 500), 0.03);
