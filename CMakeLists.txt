@@ -7,6 +7,7 @@ option(PIXBENCH_WITH_CUDA "Build the CUDA variants, if the CUDA Toolkit is found
 option(PIXBENCH_WITH_OPENCL "Build the OpenCL variants, if OpenCL and Halide are found" ON)
 option(PIXBENCH_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PIXBENCH_BUILD_EMULATOR "With the tests, build the CUDA emulator, whose fibers ASan cannot follow" ON)
+option(PIXBENCH_BATCH_SOURCES "Compile the driver's and the tests' files in batches" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -62,6 +63,19 @@ function(pixbench_internal_library name)
   target_link_libraries(${name} PRIVATE pixbench_internal)
   set_source_files_properties(${arg_UNPARSED_ARGUMENTS}
     PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
+endfunction()
+
+# For files that would each spend most of their time on the same libraries' templates. Their private
+# names must then differ from one another's.
+function(pixbench_batch_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PIXBENCH_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 12)
+endfunction()
+
+function(pixbench_batched_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_link_libraries(${name} PRIVATE pixbench_internal)
+  target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
+  pixbench_batch_sources(${name})
 endfunction()
 
 if(PIXBENCH_BUILD_TESTS)

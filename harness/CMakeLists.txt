@@ -43,8 +43,7 @@ endif()
 pixbench_internal_library(pixbench_worker_main worker/main.cpp)
 target_link_libraries(pixbench_worker_main PRIVATE pixbench_worker)
 
-pixbench_internal_library(pixbench_driver
-  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp
+pixbench_batched_library(pixbench_driver
   driver/apply_command.cpp driver/arena.cpp driver/check_command.cpp driver/checker.cpp
   driver/compare_command.cpp driver/console.cpp driver/fleet.cpp driver/heading.cpp
   driver/history_commands.cpp driver/interrupt.cpp driver/list_command.cpp driver/machine.cpp
@@ -53,12 +52,13 @@ pixbench_internal_library(pixbench_driver
   gate/docket.cpp gate/gate_command.cpp gate/hearing.cpp gate/pair.cpp gate/trial.cpp)
 target_link_libraries(pixbench_driver PUBLIC pixbench_common pixbench_reports)
 
-add_executable(pixbench cli/main.cpp)
+add_executable(pixbench
+  cli/driver_command_line.cpp cli/gate_flags.cpp cli/main.cpp cli/scope_flags.cpp cli/stored_flags.cpp)
 add_executable(pixbench::driver ALIAS pixbench)
 target_link_libraries(pixbench PRIVATE pixbench_driver pixbench_internal)
+pixbench_batch_sources(pixbench)
 
 # These only parse flags, with templates that are slow to optimise.
-set_source_files_properties(
-  cli/config_file.cpp cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp
-  cli/selection_flags.cpp cli/stored_flags.cpp cli/worker_command_line.cpp
+target_compile_options(pixbench PRIVATE -O0)
+set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
   PROPERTIES COMPILE_OPTIONS -O0)

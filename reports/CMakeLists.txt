@@ -11,7 +11,7 @@ configure_file(page_assets.cpp.in page_assets.cpp @ONLY)
 pixbench_internal_library(pixbench_json HOT json_parser.cpp)
 target_link_libraries(pixbench_json PUBLIC nlohmann_json::nlohmann_json PRIVATE PkgConfig::RAPIDJSON)
 
-pixbench_internal_library(pixbench_reports
+pixbench_batched_library(pixbench_reports
   benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp files.cpp html_report.cpp log_plot.cpp
   matching.cpp page.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp text.cpp timestamp.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
