@@ -25,7 +25,7 @@ double origin_s(const CaseResults& each) {
     if (result->outcome.ok() && result->floor_s)
       lowest = std::min(lowest.value_or(*result->floor_s), *result->floor_s);
   }
-  return lowest.value_or(summarise(each.results.front()->samples_s).best);
+  return lowest.value_or(best_s(*each.results.front()));
 }
 
 double bar_end_s(const Result& result) {
@@ -47,7 +47,7 @@ PageList sample_dots(const Result& result) {
 
 PageObject bar(const Result& result, const CaseResults& within, double axis_end) {
   const FigureTexts texts = figure_texts(result);
-  const double best = summarise(result.samples_s).best;
+  const double best = best_s(result);
   const auto place = [&](double seconds) {
     return std::max(0.0, std::log(seconds / origin_s(within)) / std::log(axis_end));
   };

@@ -23,6 +23,10 @@ Figures figures_of(const Result& result) {
   return figures;
 }
 
+double best_s(const Result& result) {
+  return *std::min_element(result.samples_s.begin(), result.samples_s.end());
+}
+
 FigureTexts figure_texts(const Result& result) {
   const Figures figures = figures_of(result);
   const auto percent = [](double share) {
@@ -60,8 +64,7 @@ std::vector<CaseResults> by_case(const Run& run) {
     cases[entry->second].results.push_back(&result);
   }
   const auto rank = [](const Result* result) {
-    return std::pair(result->outcome.status,
-                     result->outcome.ok() ? summarise(result->samples_s).best : 0);
+    return std::pair(result->outcome.status, result->outcome.ok() ? best_s(*result) : 0);
   };
   for (CaseResults& each : cases) {
     std::stable_sort(each.results.begin(), each.results.end(),

@@ -24,6 +24,9 @@ struct Figures {
 
 Figures figures_of(const Result& result);
 
+/// Of an ok result. Unlike `figures_of`, it sorts nothing.
+double best_s(const Result& result);
+
 /// The figures as every table shows them. What was not measured is empty.
 struct FigureTexts {
   std::string best, median, spread, megapixels_per_s, gigabytes_per_s, gigaflops, floor_share;

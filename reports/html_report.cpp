@@ -68,8 +68,7 @@ PageObject winner(const CaseResults& each) {
   row["on_cpu"] = first.device_is_cpu;
   if (each.results.size() > 1 && each.results[1]->outcome.ok()) {
     const Result& second = *each.results[1];
-    row["lead"] =
-        three_digits(summarise(second.samples_s).best / summarise(first.samples_s).best) + "×";
+    row["lead"] = three_digits(best_s(second) / best_s(first)) + "×";
     row["second"] = without_algorithm(second.variant);
   }
   return row;

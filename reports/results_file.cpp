@@ -64,8 +64,7 @@ Result result_from_json(const Json& in) {
 
 Json run_to_json(const Run& run) {
   Json out = heading_to_json(run);
-  Json& results = out["results"] = Json::array();
-  for (const Result& result : run.results) results.push_back(result_to_json(result));
+  out["results"] = list_of(run.results, result_to_json);
   return out;
 }
 

@@ -27,6 +27,15 @@ inline auto field_reader(const Json& in) {
   };
 }
 
+template <class Items, class Convert>
+Json list_of(const Items& items, Convert convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 /// Converts each element of the array `in[name]`. An error says which one is at fault.
 template <class Convert>
 auto read_each(const Json& in, const char* name, const char* noun, Convert convert) {

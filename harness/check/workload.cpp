@@ -58,10 +58,9 @@ Workload::Workload(const Case& the_case, std::uint64_t seed)
   }
   bound_ = {plan_.tolerance.absolute + plan_.tolerance.input_share * largest_input,
             plan_.tolerance.bitwise};
-  for (const Port& port : plan_.outputs) {
-    outputs_.emplace_back(place(port.shape, layout_, Anchor::start));
+  outputs_ = make_outputs();
+  for (const Port& port : plan_.outputs)
     expected_.emplace_back(place(port.shape, {}, Anchor::start));
-  }
 }
 
 Outcome Workload::fits_in_memory(const Case& the_case) {

@@ -7,31 +7,36 @@
 namespace pixbench {
 
 void add_store_flags(CLI::App& app, StoreOrder& order) {
+  Provenance& provenance = order.provenance;
   app.add_option("--store", order.store, "Keep the results in this history store")
       ->option_text("DIR");
-  app.add_option("--commit", order.commit, "The commit to store them under (the workers' own)")
+  app.add_option("--commit", provenance.commit, "The commit to store them under (the workers' own)")
       ->option_text("ID");
-  app.add_option("--commit-time", order.commit_time, "That commit's time, which orders the history")
+  app.add_option("--commit-time", provenance.commit_time,
+                 "That commit's time, which orders the history")
       ->option_text("ISO8601");
-  app.add_option("--branch", order.branch, "The branch to store them under (the workers' own)")
+  app.add_option("--branch", provenance.branch, "The branch to store them under (the workers' own)")
       ->option_text("B");
-  app.add_option("--machine", order.machine, "A name for this kind of machine in the store")
+  app.add_option("--machine", provenance.machine, "A name for this kind of machine in the store")
       ->option_text("NAME");
 }
 
 void check_store_flags(StoreOrder& order) {
-  if (!order.store && (order.commit || order.commit_time || order.branch || order.machine))
+  Provenance& provenance = order.provenance;
+  if (!order.store &&
+      (provenance.commit || provenance.commit_time || provenance.branch || provenance.machine))
     throw InputError(
         "--commit, --commit-time, --branch and --machine are for a store, and no --store DIR is "
         "given");
-  if (order.commit && order.commit->starts_with('-'))
-    throw InputError(fmt::format("--commit: '{}' is no commit", *order.commit));
-  if (!order.commit_time) return;
-  const std::optional<std::int64_t> time = parse_timestamp(*order.commit_time);
+  if (provenance.commit && provenance.commit->starts_with('-'))
+    throw InputError(fmt::format("--commit: '{}' is no commit", *provenance.commit));
+  if (!provenance.commit_time) return;
+  const std::optional<std::int64_t> time = parse_timestamp(*provenance.commit_time);
   if (!time)
-    throw InputError(fmt::format(
-        "--commit-time takes ISO 8601, as in 2027-01-05T10:00:00Z, not '{}'", *order.commit_time));
-  order.commit_time = timestamp_text(*time);
+    throw InputError(
+        fmt::format("--commit-time takes ISO 8601, as in 2027-01-05T10:00:00Z, not '{}'",
+                    *provenance.commit_time));
+  provenance.commit_time = timestamp_text(*time);
 }
 
 std::optional<Command> parse_compare(CLI::App& app, Arguments arguments) {

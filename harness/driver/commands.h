@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/cases/selection.h"
+#include "reports/history/provenance.h"
 
 namespace pixbench {
 
@@ -22,10 +23,7 @@ struct Scope {
 /// Where results are to be kept, and what takes the place of their own word on their source.
 struct StoreOrder {
   std::optional<std::string> store;
-  std::optional<std::string> commit;
-  std::optional<std::string> commit_time;
-  std::optional<std::string> branch;
-  std::optional<std::string> machine;
+  Provenance provenance;
 };
 
 struct ListCommand {

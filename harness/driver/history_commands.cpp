@@ -37,8 +37,7 @@ std::string confirming_command(const Series& series, const std::string& good,
 }  // namespace
 
 void keep_in_store(const std::vector<std::string>& files, const StoreOrder& order) {
-  const std::vector<Addition> additions = add_to_store(
-      *order.store, files, {order.commit, order.commit_time, order.branch, order.machine});
+  const std::vector<Addition> additions = add_to_store(*order.store, files, order.provenance);
   for (std::size_t i = 0; i < files.size(); ++i) {
     for (const std::string& note : additions[i].notes)
       print_note(fmt::format("{}: {}", files[i], note));

@@ -44,14 +44,12 @@ const VariantInfo& the_one_variant(const Roster& roster, const std::string& filt
   return *roster.find_variant(names.front());
 }
 
-std::vector<Match> match_variants(const GateCommand& command, const Catalog& joint,
-                                  const Roster& base, const Roster& candidate, Docket& docket) {
-  std::vector<Match> matches;
+/// Fills the docket's two lists of variants, which pair up by position.
+void match_variants(const GateCommand& command, const Catalog& joint, const Roster& base,
+                    const Roster& candidate, Docket& docket) {
   if (command.pairs.empty()) {
     docket.base_variants = docket.variants =
         select_variants(joint, command.scope.selection, Purpose::gating);
-    for (const VariantInfo& variant : docket.variants)
-      matches.push_back({variant.name, variant.name});
   }
   for (const auto& [old_filter, new_filter] : command.pairs) {
     const VariantInfo& old_one =
@@ -65,9 +63,7 @@ std::vector<Match> match_variants(const GateCommand& command, const Catalog& joi
               ? "compute different algorithms"
               : "run on different devices, whose times 'pixbench run' shows side by side"));
     }
-    matches.push_back({old_one.name, new_one.name});
   }
-  return matches;
 }
 
 Side side_of(const Roster& roster, const std::string& name, const Case& the_case) {
@@ -210,7 +206,7 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
       docket.warnings.insert(
           fmt::format("the acceptance of '{}' matches no variant of either build", filter));
   }
-  const std::vector<Match> matches = match_variants(command, joint, base, candidate, docket);
+  match_variants(command, joint, base, candidate, docket);
   docket.cases =
       plan_cases(joint, docket.variants, command.scope.selection, Purpose::gating,
                  [&](const std::string& algorithm) -> const Roster& {
@@ -222,13 +218,14 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
   // Dealing variant by variant gives each shard its share of the ones that really run, and does
   // not depend on which those are on this machine.
   std::int64_t dealt = 0;
-  for (std::size_t m = 0; m < matches.size(); ++m) {
+  for (std::size_t m = 0; m < docket.variants.size(); ++m) {
     const VariantInfo& variant = docket.variants[m];
+    const Match match{docket.base_variants[m].name, variant.name};
     for (std::size_t g = 0; g < case_groups.size(); ++g) {
       for (const Case& the_case : case_groups[g]) {
         if (the_case.algorithm != variant.algorithm()) continue;
         if (!variant.device.empty() && !stands_for_device(the_case, case_groups[g])) continue;
-        Trial trial = make_trial(command, matches[m], the_case, base, candidate);
+        Trial trial = make_trial(command, match, the_case, base, candidate);
         if (trial.is_contest()) {
           ++docket.contests;
           note_handicaps(trial, docket.warnings);

@@ -81,10 +81,6 @@ SideBySide compare_runs(const std::vector<LabelledRun>& runs) {
   return comparison;
 }
 
-double best_s(const Result& result) {
-  return *std::min_element(result.samples_s.begin(), result.samples_s.end());
-}
-
 std::optional<double> speed_up(const Result* first, const Result* other) {
   return first != nullptr && other != nullptr ? std::optional(best_s(*first) / best_s(*other))
                                               : std::nullopt;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/results.h"
+#include "reports/figures.h"
 
 namespace pixbench {
 
@@ -112,8 +112,6 @@ struct SideBySide {
 
 /// Speed-ups are over the first run, or its first contender.
 SideBySide compare_runs(const std::vector<LabelledRun>& runs);
-
-double best_s(const Result& result);
 
 /// Nothing unless both are there.
 std::optional<double> speed_up(const Result* first, const Result* other);

@@ -13,13 +13,6 @@ namespace {
 
 using Results = std::vector<const Result*>;
 
-template <class Items, class Convert>
-Json list_of(const Items& items, Convert convert) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
-
 /// A list with null for each missing result.
 template <class Convert>
 Json across(const Results& results, Convert convert) {
@@ -73,9 +66,7 @@ std::string comparison_json(const SideBySide& comparison) {
     converted.update({{"name", result_name(*row.subject)},
                       {"variant", row.subject->variant},
                       {"case", row.subject->case_label}});
-    converted["reason"] = list_of(row.reasons, [](const std::string& reason) {
-      return reason.empty() ? Json() : Json(reason);
-    });
+    converted["reason"] = list_of(row.reasons, or_null);
     return converted;
   });
   out["devices"] = list_of(comparison.contenders, [](const Contender& each) {

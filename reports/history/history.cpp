@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "harness/stats/paired.h"
-#include "harness/stats/summary.h"
 #include "reports/figures.h"
 #include "reports/history/findings.h"
 #include "reports/history/store.h"
@@ -106,8 +105,7 @@ class Gatherer {
     for (const Result& result : run.results) {
       if (result.outcome.ok()) {
         series_of(run, result)
-            .points.push_back(
-                {entry, summarise(result.samples_s).best, build_of_worker[result.worker]});
+            .points.push_back({entry, best_s(result), build_of_worker[result.worker]});
       } else if (result.outcome.failed()) {
         series_of(run, result).failures.push_back(entry);
       }

@@ -8,8 +8,6 @@
 namespace pixbench {
 namespace {
 
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json interval(double change, double margin) {
   return {std::exp(change - margin), std::exp(change + margin)};
 }
@@ -25,24 +23,20 @@ Json series_to_json(const Series& series, const History& history,
               {"machine", series.machine.name.value_or(series.machine.id)},
               {"cpu", series.machine.cpu},
               {"branch", or_null(series.branch)}});
-  const auto list = [&](const char* name, const auto& items, auto convert) {
-    Json& converted = out[name] = Json::array();
-    for (const auto& item : items) converted.push_back(convert(item));
-  };
-  list("points", series.points, [&](const Point& point) {
+  out["points"] = list_of(series.points, [&](const Point& point) {
     Json converted;
     converted["commit"] = commit(point.entry);
     converted["time"] = times[point.entry];
     converted["best_s"] = point.best_s;
     return converted;
   });
-  list("failures", series.failures, [&](std::size_t entry) {
+  out["failures"] = list_of(series.failures, [&](std::size_t entry) {
     return Json{{"commit", commit(entry)}};
   });
-  list("marks", series.marks, [&](const Mark& mark) {
+  out["marks"] = list_of(series.marks, [&](const Mark& mark) {
     return Json{{"commit", commit(mark.entry)}, {"text", mark.text}};
   });
-  list("steps", series.steps, [&](const Step& step) {
+  out["steps"] = list_of(series.steps, [&](const Step& step) {
     return Json{{"commit", commit(step.entry)},
                 {"previous_commit", commit(step.previous)},
                 {"surely_before", commit(step.surely_before)},
@@ -52,7 +46,7 @@ Json series_to_json(const Series& series, const History& history,
                 {"after_s", step.after_s},
                 {"confirm", or_null(step.confirm)}};
   });
-  list("chain", series.links, [&](const Link& link) {
+  out["chain"] = list_of(series.links, [&](const Link& link) {
     return Json{{"commit", commit(link.entry)},
                 {"base", base_of(link)},
                 {"starts_chain", !link.parent},
@@ -60,7 +54,7 @@ Json series_to_json(const Series& series, const History& history,
                 {"chained_ratio", std::exp(link.total_change)},
                 {"chained_interval", interval(link.total_change, link.total_margin)}};
   });
-  list("creeps", series.creeps, [&](const Creep& creep) {
+  out["creeps"] = list_of(series.creeps, [&](const Creep& creep) {
     return Json{{"base", base_of(series.links[creep.first])},
                 {"commit", commit(series.links[creep.last].entry)},
                 {"gates", creep.gates},

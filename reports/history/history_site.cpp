@@ -70,7 +70,7 @@ std::string history_site(const History& history, const std::optional<std::string
     data["incidents"].push_back({{"series", each.series},
                                  {"entry", each.entry},
                                  {"ratio", each.ratio},
-                                 {"fromGates", each.from_gates},
+
                                  {"undone", each.undone},
                                  {"good", each.good},
                                  {"bad", each.bad},

@@ -52,10 +52,9 @@ std::vector<Incident> incidents_of(const History& history) {
   for (std::size_t index = 0; index < history.series.size(); ++index) {
     const Series& series = history.series[index];
     for (const Step& step : series.steps) {
-      incidents.push_back({index, step.entry, step.ratio(), false, step.undone,
-                           history.entries[step.previous].commit,
-                           history.entries[step.entry].commit, step_sentence(series, step, history),
-                           step.confirm});
+      incidents.push_back(
+          {index, step.entry, step.ratio(), step.undone, history.entries[step.previous].commit,
+           history.entries[step.entry].commit, step_sentence(series, step, history), step.confirm});
     }
     for (const Creep& creep : series.creeps) {
       const std::string& good = history.entries[series.links[creep.first].entry].base_commit;
@@ -65,7 +64,7 @@ std::vector<Incident> incidents_of(const History& history) {
           counted(creep.gates, "gate"), short_commit(good), entry_text(history.entries[last]),
           change_text(std::exp(creep.change)), change_text(std::exp(creep.change - creep.margin)),
           change_text(std::exp(creep.change + creep.margin)));
-      incidents.push_back({index, last, std::exp(creep.change), true, creep.undone, good,
+      incidents.push_back({index, last, std::exp(creep.change), creep.undone, good,
                            history.entries[last].commit,
                            creep.undone ? sentence + recovery : sentence, creep.confirm});
     }

@@ -14,7 +14,6 @@ struct Incident {
   /// Where it began to show.
   std::size_t entry = 0;
   double ratio = 1;
-  bool from_gates = false;
   bool undone = false;
   /// The commits on either side.
   std::string good;

@@ -5,21 +5,13 @@
 
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "reports/history/provenance.h"
 #include "reports/record.h"
 
 namespace pixbench {
-
-/// What takes the place of a file's own word on where it was measured.
-struct Provenance {
-  std::optional<std::string> commit;
-  std::optional<std::string> commit_time;
-  std::optional<std::string> branch;
-  std::optional<std::string> machine;
-};
 
 /// Whether a gate's ratios can be part of a chain.
 bool links_two_commits(const Gate& gate);
