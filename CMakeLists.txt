@@ -1,14 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
-project(pixbench VERSION 0.1.0 LANGUAGES CXX)
+project(pixbench VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Checks, times and gates image-processing kernels")
 
 option(PIXBENCH_WITH_HALIDE "Build the Halide variants, if Halide is found" ON)
 option(PIXBENCH_WITH_OPENCV "Build the OpenCV variants, if OpenCV is found" ON)
 option(PIXBENCH_WITH_CUDA "Build the CUDA variants, if the CUDA Toolkit is found" ON)
 option(PIXBENCH_WITH_OPENCL "Build the OpenCL variants, if OpenCL and Halide are found" ON)
+option(PIXBENCH_BUILD_VARIANTS "Build pixbench's own variants and workers" ${PROJECT_IS_TOP_LEVEL})
+option(PIXBENCH_INSTALL "Add the rules for installing and for CPack" ${PROJECT_IS_TOP_LEVEL})
 option(PIXBENCH_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PIXBENCH_BUILD_EMULATOR "With the tests, build the CUDA emulator, whose fibers ASan cannot follow" ON)
 option(PIXBENCH_BATCH_SOURCES "Compile the driver's and the tests' files in batches" ON)
 
+if(PIXBENCH_BUILD_TESTS)
+  set(PIXBENCH_BUILD_VARIANTS ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -16,11 +22,12 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/pixbench")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # A bundle puts the shared libraries there. Unlike a RUNPATH, an RPATH also serves their own needs.
 list(APPEND CMAKE_BUILD_RPATH "$ORIGIN/../lib")
 add_link_options(LINKER:--disable-new-dtags)
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
 find_package(benchmark REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
@@ -33,19 +40,36 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(RAPIDJSON REQUIRED IMPORTED_TARGET RapidJSON)
+pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp>=8.12)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
-add_library(pixbench_api INTERFACE)
-add_library(pixbench::api ALIAS pixbench_api)
-target_include_directories(pixbench_api INTERFACE harness/api)
+# A target that users link as pixbench::NAME, from this tree or from an installation.
+function(pixbench_public_library name)
+  add_library(pixbench_${name} ${ARGN})
+  add_library(pixbench::${name} ALIAS pixbench_${name})
+  set_target_properties(pixbench_${name} PROPERTIES EXPORT_NAME ${name})
+endfunction()
+
+# For files that register things and that nothing calls, which a linker would otherwise drop.
+# The sources are in the library pixbench_NAME_code.
+function(pixbench_registering_library name)
+  add_library(pixbench_${name}_code STATIC ${ARGN})
+  set_target_properties(pixbench_${name}_code PROPERTIES EXPORT_NAME ${name}_code)
+  target_link_libraries(pixbench_${name}_code PRIVATE $<BUILD_INTERFACE:pixbench_internal>
+    $<BUILD_INTERFACE:pixbench_serving> $<INSTALL_INTERFACE:pixbench::worker>)
+  pixbench_public_library(${name} INTERFACE)
+  target_link_libraries(pixbench_${name} INTERFACE pixbench::api "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:pixbench_${name}_code>>")
+endfunction()
+
+pixbench_public_library(api INTERFACE)
+target_include_directories(pixbench_api INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness/api>")
 target_compile_features(pixbench_api INTERFACE cxx_std_20)
 
 # Where code happens to lie can change its time by a third. Aligned, it moves by under 1%.
-add_library(pixbench_aligned_code INTERFACE)
-add_library(pixbench::aligned_code ALIAS pixbench_aligned_code)
+pixbench_public_library(aligned_code INTERFACE)
 target_compile_options(pixbench_aligned_code INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-falign-functions=64;-falign-loops=64>")
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-falign-functions=64;-falign-loops=64>")
 
 # The settings of the project's own code.
 add_library(pixbench_internal INTERFACE)
@@ -60,7 +84,7 @@ target_compile_options(pixbench_internal INTERFACE
 function(pixbench_internal_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT")
   add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS} ${arg_HOT})
-  target_link_libraries(${name} PRIVATE pixbench_internal)
+  target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:pixbench_internal>)
   set_source_files_properties(${arg_UNPARSED_ARGUMENTS}
     PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
 endfunction()
@@ -90,19 +114,28 @@ add_subdirectory(reports)
 
 # The suites and their references. Fusing a multiply with an add would change a reference's bins.
 file(GLOB algorithm_sources CONFIGURE_DEPENDS suites/*.cpp reference/*.cpp)
-add_library(pixbench_algorithms OBJECT ${algorithm_sources})
-add_library(pixbench::algorithms ALIAS pixbench_algorithms)
-target_include_directories(pixbench_algorithms PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(pixbench_algorithms
-  PUBLIC pixbench::api pixbench_registry PRIVATE pixbench_internal pixbench::aligned_code)
-target_compile_options(pixbench_algorithms PRIVATE -ffp-contract=off)
+pixbench_registering_library(algorithms ${algorithm_sources})
+target_link_libraries(pixbench_algorithms_code PRIVATE pixbench::aligned_code)
+target_compile_options(pixbench_algorithms_code PRIVATE -ffp-contract=off)
+# Users include <pixbench/suites/NAME.h>, as they do from an installation.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/pixbench")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/suites" "${PROJECT_BINARY_DIR}/include/pixbench/suites" SYMBOLIC)
+target_include_directories(pixbench_algorithms INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+file(GLOB algorithm_names RELATIVE "${PROJECT_SOURCE_DIR}/suites" suites/*.cpp)
+list(TRANSFORM algorithm_names REPLACE "\\.cpp$" "")
+set_target_properties(pixbench_algorithms PROPERTIES names "${algorithm_names}" EXPORT_PROPERTIES names)
 
-include(PixbenchCuda)
+include(Backends)
 if(PIXBENCH_BUILD_TESTS AND PIXBENCH_BUILD_EMULATOR)
   find_package(Boost CONFIG REQUIRED COMPONENTS context)
   add_subdirectory(tests/emulator)
 endif()
-add_subdirectory(variants)
+if(PIXBENCH_BUILD_VARIANTS)
+  add_subdirectory(variants)
+endif()
+if(PIXBENCH_INSTALL)
+  include(Packaging)
+endif()
 if(PIXBENCH_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

@@ -8,6 +8,9 @@ if(failed)
   return()
 endif()
 
+foreach(algorithm ${tested_elsewhere})
+  set_property(GLOBAL PROPERTY "pixbench_has_test_${algorithm}/reference/naive" TRUE)
+endforeach()
 string(REPLACE "\n" ";" names "${names}")
 foreach(name ${names})
   # Every worker holds the references, and one test of each is enough.

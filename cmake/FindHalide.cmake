@@ -1,6 +1,8 @@
-# Finds Halide's release binaries: under Halide_ROOT, in the wheel that scripts/setup installs, or
-# in the usual places. Halide's own CMake package needs CMake 3.28, which Debian 12 lacks.
-file(GLOB wheel_folders "${PROJECT_SOURCE_DIR}/.venv/lib/python*/site-packages/halide")
+# Finds Halide's release binaries: under Halide_ROOT, as a wheel in .venv or the active
+# virtual environment, or in the usual places.
+# Halide's own CMake package needs CMake 3.28, which Debian 12 lacks.
+file(GLOB wheel_folders "${PROJECT_SOURCE_DIR}/.venv/lib/python*/site-packages/halide"
+  "${CMAKE_SOURCE_DIR}/.venv/lib/python*/site-packages/halide" "$ENV{VIRTUAL_ENV}/lib/python*/site-packages/halide")
 find_path(Halide_INCLUDE_DIR Halide.h HINTS ${wheel_folders} PATH_SUFFIXES include)
 find_library(Halide_LIBRARY Halide HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
 find_library(Halide_GENGEN_LIBRARY Halide_GenGen HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
@@ -14,12 +16,5 @@ endif()
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(Halide
   REQUIRED_VARS Halide_LIBRARY Halide_GENGEN_LIBRARY Halide_INCLUDE_DIR
-  VERSION_VAR Halide_VERSION)
-
-if(Halide_FOUND AND NOT TARGET Halide::Generator)
-  add_library(Halide::Runtime INTERFACE IMPORTED)
-  target_include_directories(Halide::Runtime INTERFACE "${Halide_INCLUDE_DIR}")
-  add_library(Halide::Generator INTERFACE IMPORTED)
-  target_link_libraries(Halide::Generator
-    INTERFACE Halide::Runtime "${Halide_GENGEN_LIBRARY}" "${Halide_LIBRARY}")
-endif()
+  VERSION_VAR Halide_VERSION HANDLE_VERSION_RANGE
+  REASON_FAILURE_MESSAGE "Set Halide_ROOT, or activate a virtual environment that has the wheel halide.")

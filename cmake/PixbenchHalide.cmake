@@ -22,44 +22,54 @@ macro(_pixbench_halide_targets)
   endif()
 endmacro()
 
+# Makes pixbench_halide_headers and pixbench_halide_generator, if Halide is there. A project that has
+# found Halide's own package keeps that Halide. The arguments go to find_package.
+function(_pixbench_find_halide)
+  if(TARGET pixbench_halide_generator)
+    return()
+  endif()
+  if(TARGET Halide::Generator)
+    get_target_property(headers Halide::Runtime INTERFACE_INCLUDE_DIRECTORIES)
+    set(libraries Halide::Generator)
+  else()
+    set(CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    find_package(Halide ${ARGN} MODULE)
+    if(NOT Halide_FOUND)
+      return()
+    endif()
+    set(headers "${Halide_INCLUDE_DIR}")
+    set(libraries "${Halide_GENGEN_LIBRARY}" "${Halide_LIBRARY}")
+  endif()
+  add_library(pixbench_halide_headers INTERFACE IMPORTED GLOBAL)
+  target_include_directories(pixbench_halide_headers INTERFACE ${headers})
+  add_library(pixbench_halide_generator INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(pixbench_halide_generator INTERFACE pixbench_halide_headers ${libraries})
+endfunction()
+
 function(_pixbench_add_generator target)
   add_executable(${target} ${ARGN})
-  target_link_libraries(${target} PRIVATE Halide::Generator pixbench_internal)
+  target_link_libraries(${target} PRIVATE pixbench_halide_generator pixbench::api)
+  if(PROJECT_NAME STREQUAL "pixbench")
+    target_link_libraries(${target} PRIVATE pixbench_internal)
+  endif()
   # A generator spends its time inside libHalide.
   target_compile_options(${target} PRIVATE -O0 -g0)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-endfunction()
-
-# Makes pixbench_halide: the one runtime that all schedules share, and the code that calls them.
-function(_pixbench_add_halide_support)
-  _pixbench_halide_targets()
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
-  file(CONFIGURE OUTPUT "${folder}/no_generator.cpp" CONTENT "")
-  _pixbench_add_generator(pixbench_halide_tool "${folder}/no_generator.cpp")
-  target_precompile_headers(pixbench_halide_tool PRIVATE <Halide.h>)
-  add_custom_command(OUTPUT "${folder}/halide_runtime.o"
-    COMMAND ${halide_aligned} $<TARGET_FILE:pixbench_halide_tool> -r halide_runtime -e object -o "${folder}"
-            target=${halide_target_baseline}-cuda-opencl
-    DEPENDS pixbench_halide_tool VERBATIM)
-
-  set(sources "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../harness/halide")
-  pixbench_internal_library(pixbench_halide
-    "${sources}/halide_variant.cpp" HOT "${sources}/pipeline_call.cpp" "${sources}/runtime_hooks.cpp"
-    "${folder}/halide_runtime.o")
-  target_link_libraries(pixbench_halide
-    PUBLIC Halide::Runtime pixbench::api
-    PRIVATE pixbench_registry pixbench::aligned_code Threads::Threads ${CMAKE_DL_LIBS})
 endfunction()
 
 #[[
 pixbench_add_halide_variant(ALGORITHM/BACKEND/SCHEDULE
   WORKER name SOURCES file... GENERATOR name IDEA text TYPES type...
   [SPECIALIZE "name=value[ name=value]"...] [ROLE tuned|baseline|peer] [TYPE_PARAMETER name]
-  [DEVICE cuda|opencl])
+  [PARAMS name=value...] [LIBRARIES target...] [LEAST_SIZE WxH] [INTERLEAVED] [DEVICE cuda|opencl])
 
 Compiles a generator for each type, specialisation and instruction set, and adds it to a worker.
 - A specialisation sets GeneratorParams that are named as the suite's parameters. Other values of
   those parameters are declined.
+- PARAMS sets other GeneratorParams, such as one that picks the schedule.
+- The generator links LIBRARIES. Variants of one algorithm with the same SOURCES share one generator.
+- Outputs under LEAST_SIZE are declined, for a schedule that needs a whole vector or tile.
+- With INTERLEAVED, dimension 2 has stride 1, and dimension 0 the number of planes.
 - With several TYPES, the GeneratorParam TYPE_PARAMETER (input.type) gets each. c64 is uint64.
 - Scalar inputs get the suite's parameters of the same name, and `threads` gets the thread count.
 - Buffers get the suite's inputs and outputs in order. A pipeline whose buffers have fewer than
@@ -67,11 +77,15 @@ Compiles a generator for each type, specialisation and instruction set, and adds
 - With DEVICE, the buffers are on that device, and every stage must be scheduled there.
 #]]
 function(pixbench_add_halide_variant name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg ""
-    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER;DEVICE" "SOURCES;TYPES;SPECIALIZE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "INTERLEAVED"
+    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER;DEVICE;LEAST_SIZE" "SOURCES;TYPES;SPECIALIZE;PARAMS;LIBRARIES")
+  set(call "pixbench_add_halide_variant(${name})")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
   foreach(required WORKER GENERATOR IDEA SOURCES TYPES)
     if(NOT DEFINED arg_${required})
-      message(FATAL_ERROR "pixbench_add_halide_variant(${name}): ${required} is missing")
+      message(FATAL_ERROR "${call}: ${required} is missing")
     endif()
   endforeach()
   if(NOT name MATCHES "^([^/]+)/([^/]+/[^/]+)$")
@@ -79,12 +93,21 @@ function(pixbench_add_halide_variant name)
   endif()
   set(algorithm "${CMAKE_MATCH_1}")
   set(short_name "${CMAKE_MATCH_2}")
-  if(NOT TARGET Halide::Generator)
-    return()
+  if(NOT TARGET pixbench-worker-${arg_WORKER})
+    message(FATAL_ERROR "${call}: call pixbench_add_worker(${arg_WORKER}) first")
   endif()
-  if(NOT TARGET pixbench_halide)
-    _pixbench_add_halide_support()
+  string(JOIN _ support pixbench::halide ${arg_DEVICE})
+  if(NOT TARGET ${support})
+    message(FATAL_ERROR "${call} needs ${support}. Either pixbench was built without it, or Halide was not "
+      "found (set Halide_ROOT), or the project has not enabled CUDA before pixbench.")
   endif()
+  get_target_property(version pixbench::halide halide_version)
+  _pixbench_find_halide(${version} REQUIRED)
+  if(NOT "${arg_LEAST_SIZE}" MATCHES "^(([0-9]+)x([0-9]+))?$")
+    message(FATAL_ERROR "${call}: LEAST_SIZE is WxH, not ${arg_LEAST_SIZE}")
+  endif()
+  string(REPLACE "x" ", " least_size "${arg_LEAST_SIZE}")
+  string(TOLOWER ${arg_INTERLEAVED} interleaved)
   if(NOT arg_ROLE)
     set(arg_ROLE tuned)
   endif()
@@ -115,13 +138,19 @@ function(pixbench_add_halide_variant name)
   string(MAKE_C_IDENTIFIER "${algorithm}_${arg_SOURCES}_generator" generator)
   if(NOT TARGET ${generator})
     _pixbench_add_generator(${generator} ${arg_SOURCES})
-    target_precompile_headers(${generator} REUSE_FROM pixbench_halide_tool)
+    target_link_libraries(${generator} PRIVATE ${arg_LIBRARIES})
+    if(PROJECT_NAME STREQUAL "pixbench")
+      target_precompile_headers(${generator} REUSE_FROM pixbench_halide_tool)
+    endif()
   endif()
 
   set(objects "")
   set(declarations "")
   set(pipelines "")
   foreach(type IN LISTS arg_TYPES)
+    if(NOT halide_type_${type})
+      message(FATAL_ERROR "${call}: ${type} is none of u8, u16, s16, u32, f32 and c64")
+    endif()
     foreach(specialisation IN LISTS arg_SPECIALIZE)
       separate_arguments(settings UNIX_COMMAND "${specialisation}")
       list(TRANSFORM settings REPLACE "^([^=]+)=(.*)$" "{\"\\1\", \\2}" OUTPUT_VARIABLE fixed)
@@ -136,7 +165,7 @@ function(pixbench_add_halide_variant name)
           BYPRODUCTS "${folder}/${function}.stmt"
           COMMAND ${halide_aligned} $<TARGET_FILE:${generator}>
                   -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
-                  target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings}
+                  target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings} ${arg_PARAMS}
           DEPENDS ${generator}
           COMMENT "Compiling the Halide pipeline ${function}" VERBATIM)
         if(arg_DEVICE)
@@ -154,7 +183,7 @@ function(pixbench_add_halide_variant name)
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/halide_variant.cpp.in" "${folder}/variant.cpp" @ONLY)
   add_library(${id}_pipelines STATIC ${objects})
   set_target_properties(${id}_pipelines PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(${id}_pipelines INTERFACE pixbench_halide)
+  target_link_libraries(${id}_pipelines INTERFACE ${support})
   target_sources(pixbench-worker-${arg_WORKER} PRIVATE "${folder}/variant.cpp")
   target_link_libraries(pixbench-worker-${arg_WORKER} PRIVATE ${id}_pipelines)
 endfunction()

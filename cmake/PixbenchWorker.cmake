@@ -1,6 +1,12 @@
 set(PIXBENCH_GATE_BASE "" CACHE PATH "A build with workers, against which `ctest -L perf` gates this one")
 set(PIXBENCH_GATE_FLAGS "" CACHE STRING "Further arguments of that gate, as a list")
 
+# CMake 3.25.1, which Debian 12 has, does not know nvcc's flag for the standard of the headers.
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+endif()
+
 # One test gates all workers, so that false alarms are controlled across all of their cases.
 function(_pixbench_add_to_gate_test worker)
   if(NOT TARGET pixbench_gate_test)
@@ -19,16 +25,25 @@ include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AddGateTest.cmake]])
   set_property(TARGET pixbench_gate_test APPEND PROPERTY workers "$<TARGET_FILE:${worker}>")
 endfunction()
 
-# Does nothing to a library that this build does not compile.
-function(_pixbench_align_code library)
-  if(TARGET ${library})
+#[[
+pixbench_align_code(TARGET...)
+
+Compiles these targets with the flags of pixbench::aligned_code, without making them depend on
+pixbench. It passes over libraries that this build does not compile.
+#]]
+function(pixbench_align_code)
+  foreach(library IN LISTS ARGN)
+    if(NOT TARGET ${library})
+      continue()
+    endif()
     get_target_property(name ${library} NAME)
     get_target_property(type ${library} TYPE)
     get_target_property(imported ${library} IMPORTED)
+    get_target_property(flags pixbench::aligned_code INTERFACE_COMPILE_OPTIONS)
     if(NOT imported AND NOT type STREQUAL "INTERFACE_LIBRARY")
-      target_compile_options(${name} PRIVATE $<TARGET_PROPERTY:pixbench::aligned_code,INTERFACE_COMPILE_OPTIONS>)
+      target_compile_options(${name} PRIVATE "${flags}")
     endif()
-  endif()
+  endforeach()
 endfunction()
 
 #[[
@@ -64,16 +79,18 @@ function(pixbench_add_worker name)
   add_executable(${target} ${arg_SOURCES} "${folder}/build_facts.cpp")
   add_dependencies(${target} ${target}-source)
   target_link_libraries(${target}
-    PRIVATE ${arg_LIBRARIES} pixbench::api pixbench::aligned_code pixbench_worker_main)
-
-  foreach(library IN LISTS arg_LIBRARIES)
-    _pixbench_align_code(${library})
-  endforeach()
+    PRIVATE ${arg_LIBRARIES} pixbench::api pixbench::aligned_code pixbench::worker)
+  pixbench_align_code(${arg_LIBRARIES})
 
   if(NOT arg_NO_TESTS)
+    set(tested_elsewhere "")
+    if(NOT PROJECT_NAME STREQUAL "pixbench")
+      get_target_property(tested_elsewhere pixbench::algorithms names)
+    endif()
     file(GENERATE OUTPUT "${folder}/tests.cmake" CONTENT "
 set(worker [[$<TARGET_FILE:${target}>]])
 set(driver [[$<TARGET_FILE:pixbench::driver>]])
+set(tested_elsewhere [[${tested_elsewhere}]])
 include([[${here}/DiscoverVariants.cmake]])
 ")
     set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${folder}/tests.cmake")

@@ -10,7 +10,7 @@ namespace pixbench {
 
 const Codecs& codecs() {
   static const Codecs* const loaded = [] {
-    const auto module = installation_folder() / "lib" / "libpixbench-codecs.so";
+    const auto module = installation_folder() / "lib/pixbench/libpixbench-codecs.so";
     void* handle = dlopen(module.c_str(), RTLD_LAZY);
     void* entry = handle == nullptr ? nullptr : dlsym(handle, "pixbench_codecs");
     if (entry == nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "datasets/image.h"
 
@@ -15,12 +16,14 @@ class Codecs {
     /// The value of white in an integer file, which PNM lets differ from the type's greatest.
     int full_scale = 0;
     bool rgb = false;
+    /// What was done to the samples that the file holds.
+    std::vector<std::string> steps{};
   };
 
   virtual ~Codecs() = default;
 
-  /// PNG, JPEG, TIFF or PNM, told by content.
-  [[nodiscard]] virtual Decoded read(const std::string& path) const = 0;
+  /// PNG, JPEG, TIFF or PNM, told by content. It refuses to take more memory than `room_bytes`.
+  [[nodiscard]] virtual Decoded read(const std::string& path, std::int64_t room_bytes) const = 0;
 
   /// Keeps every bit. Three planes are written as RGB, any other number as pages.
   virtual void write_tiff(const std::string& path, const ConstView& pixels) const = 0;

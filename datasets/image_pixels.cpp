@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "datasets/codecs.h"
-
 namespace pixbench {
 namespace {
 
@@ -20,7 +18,7 @@ int64_t mirrored(int64_t index, int64_t length) {
 }
 
 bool takes_luma(const ImageFile& file, int64_t planes) {
-  return file.rgb && file.image.shape().planes == 3 && planes == 1;
+  return file.rgb && file.shape.planes == 3 && planes == 1;
 }
 
 template <class T>
@@ -52,13 +50,14 @@ To convert(From value, int full_scale) {
 }
 
 std::string describe_values(const ImageFile& file, PixelType to) {
-  const PixelType from = file.image.shape().type;
+  const PixelType from = file.shape.type;
   const int64_t white = with_pixel_type(to, []<class T>(T) -> int64_t {
     if constexpr (std::is_integral_v<T>) return std::numeric_limits<T>::max();
     return 1;
   });
   const int64_t file_white = is_floating(from) ? 1 : file.full_scale;
-  if (from == to) return {};
+  if (from == to)
+    return white == file_white ? "" : fmt::format("values kept, with white at {}", file_white);
   std::string rule = "n";
   if (white != 1 && white % file_white == 0) {
     rule += fmt::format(" x {}", white / file_white);
@@ -66,37 +65,15 @@ std::string describe_values(const ImageFile& file, PixelType to) {
     rule += white == 1 ? fmt::format(" / {}", file_white)
                        : fmt::format(" x {} / {}", white, file_white);
   }
-  return fmt::format("{} to {} as {}", type_name(from), type_name(to), rule);
+  return fmt::format("{} to {} as {}", type_name(from), type_name(to), rule) +
+         (is_floating(from) && !is_floating(to) ? " after clamping to [0, 1]" : "");
 }
 
 }  // namespace
 
-ImageFile load_image_file(const std::string& path, std::optional<int> bits) {
-  Codecs::Decoded decoded = codecs().read(path);
-  ImageFile file{path, std::move(decoded.image), decoded.full_scale, decoded.rgb};
-  const Shape& shape = file.image.shape();
-  if (bits && shape.type != PixelType::u16)
-    throw InputError(
-        fmt::format("--bits is for 16-bit files, and {} is {}", path, type_name(shape.type)));
-  if (bits) file.full_scale = (1 << *bits) - 1;
-  with_sample_type(shape.type, [&]<class T>(T) {
-    for (const T value : std::span(file.image.view().row<T>(0), shape.pixels())) {
-      if constexpr (std::is_integral_v<T>) {
-        if (value > file.full_scale) {
-          throw InputError(fmt::format("{} holds the value {}, but {} allows at most {}", path,
-                                       value, bits ? "--bits" : "its header", file.full_scale));
-        }
-      } else if (!std::isfinite(value)) {
-        file.content =
-            std::max(file.content, std::isnan(value) ? Domain::with_nans : Domain::with_infinities);
-      }
-    }
-  });
-  return file;
-}
-
 void fill_from_image(const ImageFile& file, const View& band, int64_t first_row) {
-  const ConstView source = file.image.view();
+  const std::shared_ptr<const Image> pixels = file.pixels();
+  const ConstView source = pixels->view();
   const bool as_luma = takes_luma(file, band.planes);
   with_sample_type(source.type, [&]<class From>(From) {
     with_pixel_type(band.type, [&]<class To>(To) {
@@ -118,8 +95,8 @@ void fill_from_image(const ImageFile& file, const View& band, int64_t first_row)
 }
 
 std::string describe_conversion(const ImageFile& file, const Shape& shape) {
-  const Shape& own = file.image.shape();
-  std::vector<std::string> steps;
+  const Shape& own = file.shape;
+  std::vector<std::string> steps = file.decoding;
   if (takes_luma(file, shape.planes)) {
     steps.emplace_back("RGB to luma");
   } else if (own.planes != shape.planes) {

@@ -13,6 +13,9 @@ inline constexpr std::int64_t longest_side = std::int64_t{1} << 24;
 inline constexpr std::int64_t largest_plane = (std::int64_t{1} << 32) - 1;
 inline constexpr std::int64_t most_planes = std::int64_t{1} << 16;
 
+inline constexpr std::int64_t largest_pad = std::int64_t{1} << 32;
+inline constexpr std::int64_t largest_offset = std::int64_t{1} << 20;
+
 inline void require_within_limits(const Shape& shape) {
   if (shape.width < 1 || shape.height < 1 || shape.width > longest_side ||
       shape.height > longest_side) {
@@ -24,6 +27,14 @@ inline void require_within_limits(const Shape& shape) {
   if (shape.planes < 1 || shape.planes > most_planes) {
     throw InputError(fmt::format("an image must have from 1 to {} planes", most_planes));
   }
+}
+
+/// Decoding holds the pixels twice. Checks the limits too.
+inline void require_room_to_decode(const Shape& shape, std::int64_t room_bytes) {
+  require_within_limits(shape);
+  if (2 * shape.bytes() <= room_bytes) return;
+  throw InputError(fmt::format("decoding it needs {} MB of memory, and {} MB are available",
+                               2 * shape.bytes() / 1'000'000, room_bytes / 1'000'000));
 }
 
 }  // namespace pixbench

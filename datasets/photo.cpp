@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "datasets/input_hash.h"
 #include "datasets/installation.h"
 #include "datasets/levels.h"
 
@@ -18,15 +17,14 @@ constexpr std::uint64_t pinned_hash = 0x6b707a9d181d296e;
 
 ImageFile load_photograph() {
   const char* chosen = std::getenv("PIXBENCH_PHOTO");
-  const std::filesystem::path bundled = installation_folder() / "share" / "flower.png";
+  const std::filesystem::path bundled = installation_folder() / "share/pixbench/flower.png";
   std::string path = std::filesystem::exists(bundled) ? bundled.string() : packaged_path;
   if (chosen != nullptr) path = chosen;
   try {
     ImageFile file = load_image_file(path);
-    const std::uint64_t hash = hash_band(file.image.view());
-    if (hash != pinned_hash) {
-      throw InputError(
-          fmt::format("the pixels of {} hash to {:016x}, not {:016x}", path, hash, pinned_hash));
+    if (file.hash != pinned_hash) {
+      throw InputError(fmt::format("the pixels of {} hash to {:016x}, not {:016x}", path, file.hash,
+                                   pinned_hash));
     }
     return file;
   } catch (const InputError& error) {

@@ -6,23 +6,32 @@ target_link_libraries(pixbench_stats PRIVATE Boost::headers)
 pixbench_internal_library(pixbench_common
   cases/case.cpp cases/catalog.cpp cases/check_sweeps.cpp cases/expand.cpp cases/names.cpp
   cases/overrides.cpp cases/parameters.cpp cases/selection.cpp cases/spellings.cpp
-  check/placement.cpp check/workload.cpp
+  check/placement.cpp
   cli/config_file.cpp cli/selection_flags.cpp
-  protocol/channel.cpp protocol/messages.cpp protocol/steps.cpp
-  system/host.cpp
-  HOT check/compare.cpp check/guarded_image.cpp)
+  protocol/channel.cpp protocol/messages.cpp protocol/steps.cpp protocol/validation.cpp
+  system/cgroup.cpp system/host.cpp
+  HOT check/compare.cpp check/guarded_image.cpp check/workload.cpp)
 target_link_libraries(pixbench_common
   PUBLIC pixbench_datasets Boost::headers CLI11::CLI11
-  PRIVATE pixbench_json tomlplusplus::tomlplusplus)
+  PRIVATE pixbench_files tomlplusplus::tomlplusplus)
 target_compile_definitions(pixbench_common PUBLIC PIXBENCH_VERSION="${PROJECT_VERSION}")
 
-pixbench_internal_library(pixbench_worker
+pixbench_internal_library(pixbench_serving
   cli/worker_command_line.cpp
-  worker/by_hand.cpp worker/fault_report.cpp worker/heap.cpp worker/roof.cpp worker/session.cpp
+  worker/by_hand.cpp worker/fault_report.cpp worker/forks.cpp worker/heap.cpp worker/roof.cpp worker/session.cpp
   HOT worker/cpu_device.cpp worker/floor.cpp worker/thread_pool.cpp)
-target_link_libraries(pixbench_worker
+target_link_libraries(pixbench_serving
   PUBLIC pixbench_common pixbench_registry Threads::Threads
   PRIVATE benchmark::benchmark pixbench::aligned_code)
+
+# All of a worker but its suites and variants, as one archive that can be installed.
+pixbench_public_library(worker STATIC worker/main.cpp)
+foreach(part serving common registry datasets files)
+  target_sources(pixbench_worker PRIVATE $<TARGET_OBJECTS:pixbench_${part}>)
+endforeach()
+target_link_libraries(pixbench_worker PRIVATE
+  $<BUILD_INTERFACE:pixbench_serving> $<BUILD_INTERFACE:pixbench_internal>
+  benchmark::benchmark fmt::fmt tomlplusplus::tomlplusplus PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS})
 
 # The loops that measure the machine's limits, once for each instruction set.
 function(add_limit_loops isa)
@@ -32,6 +41,7 @@ function(add_limit_loops isa)
   target_compile_definitions(${target} PRIVATE
     PIXBENCH_LINE_MOVER=move_lines_${isa} PIXBENCH_MULTIPLY_ADD=multiply_add_${isa})
   target_compile_options(${target} PRIVATE -ffp-contract=fast ${ARGN})
+  target_sources(pixbench_serving PRIVATE $<TARGET_OBJECTS:${target}>)
   target_sources(pixbench_worker PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 add_limit_loops(baseline)
@@ -40,25 +50,27 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_limit_loops(avx512 -mavx512f)
 endif()
 
-pixbench_internal_library(pixbench_worker_main worker/main.cpp)
-target_link_libraries(pixbench_worker_main PRIVATE pixbench_worker)
-
 pixbench_batched_library(pixbench_driver
   driver/apply_command.cpp driver/arena.cpp driver/check_command.cpp driver/checker.cpp
+  driver/checkpoints.cpp driver/child_process.cpp
   driver/compare_command.cpp driver/console.cpp driver/fleet.cpp driver/heading.cpp
   driver/history_commands.cpp driver/interrupt.cpp driver/list_command.cpp driver/machine.cpp
   driver/race.cpp driver/replay.cpp driver/report_command.cpp driver/roofs.cpp driver/roster.cpp
   driver/run_command.cpp driver/thumbnails.cpp driver/worker_process.cpp
-  gate/docket.cpp gate/gate_command.cpp gate/hearing.cpp gate/pair.cpp gate/trial.cpp)
+  gate/benchmark_gate.cpp gate/benchmark_program.cpp gate/contest.cpp gate/docket.cpp
+  gate/hearing.cpp gate/pair.cpp gate/worker_gate.cpp)
 target_link_libraries(pixbench_driver PUBLIC pixbench_common pixbench_reports)
 
-add_executable(pixbench
-  cli/driver_command_line.cpp cli/gate_flags.cpp cli/main.cpp cli/scope_flags.cpp cli/stored_flags.cpp)
+pixbench_batched_library(pixbench_command_line
+  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp)
+target_link_libraries(pixbench_command_line PUBLIC pixbench_driver)
+
+add_executable(pixbench cli/main.cpp)
 add_executable(pixbench::driver ALIAS pixbench)
-target_link_libraries(pixbench PRIVATE pixbench_driver pixbench_internal)
-pixbench_batch_sources(pixbench)
+set_target_properties(pixbench PROPERTIES EXPORT_NAME driver)
+target_link_libraries(pixbench PRIVATE pixbench_command_line pixbench_internal)
 
 # These only parse flags, with templates that are slow to optimise.
-target_compile_options(pixbench PRIVATE -O0)
+target_compile_options(pixbench_command_line PRIVATE -O0)
 set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
   PROPERTIES COMPILE_OPTIONS -O0)

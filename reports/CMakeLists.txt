@@ -8,11 +8,13 @@ foreach(file IN LISTS asset_files)
 endforeach()
 configure_file(page_assets.cpp.in page_assets.cpp @ONLY)
 
-pixbench_internal_library(pixbench_json HOT json_parser.cpp)
-target_link_libraries(pixbench_json PUBLIC nlohmann_json::nlohmann_json PRIVATE PkgConfig::RAPIDJSON)
+# What workers need too.
+pixbench_internal_library(pixbench_files files.cpp HOT json_parser.cpp)
+target_link_libraries(pixbench_files
+  PUBLIC nlohmann_json::nlohmann_json PRIVATE Boost::headers PkgConfig::RAPIDJSON PkgConfig::XXHASH)
 
 pixbench_batched_library(pixbench_reports
-  benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp files.cpp html_report.cpp log_plot.cpp
+  benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp html_report.cpp log_plot.cpp
   matching.cpp page.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp text.cpp timestamp.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
   compare/best_variants.cpp compare/comparison.cpp compare/comparison_charts.cpp compare/comparison_data.cpp
@@ -22,5 +24,5 @@ pixbench_batched_library(pixbench_reports
   history/findings.cpp history/history.cpp history/history_json.cpp history/history_site.cpp
   history/history_text.cpp history/store.cpp)
 target_link_libraries(pixbench_reports
-  PUBLIC pixbench_json pixbench_stats
+  PUBLIC pixbench_files pixbench_stats
   PRIVATE Boost::headers Mustache::Mustache PkgConfig::GLIB PkgConfig::XXHASH Threads::Threads)

@@ -61,7 +61,7 @@ Row row_from_json(const Json& in) {
     row.outcome = {Status::crashed, "it reported an error: " + text_at(in, "error_message")};
   } else if (in.value("skipped", Json()) == true) {
     row.outcome = Outcome::decline("it skipped itself: " + text_at(in, "skip_message"));
-  } else if (!is_plausible(row.seconds)) {
+  } else if (!is_plausible_time(row.seconds)) {
     row.outcome = Outcome::decline("its real_time is no positive number");
   }
   return row;
@@ -89,13 +89,8 @@ void find_unmarked_aggregates(std::vector<Row>& rows) {
 }
 
 Result result_of(const std::vector<const Row*>& rows) {
-  const std::string& name = rows.front()->name;
-  Result result{.variant = name,
-                .role = "unchecked",
-                .worker = "benchmark",
-                .algorithm = name.substr(0, name.find('/')),
-                .shape = {PixelType::u8, 1, 1},
-                .outcome = Outcome::decline("it has no repetition, median or mean")};
+  Result result = benchmark_subject(rows.front()->name);
+  result.outcome = Outcome::decline("it has no repetition, median or mean");
   for (const char* aggregate : {"", "median", "mean"}) {
     for (const Row* row : rows) {
       if (row->aggregate != aggregate) continue;
@@ -146,6 +141,18 @@ Run heading_of(const Json& context) {
 
 }  // namespace
 
+Result benchmark_subject(const std::string& name) {
+  return {.variant = name,
+          .role = std::string(unchecked_role),
+          .worker = "benchmark",
+          .algorithm = name.substr(0, name.find('/')),
+          .shape = {PixelType::u8, 1, 1}};
+}
+
+std::string numbered_name(const std::string& name, int use) {
+  return use == 1 ? name : fmt::format("{} #{}", name, use);
+}
+
 Run run_from_benchmark_json(const Json& in) {
   std::vector<Row> rows = read_each(in, "benchmarks", "benchmark", row_from_json);
   find_unmarked_aggregates(rows);
@@ -171,9 +178,9 @@ Run run_from_benchmark_json(const Json& in) {
     Result& result = run.results.emplace_back(result_of(benchmark));
     if (const int use = ++uses[result.variant]; use > 1) {
       run.warnings.push_back(
-          fmt::format("another benchmark is also named {0}, so this one is shown as {0} #{1}",
-                      result.variant, use));
-      result.variant += fmt::format(" #{}", use);
+          fmt::format("another benchmark is also named {0}, so this one is shown as {1}",
+                      result.variant, numbered_name(result.variant, use)));
+      result.variant = numbered_name(result.variant, use);
     }
   }
   if (benchmarks.empty()) run.warnings.emplace_back("the file holds no benchmarks");

@@ -8,6 +8,12 @@
 
 namespace pixbench {
 
+/// A result that has just its name.
+Result benchmark_subject(const std::string& name);
+
+/// What the second benchmark of one name is called, and so on. `use` counts from 1.
+std::string numbered_name(const std::string& name, int use);
+
 /// An unchecked run with one result for each benchmark, whose name is its variant.
 Run run_from_benchmark_json(const nlohmann::json& in);
 

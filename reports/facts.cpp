@@ -16,6 +16,7 @@ Facts facts_of(const Run& run) {
   add("Command", fmt::format("{}", fmt::join(run.command, " ")));
   if (run.checked) add("Seed", std::to_string(run.seed));
   add("CPU", fmt::format("{}, {}", machine.cpu, counted(machine.cores, "usable core")));
+  if (machine.cpu_quota) add("CPU quota", fmt::format("{:g} CPUs", *machine.cpu_quota));
   add("Instruction sets", fmt::format("{}", fmt::join(machine.isas, ", ")));
   if (machine.cache_bytes > 0)
     add("Largest cache",
@@ -41,7 +42,10 @@ Facts build_facts_of(const Source& source, const std::map<std::string, Build>& w
         "Source", fmt::format("{} on {}{}", *source.commit, source.branch.value_or("no branch"),
                               source.dirty ? ", with uncommitted changes" : ""));
   }
-  for (const auto& [name, build] : workers) facts.emplace_back("Worker " + name, build_text(build));
+  for (const auto& [name, build] : workers) {
+    if (!build.compiler.empty() || !build.libraries.empty())
+      facts.emplace_back("Worker " + name, build_text(build));
+  }
   return facts;
 }
 

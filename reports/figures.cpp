@@ -38,6 +38,7 @@ FigureTexts figure_texts(const Result& result) {
     notes.emplace_back("includes launch gaps");
   for (const std::string& cause : result.device_state.throttling)
     notes.push_back("throttled: " + cause);
+  if (result.throttled_s > 0) notes.emplace_back("throttled by the CPU quota");
   if (result.isa_asked && !result.isa && result.role != "reference" && !result.device)
     notes.emplace_back("not limited by --isa");
   if (std::ssize(result.samples_s) < result.samples_asked)

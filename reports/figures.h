@@ -9,6 +9,9 @@
 
 namespace pixbench {
 
+/// From a picosecond to some decades.
+inline bool is_plausible_time(double seconds) { return seconds >= 1e-12 && seconds <= 1e9; }
+
 /// What follows from an ok result's samples. Rates are of the best time.
 struct Figures {
   Summary times;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -10,9 +11,13 @@
 #include <memory>
 #include <random>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <pixbench/error.h>
+
+#include "harness/system/descriptor.h"
 
 namespace pixbench {
 namespace {
@@ -28,12 +33,11 @@ fs::path temporary_beside(const fs::path& path) {
 }
 
 /// `shown` is the name that the user knows.
-void write_through_to_disk(const fs::path& path, const std::string& content,
-                           const fs::path& shown) {
+void write_bytes(const fs::path& path, const std::string& content, const fs::path& shown) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wbe"),
                                                              std::fclose);
   if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
-      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
+      std::fflush(file.get()) != 0) {
     throw InputError(fmt::format("cannot write {}: {}", shown.string(), std::strerror(errno)));
   }
 }
@@ -56,7 +60,7 @@ void make_folder(const fs::path& folder) {
 void require_writable_folder(const fs::path& folder, const std::vector<std::string>& names) {
   make_folder(folder);
   const RemovedAtExit probe{temporary_beside(folder / "probe")};
-  write_through_to_disk(probe.path, "probe", folder);
+  write_bytes(probe.path, "probe", folder);
   for (const std::string& name : names) {
     if (fs::is_directory(folder / name))
       throw InputError(fmt::format("cannot write {}: it is a folder", (folder / name).string()));
@@ -66,14 +70,17 @@ void require_writable_folder(const fs::path& folder, const std::vector<std::stri
 void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
   const RemovedAtExit temporary{temporary_beside(path)};
   write(temporary.path);
+  // Some file systems tell of a full disk only now, and a power cut must not leave an empty file.
+  const Descriptor written(open(temporary.path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (fsync(written.get()) != 0)
+    throw InputError(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
   std::error_code cause;
   fs::rename(temporary.path, path, cause);
   if (cause) throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
 }
 
 void write_file(const fs::path& path, const std::string& content) {
-  replace_file(path,
-               [&](const fs::path& temporary) { write_through_to_disk(temporary, content, path); });
+  replace_file(path, [&](const fs::path& temporary) { write_bytes(temporary, content, path); });
 }
 
 std::string read_file(const fs::path& path) {
@@ -88,6 +95,29 @@ std::string read_file(const fs::path& path) {
   std::string content(size, '\0');
   if (!file.read(content.data(), std::ssize(content))) throw failure(std::strerror(errno));
   return content;
+}
+
+std::string read_text_file(const fs::path& path) {
+  std::string bytes = read_file(path);
+  const bool big_endian = bytes.starts_with("\xfe\xff");
+  if (!big_endian && !bytes.starts_with("\xff\xfe")) return bytes;
+  std::u16string units(bytes.size() / 2, 0);
+  if (big_endian) {
+    swab(bytes.data(), units.data(), 2 * std::ssize(units));
+  } else {
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+  }
+  return boost::locale::conv::utf_to_utf<char>(units);
+}
+
+std::string hash_file(const fs::path& path) {
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
+                                                                       XXH3_freeState);
+  XXH3_64bits_reset(state.get());
+  std::ifstream file(path, std::ios::binary);
+  for (std::array<char, 65536> bytes{}; file.read(bytes.data(), bytes.size()).gcount() > 0;)
+    XXH3_64bits_update(state.get(), bytes.data(), file.gcount());
+  return fmt::format("{:016x}", XXH3_64bits_digest(state.get()));
 }
 
 }  // namespace pixbench

@@ -25,4 +25,10 @@ void write_file(const std::filesystem::path& path, const std::string& content);
 /// Refuses a file of more than 256 MB unread.
 std::string read_file(const std::filesystem::path& path);
 
+/// As `read_file`, but turns UTF-16 with a byte-order mark, as PowerShell writes it, into UTF-8.
+std::string read_text_file(const std::filesystem::path& path);
+
+/// Of as much as can be read.
+std::string hash_file(const std::filesystem::path& path);
+
 }  // namespace pixbench

@@ -21,9 +21,9 @@ std::string with_params(std::string key, const ParamValues& params) {
 std::string pixels_key(const Result& result) {
   const Shape& shape = result.shape;
   return fmt::format("{}\n{} {} {}x{}x{} {}\n",
-                     result.role == "unchecked" ? result.variant : result.algorithm,
-                     result.revision, type_name(shape.type), shape.width, shape.height,
-                     shape.planes, result.input_hash);
+                     result.checked() ? result.algorithm : result.variant, result.revision,
+                     type_name(shape.type), shape.width, shape.height, shape.planes,
+                     result.input_hash);
 }
 
 std::string manner_key(const Result& result) {

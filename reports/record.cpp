@@ -34,7 +34,7 @@ fs::path record_file(const fs::path& file_or_folder) {
 }
 
 Record read_record(const fs::path& file) {
-  return parse_file(file, read_file(file), record_from_json);
+  return parse_file(file, read_text_file(file), record_from_json);
 }
 
 void write_benchmark_file(const fs::path& file, const Run& run) {

@@ -74,6 +74,8 @@ struct Machine {
   std::string id;
   std::string cpu;
   int cores = 0;
+  /// In CPUs, if a cgroup sets one.
+  std::optional<double> cpu_quota;
   std::vector<std::string> isas;
   std::int64_t cache_bytes = 0;
   std::string kernel;
@@ -103,6 +105,8 @@ struct Build {
   bool optimised = true;
   std::map<std::string, std::string> libraries;
 };
+
+inline constexpr std::string_view unchecked_role = "unchecked";
 
 /// One variant on one case.
 struct Result {
@@ -145,8 +149,15 @@ struct Result {
   /// Runs in each sample.
   std::int64_t batch = 1;
   std::optional<double> floor_s;
+  /// For how long a CPU quota held the cgroup's threads back during the samples.
+  double throttled_s = 0;
+  /// The variant's own figures.
+  std::map<std::string, double> counters;
   /// Its clock is the result's.
   DeviceState device_state;
+
+  /// False for a Google Benchmark, which has a name and no case.
+  [[nodiscard]] bool checked() const { return role != unchecked_role; }
 };
 
 struct Thumbnail {
@@ -158,6 +169,8 @@ struct Thumbnail {
 
 struct AlgorithmNotes {
   std::string summary;
+  /// What each counter means.
+  std::map<std::string, std::string> counters;
   std::string pictured_case;
   std::vector<Thumbnail> thumbnails;
 };
@@ -169,6 +182,8 @@ struct Run {
   bool checked = true;
   std::string started;
   double duration_s = 0;
+  /// As a result's, over the whole run.
+  double throttled_s = 0;
   std::vector<std::string> command;
   std::uint64_t seed = 1;
   Machine machine;

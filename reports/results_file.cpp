@@ -16,6 +16,8 @@ void visit_measured_fields(AnyResult& result, Visit visit) {
     visit("samples_asked", result.samples_asked);
     visit("batch", result.batch);
     visit("floor_s", result.floor_s);
+    visit("throttled_s", result.throttled_s);
+    visit("counters", result.counters);
     if (result.device) {
       visit("upload_s", result.device_state.upload_s);
       visit("download_s", result.device_state.download_s);
@@ -53,10 +55,10 @@ Result result_from_json(const Json& in) {
   visit_measured_fields(result, field_reader(in));
   if (result.outcome.ok() &&
       (result.samples_s.empty() ||
-       !std::all_of(result.samples_s.begin(), result.samples_s.end(), is_plausible))) {
+       !std::all_of(result.samples_s.begin(), result.samples_s.end(), is_plausible_time))) {
     throw InputError("it is ok, so samples_s must hold positive times");
   }
-  if (result.floor_s && !is_plausible(*result.floor_s)) result.floor_s.reset();
+  if (result.floor_s && !is_plausible_time(*result.floor_s)) result.floor_s.reset();
   return result;
 }
 

@@ -2,10 +2,10 @@
 
 namespace pixbench {
 
-PIXBENCH_JSON_STRUCT(Machine, id, cpu, cores, isas, cache_bytes, kernel, governor, turbo, gpus,
-                     roofs, name)
+PIXBENCH_JSON_STRUCT(Machine, id, cpu, cores, cpu_quota, isas, cache_bytes, kernel, governor, turbo,
+                     gpus, roofs, name)
 PIXBENCH_JSON_STRUCT(Thumbnail, name, file)
-PIXBENCH_JSON_STRUCT(AlgorithmNotes, summary, pictured_case, thumbnails)
+PIXBENCH_JSON_STRUCT(AlgorithmNotes, summary, counters, pictured_case, thumbnails)
 
 namespace {
 
@@ -47,6 +47,7 @@ void visit_heading_fields(AnyRun& run, Visit visit) {
   visit("checked", run.checked);
   visit("started", run.started);
   visit("duration_s", run.duration_s);
+  visit("throttled_s", run.throttled_s);
   visit("command", run.command);
   visit("seed", run.seed);
   visit("machine", run.machine);

@@ -63,7 +63,7 @@ auto parse_file(const std::filesystem::path& file, const std::string& text, Conv
 
 void require_fields(const Json& in, std::initializer_list<const char*> names);
 
-/// Whether a time or a ratio is positive, and of a size that arithmetic can bear.
+/// Whether a ratio is positive, and of a size that arithmetic can bear.
 inline bool is_plausible(double value) { return value >= 1e-15 && value <= 1e15; }
 
 /// All of a run but its results, and the `format`.

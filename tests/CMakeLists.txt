@@ -11,6 +11,9 @@ set_target_properties(pixbench-worker-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 
 pixbench_add_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES pixbench_internal NO_TESTS)
 set_target_properties(pixbench-worker-scripted PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+add_executable(scripted_benchmarks workers/scripted_benchmarks.cpp)
+target_link_libraries(scripted_benchmarks PRIVATE pixbench_internal benchmark::benchmark)
+set_target_properties(scripted_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 add_subdirectory(calibration)
 
 if(TARGET pixbench::cuda)
@@ -31,7 +34,7 @@ endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp reference/*_test.cpp)
 add_test_program(unit_tests unit ${unit_sources})
-target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_worker pixbench_reports rapidcheck PkgConfig::GLIB)
+target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_serving  pixbench_reports rapidcheck PkgConfig::GLIB)
 
 find_package(OpenCV)
 if(OpenCV_FOUND AND PIXBENCH_WITH_OPENCV)
@@ -39,20 +42,47 @@ if(OpenCV_FOUND AND PIXBENCH_WITH_OPENCV)
   target_link_libraries(unit_tests PRIVATE OpenCV::imgproc)
 endif()
 
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
-add_test_program(driver_tests driver ${driver_sources} support/programs.cpp)
-target_link_libraries(driver_tests PRIVATE pixbench_common pixbench_reports valijson PkgConfig::GLIB PkgConfig::VIPS)
-target_compile_definitions(driver_tests PRIVATE
+add_library(program_tests STATIC support/programs.cpp)
+target_link_libraries(program_tests PUBLIC pixbench_common pixbench_reports GTest::gmock PRIVATE pixbench_internal valijson)
+target_compile_options(program_tests PRIVATE -O0)
+target_compile_definitions(program_tests PUBLIC
   PIXBENCH_BIN="${PROJECT_BINARY_DIR}/bin" PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
-  PIXBENCH_FAULTY_WORKER="$<TARGET_FILE:pixbench-worker-faulty>"
-  PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>" PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}")
-add_dependencies(driver_tests programs pixbench-worker-faulty pixbench-worker-scripted)
+  PIXBENCH_FAULTY_WORKER="$<TARGET_FILE:pixbench-worker-faulty>")
+add_dependencies(program_tests programs pixbench-worker-faulty)
+
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
+add_test_program(driver_tests driver ${driver_sources})
+target_link_libraries(driver_tests PRIVATE program_tests PkgConfig::GLIB PkgConfig::TIFF PkgConfig::VIPS)
+target_compile_definitions(driver_tests PRIVATE PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}"
+  PIXBENCH_SCRIPTED_BENCHMARKS="$<TARGET_FILE:scripted_benchmarks>"
+  PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")
+add_dependencies(driver_tests pixbench-worker-scripted scripted_benchmarks)
+
+add_subdirectory(fuzz)
+
+add_test(NAME interface.is_as_recorded COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B
+  "${CMAKE_CURRENT_SOURCE_DIR}/interface/surface.py" $<TARGET_FILE:pixbench> $<TARGET_FILE:pixbench-worker-cpu>)
+set_tests_properties(interface.is_as_recorded PROPERTIES LABELS package)
+
+# A sanitized library does not link into a user's plain build.
+if(PIXBENCH_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_test_program(package_tests package package/package_test.cpp)
+  target_link_libraries(package_tests PRIVATE program_tests)
+  target_compile_definitions(package_tests PRIVATE PIXBENCH_CMAKE="${CMAKE_COMMAND}"
+    PIXBENCH_HALIDE_ROOT="$<$<TARGET_EXISTS:pixbench::halide>:${Halide_INCLUDE_DIR}/..>")
+endif()
 
 add_test(NAME pages.in_chromium COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py")
 set_tests_properties(pages.in_chromium PROPERTIES LABELS pages SKIP_RETURN_CODE 77
   ENVIRONMENT "PIXBENCH=$<TARGET_FILE:pixbench>;PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
 
 if(TARGET pixbench_emulator)
+  # No other test runs the example's kernel on a machine without a card.
+  set(example "${PROJECT_SOURCE_DIR}/examples/halide_and_cuda")
+  pixbench_add_worker(example-emulated SOURCES "${example}/blur_suite.cpp" LIBRARIES pixbench_emulator)
+  add_emulated_source(pixbench-worker-example-emulated "${example}/blur_kernel.cu")
+  set_target_properties(pixbench-worker-example-emulated PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+
   pixbench_add_worker(faulty-kernels LIBRARIES pixbench_emulator NO_TESTS)
   add_emulated_source(pixbench-worker-faulty-kernels workers/faulty_kernels.cu)
   set_target_properties(pixbench-worker-faulty-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")

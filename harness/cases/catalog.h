@@ -25,6 +25,7 @@ struct VariantInfo {
   bool parallel = true;
   /// The kind of device that it runs on, or empty for the host's CPU.
   std::string device;
+  bool interleaved = false;
   /// Those of that kind on this machine.
   std::vector<DeviceInfo> devices;
   /// False under an emulator.

@@ -16,8 +16,6 @@
 namespace pixbench {
 namespace {
 
-constexpr std::size_t most_cases = 100'000;
-
 template <class T>
 bool contains(const std::vector<T>& values, const T& value) {
   return std::find(values.begin(), values.end(), value) != values.end();
@@ -32,7 +30,7 @@ std::vector<std::optional<T>> each_or_unset(const std::vector<T>& values) {
 /// The file's own type, or else the narrowest wider one that the suite has.
 std::optional<PixelType> type_for_image(const SuiteInfo& suite, const ImageFile& file) {
   for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32, PixelType::c64}) {
-    if (type >= file.image.shape().type && contains(suite.types, type)) return type;
+    if (type >= file.shape.type && contains(suite.types, type)) return type;
   }
   return std::nullopt;
 }
@@ -91,7 +89,7 @@ class SuiteExpander {
   }
 
   void add_image(const Sweep& sweep, const std::shared_ptr<const ImageFile>& file) {
-    const Shape& own = file->image.shape();
+    const Shape& own = file->shape;
     const std::optional<PixelType> own_type = type_for_image(suite_, *file);
     if (selection_.types.empty() && !own_type) {
       refusals.insert(
@@ -152,8 +150,6 @@ class SuiteExpander {
         }
       }
     }
-    if (cases.size() > most_cases)
-      throw InputError(fmt::format("more than {} cases are selected", most_cases));
   }
 
   const SuiteInfo& suite_;
@@ -167,6 +163,23 @@ std::vector<Sweep> preset_sweeps(const SuiteInfo& suite, Preset preset, Purpose 
   if (purpose == Purpose::applying) return {Sweep{}};
   if (preset == Preset::quick) return suite.presets.quick;
   return preset == Preset::standard ? suite.presets.standard : suite.presets.full;
+}
+
+double count_combinations(const std::vector<Sweep>& sweeps, const Selection& selection) {
+  double count = 0;
+  for (const Sweep& sweep : sweeps) {
+    const std::size_t inputs = sweep.types.size() * sweep.sizes.size() * sweep.datasets.size() +
+                               std::max<std::size_t>(1, selection.types.size()) *
+                                   std::max<std::size_t>(1, selection.sizes.size()) *
+                                   selection.images.size();
+    auto product = static_cast<double>(inputs);
+    for (const std::size_t choices :
+         {sweep.params.size(), sweep.layouts.size(), sweep.threads.size(), selection.isas.size(),
+          selection.devices.size()})
+      product *= std::max(1.0, static_cast<double>(choices));
+    count += product;
+  }
+  return count;
 }
 
 /// A value that the user asked for must show in some case: silence would look like a pass.
@@ -223,6 +236,7 @@ Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& v
     SuiteExpander expander(*suite, selection, planner);
     const auto sweeps =
         apply_overrides(*suite, preset_sweeps(*suite, selection.preset, purpose), selection);
+    require_few_enough(count_combinations(sweeps, selection));
     for (const Sweep& sweep : sweeps) expander.add(sweep);
     if (sweeps.empty() && !selection.types.empty()) {
       std::vector<std::string_view> names;

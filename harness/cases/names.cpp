@@ -67,12 +67,18 @@ bool matches_filter(const std::string& filter, const std::string& variant) {
     return fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
            fnmatch(under.c_str(), name.c_str(), 0) == 0;
   };
-  return matches(filter, variant) || matches(plain_spelling(filter), plain_spelling(variant));
+  return filter == variant || matches(filter, variant) ||
+         matches(plain_spelling(filter), plain_spelling(variant));
 }
 
 bool matches_any(const std::vector<std::string>& filters, const std::string& variant) {
   return std::any_of(filters.begin(), filters.end(),
                      [&](const std::string& filter) { return matches_filter(filter, variant); });
+}
+
+bool matches_some(const std::string& filter, const std::vector<std::string>& variants) {
+  return std::any_of(variants.begin(), variants.end(),
+                     [&](const std::string& variant) { return matches_filter(filter, variant); });
 }
 
 std::string shell_command(const std::vector<std::string>& words) {

@@ -18,6 +18,7 @@ std::string plain_spelling(std::string name);
 bool matches_filter(const std::string& filter, const std::string& variant);
 
 bool matches_any(const std::vector<std::string>& filters, const std::string& variant);
+bool matches_some(const std::string& filter, const std::vector<std::string>& variants);
 
 /// Joins words so that a shell splits them again as they are.
 std::string shell_command(const std::vector<std::string>& words);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "harness/cases/names.h"
 #include "harness/cases/parameters.h"
 
@@ -52,6 +54,7 @@ SweptParams read_settings(const SuiteInfo& suite, const Selection& selection) {
 
 void override_params(Sweep& sweep, const SweptParams& swept) {
   for (const auto& [name, values] : swept) {
+    require_few_enough(static_cast<double>(sweep.params.size() * values.size()));
     std::vector<ParamValues> crossed;
     for (ParamValues params : sweep.params) {
       for (const ParamValue& value : values) {
@@ -64,6 +67,12 @@ void override_params(Sweep& sweep, const SweptParams& swept) {
 }
 
 }  // namespace
+
+void require_few_enough(double cases) {
+  constexpr int most_cases = 100'000;
+  if (cases > most_cases)
+    throw InputError(fmt::format("more than {} cases of one algorithm are selected", most_cases));
+}
 
 void require_known_settings(const std::vector<const SuiteInfo*>& suites,
                             const Selection& selection) {

@@ -16,4 +16,7 @@ void require_known_settings(const std::vector<const SuiteInfo*>& suites,
 std::vector<Sweep> apply_overrides(const SuiteInfo& suite, std::vector<Sweep> sweeps,
                                    const Selection& selection);
 
+/// Throws `InputError` past the limit for one algorithm.
+void require_few_enough(double cases);
+
 }  // namespace pixbench

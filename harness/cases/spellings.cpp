@@ -64,7 +64,8 @@ PixelType parse_type(const std::string& text) {
 Size parse_size(const std::string& text) {
   static const std::map<std::string, Size> named{
       {"720p", {1280, 720}}, {"1080p", {1920, 1080}}, {"4k", {3840, 2160}}, {"8k", {7680, 4320}}};
-  const std::string plain = boost::replace_all_copy(boost::to_lower_copy(text), "×", "x");
+  std::string plain = boost::replace_all_copy(boost::to_lower_copy(text), "×", "x");
+  std::replace(plain.begin(), plain.end(), '*', 'x');
   if (named.contains(plain)) return named.at(plain);
   try {
     const std::vector<std::string> parts = split_at(plain, 'x');

@@ -16,6 +16,27 @@ namespace {
 constexpr std::byte input_marker{0xff};
 constexpr std::byte output_marker{0xa5};
 
+/// Between views of the same pixels, of which one may be interleaved.
+void copy_pixels(const ConstView& from, const View& to) {
+  const std::int64_t planes = std::max(from.planes, to.planes);
+  const std::int64_t width = std::min(from.width, to.width);
+  for (std::int64_t plane = 0; plane < planes; ++plane) {
+    for (std::int64_t y = 0; y < from.height; ++y) {
+      if (from.planes == to.planes) {
+        std::memcpy(to.raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
+        continue;
+      }
+      with_pixel_type(from.type, [&]<class T>(T) {
+        const auto at = [&](const auto& view, std::int64_t x) {
+          return view.planes == 1 ? &view.template at<T>(x * planes + plane, y)
+                                  : &view.template at<T>(x, y, plane);
+        };
+        for (std::int64_t x = 0; x < width; ++x) *at(to, x) = *at(from, x);
+      });
+    }
+  }
+}
+
 std::string describe_wrong_pixels(const Port& port, const Comparison& found, const Bound& bound) {
   const auto range = [](const char* axis, std::int64_t least, std::int64_t greatest) {
     return least == greatest ? fmt::format("{} {}", axis, least)
@@ -45,7 +66,8 @@ Workload::Workload(const Case& the_case, std::uint64_t seed)
     : plan_(the_case.plan), layout_(the_case.layout) {
   double largest_input = 0;
   for (const Port& port : plan_.inputs) {
-    const GuardedImage& input = inputs_.emplace_back(place(port.shape, layout_, Anchor::start));
+    const GuardedImage& input =
+        first_.inputs.emplace_back(place(port.shape, layout_, Anchor::start));
     input.write_markers(input_marker);
     if (the_case.image) {
       fill_from_image(*the_case.image, input.view(), 0);
@@ -58,13 +80,14 @@ Workload::Workload(const Case& the_case, std::uint64_t seed)
   }
   bound_ = {plan_.tolerance.absolute + plan_.tolerance.input_share * largest_input,
             plan_.tolerance.bitwise};
-  outputs_ = make_outputs();
-  for (const Port& port : plan_.outputs)
+  for (const Port& port : plan_.outputs) {
+    first_.outputs.emplace_back(place(port.shape, layout_, Anchor::start));
     expected_.emplace_back(place(port.shape, {}, Anchor::start));
+  }
 }
 
-Outcome Workload::fits_in_memory(const Case& the_case) {
-  std::int64_t needed = 0;
+Outcome Workload::fits_in_memory(const Case& the_case, Arrangement arrangement) {
+  std::int64_t needed = arrangement == Arrangement::planar ? 0 : the_case.plan.bytes();
   const auto add = [&](const Shape& shape) {
     const std::int64_t padding =
         std::min(the_case.layout.pad * pixel_bytes(shape.type), 2 * page_bytes());
@@ -78,73 +101,76 @@ Outcome Workload::fits_in_memory(const Case& the_case) {
   constexpr std::int64_t too_small_to_ask = 1 << 24;
   const std::int64_t available = needed < too_small_to_ask ? needed : available_memory_bytes();
   if (needed <= available) return {};
-  return Outcome::skip(
-      fmt::format("the case needs {:.1f} GB of memory, and {:.1f} GB are available",
-                  static_cast<double>(needed) / 1e9, static_cast<double>(available) / 1e9));
+  return Outcome::skip(fmt::format("the case needs {} MB of memory, and {} MB are available",
+                                   needed / 1'000'000 + 1, available / 1'000'000));
 }
 
 std::string Workload::input_hash() const {
   std::uint64_t hash = 0;
-  for (const GuardedImage& input : inputs_) hash = hash * 31 + hash_band(input.view());
+  for (const GuardedImage& input : first_.inputs) hash = hash * 31 + hash_band(input.view());
   return fmt::format("{:016x}", hash);
 }
 
-std::vector<GuardedImage> Workload::copy_inputs() const {
-  std::vector<GuardedImage> copies;
-  for (const GuardedImage& input : inputs_) {
-    const View from = input.view();
-    const GuardedImage& copy = copies.emplace_back(place(from.shape(), layout_, anchor_));
+Buffers Workload::make_buffers(Anchor anchor, Arrangement arrangement) const {
+  const auto placed = [&](const Shape& shape) {
+    const Shape side_by_side{shape.type, shape.width * shape.planes, shape.height};
+    return place(arrangement == Arrangement::planar ? shape : side_by_side, layout_, anchor);
+  };
+  Buffers made;
+  for (const GuardedImage& input : first_.inputs) {
+    const GuardedImage& copy = made.inputs.emplace_back(placed(input.view().shape()));
     copy.write_markers(input_marker);
-    for (std::int64_t plane = 0; plane < from.planes; ++plane) {
-      for (std::int64_t y = 0; y < from.height; ++y) {
-        std::memcpy(copy.view().raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
-      }
-    }
+    copy_pixels(input.view(), copy.view());
   }
-  return copies;
+  for (const Port& port : plan_.outputs) made.outputs.emplace_back(placed(port.shape));
+  return made;
 }
 
-std::vector<GuardedImage> Workload::make_outputs() const {
-  std::vector<GuardedImage> outputs;
-  outputs.reserve(plan_.outputs.size());
-  for (const Port& port : plan_.outputs) outputs.emplace_back(place(port.shape, layout_, anchor_));
-  return outputs;
+const Buffers& Workload::buffers(Arrangement arrangement) const {
+  if (anchor_ == Anchor::start && arrangement == Arrangement::planar) return first_;
+  const std::pair key(anchor_, arrangement);
+  if (!others_.contains(key)) others_.emplace(key, make_buffers(anchor_, arrangement));
+  return others_.at(key);
 }
 
-void Workload::anchor_at(Anchor anchor) {
-  if (std::exchange(anchor_, anchor) == anchor) return;
-  if (other_outputs_.empty()) {
-    other_inputs_ = copy_inputs();
-    other_outputs_ = make_outputs();
-  }
-  inputs_.swap(other_inputs_);
-  outputs_.swap(other_outputs_);
+const std::vector<GuardedImage>& Workload::planar_outputs(Arrangement arrangement) const {
+  const std::vector<GuardedImage>& outputs = buffers(arrangement).outputs;
+  if (arrangement == Arrangement::planar) return outputs;
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    copy_pixels(outputs[i].view(), first_.outputs[i].view());
+  return first_.outputs;
 }
 
 void Workload::move_to_fresh_pages() {
-  outputs_ = make_outputs();
-  inputs_ = copy_inputs();
+  others_.clear();
+  first_ = make_buffers(Anchor::start, Arrangement::planar);
 }
 
-void Workload::poison() const {
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    outputs_[i].write_markers(output_marker);
-    pixbench::poison(outputs_[i].view(), expected_[i].view(), bound_);
+void Workload::poison(Arrangement arrangement) const {
+  const std::vector<GuardedImage>& outputs = buffers(arrangement).outputs;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    outputs[i].write_markers(output_marker);
+    const bool planar = arrangement == Arrangement::planar;
+    const View planes = planar ? outputs[i].view() : first_.outputs[i].view();
+    pixbench::poison(planes, expected_[i].view(), bound_);
+    if (!planar) copy_pixels(planes, outputs[i].view());
   }
 }
 
-Workload::Verdict Workload::verify() const {
+Workload::Verdict Workload::verify(Arrangement arrangement) const {
+  const std::vector<GuardedImage>& outputs = buffers(arrangement).outputs;
+  const std::vector<GuardedImage>& planes = planar_outputs(arrangement);
   Verdict verdict;
   std::vector<std::string> faults;
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Port& port = plan_.outputs[i];
-    const Comparison found = compare(outputs_[i].view(), expected_[i].view(), bound_);
+    const Comparison found = compare(planes[i].view(), expected_[i].view(), bound_);
     verdict.max_error = std::max(verdict.max_error, found.max_error);
     if (found.wrong > 0) faults.push_back(describe_wrong_pixels(port, found, bound_));
-    if (const auto damage = outputs_[i].damaged_markers(output_marker); damage.bytes > 0) {
+    if (const auto damage = outputs[i].damaged_markers(output_marker); damage.bytes > 0) {
       faults.push_back(fmt::format("{} {} written outside '{}', starting {}", damage.bytes,
                                    damage.bytes == 1 ? "byte was" : "bytes were", port.name,
-                                   outputs_[i].placement().describe_outside(damage.first_byte)));
+                                   outputs[i].placement().describe_outside(damage.first_byte)));
     }
   }
   if (!faults.empty())
@@ -152,18 +178,19 @@ Workload::Verdict Workload::verify() const {
   return verdict;
 }
 
-void Workload::dump(const std::filesystem::path& folder) const {
+void Workload::dump(const std::filesystem::path& folder, Arrangement arrangement) const {
+  const std::vector<GuardedImage>& outputs = planar_outputs(arrangement);
   std::filesystem::create_directories(folder);
   const auto write = [&](const std::string& name, const ConstView& pixels) {
     codecs().write_tiff(folder / (name + ".tiff"), pixels);
   };
-  for (std::size_t i = 0; i < inputs_.size(); ++i) write(plan_.inputs[i].name, inputs_[i].view());
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+  for (std::size_t i = 0; i < inputs().size(); ++i) write(plan_.inputs[i].name, inputs()[i].view());
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
     const std::string& name = plan_.outputs[i].name;
     write(name + ".expected", expected_[i].view());
-    write(name + ".actual", outputs_[i].view());
+    write(name + ".actual", outputs[i].view());
     write(name + ".difference",
-          absolute_difference(outputs_[i].view(), expected_[i].view(), bound_).view());
+          absolute_difference(outputs[i].view(), expected_[i].view(), bound_).view());
   }
 }
 

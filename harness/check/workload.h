@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "harness/cases/case.h"
@@ -12,17 +14,39 @@
 
 namespace pixbench {
 
-/// The buffers of one case. Every variant runs on the same pages.
+enum class Arrangement {
+  planar,
+  /// As `Variant::interleaved` describes.
+  interleaved,
+};
+
+struct Buffers {
+  std::vector<GuardedImage> inputs;
+  std::vector<GuardedImage> outputs;
+};
+
+inline Outcome no_room(const std::system_error& error) {
+  return Outcome::skip(std::string("there is no room for the case: ") + error.what());
+}
+
+/// The buffers of one case. All variants of one arrangement run on the same pages.
 class Workload {
  public:
   /// Makes the inputs. Throws `std::system_error` if there is no room.
   Workload(const Case& the_case, std::uint64_t seed);
 
   /// A skip, with both figures, if the case's buffers would not fit in memory.
-  static Outcome fits_in_memory(const Case& the_case);
+  static Outcome fits_in_memory(const Case& the_case,
+                                Arrangement arrangement = Arrangement::planar);
 
-  [[nodiscard]] const std::vector<GuardedImage>& inputs() const { return inputs_; }
-  [[nodiscard]] const std::vector<GuardedImage>& outputs() const { return outputs_; }
+  [[nodiscard]] const std::vector<GuardedImage>& inputs() const { return first_.inputs; }
+
+  /// What a variant is given. Throws `std::system_error` if they are new, and there is no room.
+  const Buffers& buffers(Arrangement arrangement) const;
+
+  /// What a variant left in those buffers, as planes.
+  [[nodiscard]] const std::vector<GuardedImage>& planar_outputs(Arrangement arrangement) const;
+
   /// For the reference to fill, before the first `poison`.
   [[nodiscard]] const std::vector<GuardedImage>& expected() const { return expected_; }
   [[nodiscard]] std::string input_hash() const;
@@ -30,37 +54,34 @@ class Workload {
   [[nodiscard]] std::int64_t bytes() const { return plan_.bytes(); }
 
   /// Changes to buffers with their guard page at that end. At first it is at the start.
-  void anchor_at(Anchor anchor);
+  void anchor_at(Anchor anchor) { anchor_ = anchor; }
 
   /// Changes to new files with the same inputs, so that the physical pages are others.
   void move_to_fresh_pages();
 
-  void poison() const;
+  void poison(Arrangement arrangement) const;
 
   struct Verdict {
     Outcome outcome;
     double max_error = 0;
   };
   /// Compares every output pixel and marker.
-  [[nodiscard]] Verdict verify() const;
+  [[nodiscard]] Verdict verify(Arrangement arrangement) const;
 
   /// Writes the inputs and, for each output, the expected, actual and difference images.
-  void dump(const std::filesystem::path& folder) const;
+  void dump(const std::filesystem::path& folder, Arrangement arrangement) const;
 
  private:
-  [[nodiscard]] std::vector<GuardedImage> copy_inputs() const;
-  [[nodiscard]] std::vector<GuardedImage> make_outputs() const;
+  [[nodiscard]] Buffers make_buffers(Anchor anchor, Arrangement arrangement) const;
 
   Plan plan_;
   Layout layout_;
   Bound bound_;
-  std::vector<GuardedImage> inputs_;
-  std::vector<GuardedImage> outputs_;
+  /// Planar, and anchored at the start.
+  Buffers first_;
+  mutable std::map<std::pair<Anchor, Arrangement>, Buffers> others_;
   std::vector<GuardedImage> expected_;
   Anchor anchor_ = Anchor::start;
-  /// Those with the other anchor, once they have been asked for.
-  std::vector<GuardedImage> other_inputs_;
-  std::vector<GuardedImage> other_outputs_;
 };
 
 }  // namespace pixbench

@@ -1,12 +1,12 @@
 #include "harness/cli/config_file.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include "harness/cases/names.h"
+#include "reports/files.h"
 
 namespace pixbench {
 namespace {
@@ -50,12 +50,9 @@ void add_flags(const toml::table& table, Flags& flags) {
 }  // namespace
 
 Flags read_config_file(const std::string& path, const std::string& command) {
-  std::error_code cause;
-  if (std::filesystem::file_size(path, cause) == static_cast<std::uintmax_t>(-1)) {
-    throw InputError(fmt::format("cannot read {}: {}", path, cause.message()));
-  }
+  const std::string text = read_text_file(path);
   try {
-    const toml::table file = toml::parse_file(path);
+    const toml::table file = toml::parse(text);
     Flags flags;
     add_flags(file, flags);
     if (const toml::table* own = file[command].as_table()) add_flags(*own, flags);

@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/format.h>
 
+#include "datasets/limits.h"
 #include "harness/cases/names.h"
 #include "harness/cases/spellings.h"
 #include "harness/cli/gate_flags.h"
@@ -40,8 +41,8 @@ std::optional<Command> parse_check(CLI::App& app, Arguments arguments) {
       ->option_text("DIR");
   if (!parse_flags(app, arguments.count, arguments.values)) return std::nullopt;
   command.scope = scope.read();
-  if (pad) command.scope.selection.pad = parse_whole("--pad", *pad, 0, std::int64_t{1} << 32);
-  if (offset) command.scope.selection.offset = parse_whole("--offset", *offset, 0, 1 << 20);
+  if (pad) command.scope.selection.pad = parse_whole("--pad", *pad, 0, largest_pad);
+  if (offset) command.scope.selection.offset = parse_whole("--offset", *offset, 0, largest_offset);
   return command;
 }
 
@@ -56,6 +57,7 @@ std::optional<Command> parse_run(CLI::App& app, Arguments arguments) {
       ->option_text("N");
   app.add_option("--out", command.out, "Folder for results.json and report.html (pixbench-results)")
       ->option_text("DIR");
+  app.add_flag("--resume", command.resume, "Go on with the unfinished run in that folder");
   add_store_flags(app, command.keep);
   if (!parse_flags(app, arguments.count, arguments.values)) return std::nullopt;
   check_store_flags(command.keep);

@@ -1,4 +1,6 @@
-#include <cerrno>
+#include <poll.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
 #include <variant>
@@ -6,6 +8,11 @@
 #include "harness/cli/driver_command_line.h"
 #include "harness/driver/interrupt.h"
 #include "harness/system/exit_status.h"
+
+static bool has_lost_its_reader() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP)) != 0;
+}
 
 int main(int argc, char** argv) {
   using namespace pixbench;
@@ -20,7 +27,8 @@ int main(int argc, char** argv) {
             *command))
       catch_interrupts();
     const int status = std::visit([](const auto& chosen) { return execute(chosen); }, *command);
-    if ((std::fflush(stdout) == 0 && std::ferror(stdout) == 0) || errno == EPIPE) return status;
+    if ((std::fflush(stdout) == 0 && std::ferror(stdout) == 0) || has_lost_its_reader())
+      return status;
     std::perror("pixbench: cannot write to standard output");
   } catch (const Interrupted& interrupt) {
     return exit_status::after_signal + interrupt.signal;

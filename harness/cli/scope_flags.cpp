@@ -1,14 +1,42 @@
 #include "harness/cli/scope_flags.h"
 
+#include <filesystem>
+
 #include <fmt/format.h>
 
 #include "harness/cases/spellings.h"
+#include "harness/driver/console.h"
+#include "harness/system/host.h"
+#include "reports/text.h"
 
 namespace pixbench {
 
+namespace {
+
+/// With each folder's images in its place.
+std::vector<std::string> image_paths(const std::vector<std::string>& given) {
+  std::vector<std::string> paths;
+  for (const std::string& path : given) {
+    std::error_code unreadable;
+    const FolderContent content = std::filesystem::is_directory(path, unreadable)
+                                      ? list_image_folder(path)
+                                      : FolderContent{{path}};
+    paths.insert(paths.end(), content.images.begin(), content.images.end());
+    if (content.other_entries > 0) {
+      print_note(fmt::format("{}: taking {}, and leaving {}", path,
+                             counted(std::ssize(content.images), "image"),
+                             counted(content.other_entries, "other item")));
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
 void ScopeFlags::add_all(CLI::App& app) {
   selection_.add_all(app);
-  add_repeating(app, "--image", images_, "FILE", "A PNG, JPEG, TIFF or PNM file as the input");
+  add_repeating(app, "--image", images_, "PATH",
+                "A PNG, JPEG, TIFF or PNM file as the input, or a folder of them");
   add_shared(app);
 }
 
@@ -37,13 +65,16 @@ void ScopeFlags::add_shared(CLI::App& app) {
 Scope ScopeFlags::read() const {
   Scope scope{selection_.read(), workers_};
   if (timeout_) scope.timeout_s = parse_seconds("--timeout", *timeout_);
-  if (bits_) {
-    if (images_.empty()) throw InputError("--bits describes an image file, and none is given");
-    scope.bits = static_cast<int>(parse_whole("--bits", *bits_, 1, 16));
+  if (bits_) scope.bits = static_cast<int>(parse_whole("--bits", *bits_, 1, 16));
+  bool has_16_bits = false;
+  for (const std::string& path : image_paths(images_)) {
+    auto file =
+        std::make_shared<ImageFile>(load_image_file(path, scope.bits, available_memory_bytes()));
+    has_16_bits |= file->shape.type == PixelType::u16;
+    scope.selection.images.push_back(std::move(file));
   }
-  for (const std::string& path : images_)
-    scope.selection.images.push_back(
-        std::make_shared<ImageFile>(load_image_file(path, scope.bits)));
+  if (bits_ && !has_16_bits)
+    throw InputError("--bits is for 16-bit image files, and none is given");
   return scope;
 }
 

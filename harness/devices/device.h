@@ -44,6 +44,9 @@ std::vector<AnyView> views_of(Images images) {
 /// what the kernel left in them.
 class Device : public Context {
  public:
+  void set_counter(const std::string& name, double value) final { counters_[name] = value; }
+  [[nodiscard]] const std::map<std::string, double>& counters() const { return counters_; }
+
   /// The images stay valid until the next call. Throws `Unavailable` if they do not fit.
   virtual Outcome bind(Images inputs, Images outputs) = 0;
 
@@ -57,6 +60,9 @@ class Device : public Context {
 
   /// The peak arithmetic and the bandwidth, on buffers of its own.
   virtual Roof measure_roof() { throw Unavailable("this device has no way to measure its limits"); }
+
+ private:
+  std::map<std::string, double> counters_;
 };
 
 /// A device that has memory of its own, and that one host thread feeds.

@@ -40,7 +40,8 @@ void require_one_of_each(const ApplyCommand& command, const Fleet& fleet) {
     throw InputError(fmt::format("apply takes one variant, and '{}' stands for: {}",
                                  command.variant, fmt::join(names, ", ")));
   }
-  if (fleet.cases().size() > 1) throw InputError("apply runs one case: give each flag one value");
+  if (fleet.cases().size() > 1)
+    throw InputError("apply runs one case: give it one file, and each flag one value");
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ int execute(const ApplyCommand& command) {
   Outcome outcome = entry.outcome;
   if (outcome.ok()) outcome = arena.make_buffers();
   if (outcome.ok()) outcome = prepare_variant(*process, the_case, variant.name, entry);
-  if (outcome.ok()) outcome = bind_buffers(*process, arena.workload());
+  if (outcome.ok()) outcome = bind_buffers(*process, arena.workload(), entry.arrangement);
   if (outcome.ok()) outcome = process->ask({.op = "run"}, {}).outcome;
   if (!outcome.ok()) {
     fmt::print(stderr, "pixbench: {} {}: {}\n", variant.name,
@@ -80,7 +81,7 @@ int execute(const ApplyCommand& command) {
     return outcome.failed() ? exit_status::failed : exit_status::all_skipped;
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
-    save(out / names[i], arena.workload().outputs()[i].view());
+    save(out / names[i], arena.workload().planar_outputs(entry.arrangement)[i].view());
     fmt::print("{}\n", (out / names[i]).string());
   }
   return exit_status::fine;

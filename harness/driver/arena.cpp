@@ -10,7 +10,7 @@ Outcome Arena::make_buffers() {
   try {
     if (buffers_->ok()) workload_ = std::make_unique<Workload>(case_, seed_);
   } catch (const std::system_error& error) {
-    buffers_ = Outcome::skip(std::string("there is no room for the case: ") + error.what());
+    buffers_ = no_room(error);
   }
   return *buffers_;
 }
@@ -19,10 +19,10 @@ Outcome Arena::admit(Endpoint& worker, const VariantInfo& variant, const Entry& 
                      const Case& asked) {
   Outcome outcome = entry.outcome;
   // Before `prepare`, which may itself take memory in step with the image.
-  if (outcome.ok() && !buffers_) outcome = Workload::fits_in_memory(case_);
+  if (outcome.ok() && !buffers_) outcome = Workload::fits_in_memory(case_, entry.arrangement);
   if (outcome.ok()) outcome = prepare_variant(worker, asked, variant.name, entry);
   if (outcome.ok()) outcome = make_buffers();
-  if (outcome.ok()) outcome = bind_buffers(worker, *workload_);
+  if (outcome.ok()) outcome = bind_buffers(worker, *workload_, entry.arrangement);
   if (!outcome.ok()) return outcome;
   if (!expected_) expected_ = compute_expected(reference_, case_, *workload_);
   return *expected_;

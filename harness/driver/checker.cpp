@@ -41,11 +41,12 @@ Checked Checker::attempt(Arena& arena, const VariantInfo& variant, const Entry& 
   if (arena.has_expected()) arena.workload().anchor_at(Anchor::start);
   if (Outcome admitted = arena.admit(process, variant, entry); !admitted.ok()) return {admitted};
   Workload& workload = arena.workload();
-  Checked checked = ask_and_verify(process, {.op = "run"}, workload);
+  Checked checked = ask_and_verify(process, {.op = "run"}, workload, entry.arrangement);
   if (checked.outcome.ok() && workload.bytes() <= large_case_bytes) {
     workload.anchor_at(Anchor::end);
-    checked.outcome = bind_buffers(process, workload);
-    if (checked.outcome.ok()) checked = ask_and_verify(process, {.op = "run"}, workload);
+    checked.outcome = bind_buffers(process, workload, entry.arrangement);
+    if (checked.outcome.ok())
+      checked = ask_and_verify(process, {.op = "run"}, workload, entry.arrangement);
   }
   if (workload.bytes() > large_case_bytes) {
     process.end();
@@ -103,7 +104,7 @@ void Checker::shrink(CheckRecord& record) {
 void Checker::dump(const CheckRecord& record, const std::string& folder) {
   Arena arena(record.failure->the_case, seed_, *reference_);
   attempt(arena, *record.variant, record.failure->entry);
-  if (arena.has_expected()) arena.workload().dump(folder);
+  if (arena.has_expected()) arena.workload().dump(folder, record.failure->entry.arrangement);
 }
 
 }  // namespace pixbench

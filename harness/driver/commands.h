@@ -41,22 +41,24 @@ struct RunCommand {
   /// Taken in full if given, however slow the variant.
   std::optional<int> samples;
   std::string out = "pixbench-results";
+  bool resume = false;
   StoreOrder keep;
   std::vector<std::string> typed;
 };
 
-inline constexpr double default_threshold = 0.02;
-
 struct Threshold {
   std::string filter;
   /// 0.02 for 2%.
-  double share = default_threshold;
+  double share = 0;
 };
 
 struct Shard {
   /// From 1.
   std::int64_t number = 1;
   std::int64_t count = 1;
+
+  /// Whether the case of that index, from 0, falls to this shard.
+  [[nodiscard]] bool takes(std::int64_t index) const { return index % count == number - 1; }
 };
 
 struct GateCommand {
@@ -64,6 +66,9 @@ struct GateCommand {
   Scope scope;
   /// Empty means the candidate's workers, which is only for `pairs`.
   std::vector<std::string> base;
+  /// The base and the candidate are then one Google Benchmark executable each.
+  bool gbench = false;
+  std::optional<double> min_time_s;
   /// The old and the new variant.
   std::vector<std::pair<std::string, std::string>> pairs;
   /// The last that matches a variant applies.

@@ -17,6 +17,13 @@ void warn(Run& run, const std::string& text) {
   run.warnings.push_back(text);
 }
 
+void warn_if_throttled(Run& run) {
+  if (run.throttled_s <= 0) return;
+  warn(run, fmt::format(
+                "the quota of {:g} CPUs held threads back for {:.3g} s, so times are less reliable",
+                run.machine.cpu_quota.value_or(0), run.throttled_s));
+}
+
 std::map<std::string, Build> builds_of(const Roster& roster,
                                        const std::vector<VariantInfo>& variants) {
   std::map<std::string, Build> builds;
@@ -53,7 +60,7 @@ Run begin_run(const Roster& roster, const std::vector<VariantInfo>& variants,
   }
   for (const Case& the_case : cases) {
     if (const SuiteInfo* suite = roster.catalog().find_suite(the_case.algorithm))
-      run.algorithms[suite->name].summary = suite->summary;
+      run.algorithms[suite->name] = {suite->summary, suite->counters};
     if (the_case.dataset == "photo") run.credits = {std::string(photo_credit)};
   }
   return run;

@@ -14,6 +14,8 @@ namespace pixbench {
 /// Prints the warning too.
 void warn(Run& run, const std::string& text);
 
+void warn_if_throttled(Run& run);
+
 /// The builds of the workers that hold any of these variants.
 std::map<std::string, Build> builds_of(const Roster& roster,
                                        const std::vector<VariantInfo>& variants);

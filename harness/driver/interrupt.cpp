@@ -18,6 +18,8 @@ void catch_interrupts() {
   sigaction(SIGTERM, &action, nullptr);
   // A reader that has gone, such as an interrupted `tee`, must not cost the results.
   std::signal(SIGPIPE, SIG_IGN);
+  // Past `ulimit -f`, a write then fails with a cause.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Under nohup a hang-up stays ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "harness/system/cgroup.h"
 #include "harness/system/host.h"
 
 namespace pixbench {
@@ -90,6 +91,7 @@ double others_seconds() {
 Machine describe_machine(const Catalog& catalog) {
   Machine machine{.cpu = cpu_model(),
                   .cores = usable_threads(),
+                  .cpu_quota = cpu_quota(),
                   .cache_bytes = last_level_cache_bytes(),
                   .turbo = turbo()};
   std::copy_if(known_isas().begin(), known_isas().end(), std::back_inserter(machine.isas),

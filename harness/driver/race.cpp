@@ -8,6 +8,7 @@
 
 #include "harness/driver/heading.h"
 #include "harness/driver/replay.h"
+#include "harness/system/cgroup.h"
 #include "harness/system/host.h"
 
 namespace pixbench {
@@ -33,6 +34,8 @@ struct Contestant {
   int wanted = 0;
   std::int64_t batch = 1;
   std::vector<double> samples;
+  double throttled_s = 0;
+  std::map<std::string, double> counters;
   std::optional<DeviceState> device_state;
 
   [[nodiscard]] int missing() const {
@@ -78,7 +81,8 @@ class Race {
     next.outcome = arena_.admit(*next.process, variant, entry);
     reference_->end();
     if (next.outcome.ok()) {
-      const Checked checked = ask_and_verify(*next.process, {.op = "run"}, arena_.workload());
+      const Checked checked =
+          ask_and_verify(*next.process, {.op = "run"}, arena_.workload(), entry.arrangement);
       next.outcome = checked.outcome;
       next.wrong_at_first = !checked.outcome.ok();
       next.max_error = checked.max_error;
@@ -97,7 +101,7 @@ class Race {
         command_.scope.selection.cache_for(variant)};
     const Entry entry = variant.device.empty() ? Entry{.threads = key.second} : contestant.entry;
     if (prepare_floor(*floor.process, first_, variant.device, entry).ok() &&
-        bind_buffers(*floor.process, arena_.workload()).ok()) {
+        bind_buffers(*floor.process, arena_.workload(), Arrangement::planar).ok()) {
       floor.process->pause();
     } else {
       floor.process.reset();
@@ -137,9 +141,11 @@ class Race {
                           .count = slow && turn == 0 ? 1 : share,
                           .warm_up = !slow,
                           .cache = command_.scope.selection.cache_for(*contestant.variant)};
+    const double throttled_before_s = throttled_seconds();
     Reply reply;
     if (request.count == contestant.missing()) {
-      Checked checked = ask_and_verify(*contestant.process, request, arena_.workload());
+      Checked checked = ask_and_verify(*contestant.process, request, arena_.workload(),
+                                       contestant.entry.arrangement);
       reply = std::move(checked.reply);
       reply.outcome = checked.outcome;
       if (reply.outcome.status == Status::wrong)
@@ -149,6 +155,8 @@ class Race {
       reply = contestant.process->ask(request, {});
     }
     contestant.outcome = reply.outcome;
+    contestant.counters = reply.counters;
+    contestant.throttled_s += throttled_seconds() - throttled_before_s;
     // Throttling in any turn is worth knowing of.
     if (reply.device && (!contestant.device_state || contestant.device_state->throttling.empty()))
       contestant.device_state = reply.device;
@@ -209,6 +217,8 @@ Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_
   result.samples_s = contestant.samples;
   result.samples_asked = command.samples.value_or(default_samples);
   result.batch = contestant.batch;
+  result.throttled_s = contestant.throttled_s;
+  result.counters = contestant.counters;
   return result;
 }
 

@@ -24,7 +24,7 @@ std::vector<std::string> case_flags(const Scope& scope, const Case& the_case, co
   for (const auto& [name, value] : the_case.params) add("--set", name + "=" + param_text(value));
   if (the_case.image) {
     add("--image", the_case.image->path);
-    if (scope.bits) add("--bits", *scope.bits);
+    if (scope.bits && the_case.image->shape.type == PixelType::u16) add("--bits", *scope.bits);
   } else {
     add("--dataset", the_case.dataset);
     add("--seed", scope.selection.seed);

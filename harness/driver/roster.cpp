@@ -6,13 +6,13 @@
 #include <fmt/format.h>
 
 #include "harness/driver/console.h"
+#include "harness/protocol/validation.h"
 
 namespace pixbench {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double default_timeout_s = 60;
 // The naive reference takes minutes on the huge cases.
 constexpr double harness_timeout_s = 1800;
 
@@ -72,6 +72,11 @@ Roster::Roster(const std::vector<std::string>& paths, const std::string& flag,
 
 void Roster::add(WorkerFile worker) {
   const Catalog& held = worker.description.catalog;
+  try {
+    require_sound(held);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("in {}, {}", worker.path, error.what()));
+  }
   for (const SuiteInfo& suite : held.algorithms) {
     if (owners_.emplace(suite.name, workers_.size()).second) {
       catalog_.algorithms.push_back(suite);
@@ -81,9 +86,6 @@ void Roster::add(WorkerFile worker) {
     }
   }
   for (const VariantInfo& variant : held.variants) {
-    if (held.find_suite(variant.algorithm()) == nullptr) {
-      throw InputError(fmt::format("{} has no suite for {}", worker.path, variant.name));
-    }
     if (owners_.emplace(variant.name, workers_.size()).second) {
       catalog_.variants.push_back(variant);
     } else if (variant.role != Role::reference) {

@@ -10,6 +10,8 @@
 
 namespace pixbench {
 
+inline constexpr double default_timeout_s = 60;
+
 struct WorkerFile {
   std::string path;
   Description description;

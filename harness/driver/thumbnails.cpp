@@ -5,6 +5,7 @@
 #include "datasets/codecs.h"
 #include "datasets/input_hash.h"
 #include "datasets/preview.h"
+#include "reports/files.h"
 
 namespace pixbench {
 
@@ -18,8 +19,10 @@ std::vector<Thumbnail> write_thumbnails(const Case& the_case, const Workload& wo
       const std::string file =
           fmt::format("thumbnails/{}-{}-{:08x}.png", the_case.algorithm, ports[i].name,
                       static_cast<std::uint32_t>(hash_band(picture.view())));
-      std::filesystem::create_directories(out / "thumbnails");
-      codecs().write_png(out / file, picture.view());
+      make_folder(out / "thumbnails");
+      replace_file(out / file, [&](const std::filesystem::path& temporary) {
+        codecs().write_png(temporary, picture.view());
+      });
       thumbnails.push_back({ports[i].name, file});
     }
   };

@@ -9,6 +9,7 @@
 #include "harness/driver/fleet.h"
 #include "harness/driver/heading.h"
 #include "harness/driver/replay.h"
+#include "harness/gate/hearing.h"
 
 namespace pixbench {
 namespace {
@@ -144,8 +145,8 @@ void note_handicaps(const Trial& trial, std::set<std::string>& warnings) {
                     old_worker.path));
 }
 
-std::string rerun_command(const GateCommand& command, const Match& match, const Side& side,
-                          double threshold) {
+std::vector<std::string> selecting_flags(const GateCommand& command, const Match& match,
+                                         const Side& side) {
   std::vector<std::string> words;
   if (!command.pairs.empty()) words.emplace_back("--pair");
   words.push_back(command.pairs.empty() ? match.candidate : match.base + "=" + match.candidate);
@@ -155,20 +156,15 @@ std::string rerun_command(const GateCommand& command, const Match& match, const 
                     .device = side.entry.device};
   const std::vector<std::string> flags = case_flags(command.scope, side.the_case, asked);
   words.insert(words.end(), flags.begin(), flags.end());
-  if (threshold != default_threshold)
-    words.insert(words.end(), {"--threshold", fmt::format("{:g}", threshold * 100)});
-  if (command.rerun_as) return *command.rerun_as + " " + shell_command(words);
-  words.insert(words.begin(), {program_invocation_name, "gate"});
-  for (const std::string& path : command.base) words.insert(words.end(), {"--base", path});
-  for (const std::string& path : command.scope.workers)
-    words.insert(words.end(), {"--candidate", path});
-  return shell_command(words);
+  return words;
 }
 
 Trial make_trial(const GateCommand& command, const Match& match, const Case& the_case,
                  const Roster& base, const Roster& candidate) {
   const Selection& selection = command.scope.selection;
-  Trial trial{side_of(base, match.base, the_case), side_of(candidate, match.candidate, the_case)};
+  Trial trial{{begin_judgement(command, match.candidate)},
+              side_of(base, match.base, the_case),
+              side_of(candidate, match.candidate, the_case)};
   const Side& shown = trial.candidate.variant != nullptr ? trial.candidate : trial.base;
   trial.cache = selection.cache_for(*shown.variant);
   trial.required = matches_any(selection.required, match.candidate);
@@ -176,20 +172,17 @@ Trial make_trial(const GateCommand& command, const Match& match, const Case& the
   Judgement& judgement = trial.judgement;
   judgement.subject = blank_result(*shown.roster, selection, *shown.variant, the_case, shown.entry);
   judgement.base_variant = match.base;
-  judgement.threshold = default_threshold;
-  for (const Threshold& threshold : command.thresholds) {
-    if (matches_filter(threshold.filter, match.candidate)) judgement.threshold = threshold.share;
-  }
-  judgement.slowdown_accepted = matches_any(command.accepted, match.candidate) ||
-                                matches_any(command.accepted_if_present, match.candidate);
   judgement.calibrated = shown.variant->device.empty();
-  judgement.rerun = rerun_command(command, match, shown, judgement.threshold);
+  judgement.rerun = rerun_command(command, judgement, selecting_flags(command, match, shown));
 
   if (trial.candidate.variant == nullptr) {
     note_absence(trial);
   } else if (trial.base.variant != nullptr) {
     note_what_changed(trial);
   }
+  // One that neither side would run needs no pair to be decided.
+  if (!trial.decided && !trial.base.entry.outcome.ok() && !trial.candidate.entry.outcome.ok())
+    trial.record({trial.base.entry.outcome, trial.candidate.entry.outcome});
   return trial;
 }
 
@@ -200,12 +193,11 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
   require_matches(command.accepted, joint);
   for (const Threshold& threshold : command.thresholds) require_matches({threshold.filter}, joint);
   Docket docket;
-  for (const std::string& filter : command.accepted_if_present) {
-    if (std::none_of(joint.variants.begin(), joint.variants.end(),
-                     [&](const VariantInfo& each) { return matches_filter(filter, each.name); }))
-      docket.warnings.insert(
-          fmt::format("the acceptance of '{}' matches no variant of either build", filter));
-  }
+  std::vector<std::string> names(joint.variants.size());
+  std::transform(joint.variants.begin(), joint.variants.end(), names.begin(),
+                 std::mem_fn(&VariantInfo::name));
+  for (const std::string& warning : void_acceptances(command, names))
+    docket.warnings.insert(warning);
   match_variants(command, joint, base, candidate, docket);
   docket.cases =
       plan_cases(joint, docket.variants, command.scope.selection, Purpose::gating,
@@ -226,12 +218,11 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
         if (the_case.algorithm != variant.algorithm()) continue;
         if (!variant.device.empty() && !stands_for_device(the_case, case_groups[g])) continue;
         Trial trial = make_trial(command, match, the_case, base, candidate);
-        if (trial.is_contest()) {
-          ++docket.contests;
+        if (!trial.decided && trial.base.entry.outcome.ok() && trial.candidate.entry.outcome.ok()) {
+          ++docket.compared;
           note_handicaps(trial, docket.warnings);
         }
-        if (dealt++ % command.shard.count == command.shard.number - 1)
-          docket.groups[g].push_back(std::move(trial));
+        if (command.shard.takes(dealt++)) docket.groups[g].push_back(std::move(trial));
       }
     }
   }

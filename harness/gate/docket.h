@@ -5,14 +5,21 @@
 #include <vector>
 
 #include "harness/driver/commands.h"
-#include "harness/gate/trial.h"
+#include "harness/gate/pair.h"
 
 namespace pixbench {
+
+/// One variant on one case.
+struct Trial : Contest {
+  Side base;
+  Side candidate;
+  CacheState cache = CacheState::warm;
+};
 
 /// Trials that can share buffers and expected outputs.
 using TrialGroup = std::vector<Trial>;
 
-/// What a gate is to decide.
+/// What a gate of workers is to decide.
 struct Docket {
   std::vector<VariantInfo> base_variants;
   std::vector<VariantInfo> variants;
@@ -20,7 +27,7 @@ struct Docket {
   /// Of this shard only.
   std::vector<TrialGroup> groups;
   /// The trials, in all shards, that could raise a false alarm.
-  std::int64_t contests = 0;
+  std::int64_t compared = 0;
   /// Of what may make a comparison unfair, or an acceptance void.
   std::set<std::string> warnings;
 };

@@ -61,7 +61,8 @@ class Player {
 
   void check(const std::string& when_wrong) {
     if (!outcome.ok()) return;
-    const Checked checked = ask_and_verify(*process_, {.op = "run"}, arena_.workload());
+    const Checked checked =
+        ask_and_verify(*process_, {.op = "run"}, arena_.workload(), side_.entry.arrangement);
     process_->pause();
     outcome = checked.outcome;
     if (outcome.ok()) checked_run_s = checked.reply.samples_s.front();

@@ -5,7 +5,7 @@
 
 #include "harness/driver/arena.h"
 #include "harness/driver/roster.h"
-#include "reports/gate/gate.h"
+#include "harness/gate/contest.h"
 
 namespace pixbench {
 
@@ -17,16 +17,6 @@ struct Side {
   /// With only the parameters that this build knows.
   Case the_case;
   Entry entry;
-};
-
-struct PairResult {
-  Outcome base;
-  Outcome candidate;
-  /// Only if both sides were right, before and after.
-  std::optional<PairTimes> times;
-  std::string clock = "wall";
-  /// A side was ready, but the reference gave nothing to check it against.
-  bool unjudged = false;
 };
 
 /// Starts a fresh process for each side, on the same fresh pages and the same CPUs. It checks each,

@@ -36,16 +36,22 @@ bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
   return settings_text(asked) == settings_text(pipeline.fixed);
 }
 
-Prepared prepare(const std::vector<HalidePipeline>& pipelines, const std::string& device,
-                 const Shapes& shapes, const ParamValues& params, Context& context) {
+Prepared prepare(const HalideVariant& variant, const Shapes& shapes, const ParamValues& params,
+                 Context& context) {
+  const Size& least = variant.least_size;
+  for (const Shape& output : shapes.outputs) {
+    if (output.width < least.width || output.height < least.height)
+      return Decline{fmt::format("its schedule needs at least {}x{}", least.width, least.height)};
+  }
+  const std::string& device = variant.device;
   std::vector<std::string> compiled_for;
-  for (const HalidePipeline& pipeline : pipelines) {
+  for (const HalidePipeline& pipeline : variant.pipelines) {
     if (pipeline.type != shapes.type || pipeline.isa != context.isa()) continue;
     if (suits(pipeline, params)) {
       ParamValues scalars = params;
       scalars.emplace("threads", context.threads());
       return [call = std::make_shared<PipelineCall>(
-                  pipeline, shapes, scalars,
+                  pipeline, shapes, variant.interleaved, scalars,
                   device.empty() ? nullptr : device_links().at(device)(context))](
                  Inputs inputs, Outputs outputs, Context& on) { call->run(inputs, outputs, on); };
     }
@@ -85,26 +91,27 @@ std::optional<Decline> screen_for_gpu(Inputs inputs, Outputs outputs) {
 
 }  // namespace
 
-Registration register_halide_variant(const std::string& algorithm, const std::string& name,
-                                     const std::string& idea, Role role, const std::string& device,
-                                     const std::vector<HalidePipeline>& pipelines) {
+Registration register_halide_variant(const HalideVariant& halide) {
   register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
                                          HALIDE_VERSION_PATCH));
-  Variant<ParamValues> variant{.name = name, .idea = idea, .role = role, .device = device};
-  for (const HalidePipeline& pipeline : pipelines) {
+  Variant<ParamValues> variant{.name = halide.name,
+                               .idea = halide.idea,
+                               .role = halide.role,
+                               .device = halide.device,
+                               .interleaved = halide.interleaved};
+  for (const HalidePipeline& pipeline : halide.pipelines) {
     add_once(variant.types, pipeline.type);
     if (!pipeline.isa.empty()) add_once(variant.isas, pipeline.isa);
   }
-  variant.prepare = [pipelines, device](const Shapes& shapes, const ParamValues& params,
-                                        Context& context) {
-    return prepare(pipelines, device, shapes, params, context);
+  variant.prepare = [halide](const Shapes& shapes, const ParamValues& params, Context& context) {
+    return prepare(halide, shapes, params, context);
   };
-  variant.screen = [pipeline = pipelines.front(), device](Inputs inputs, Outputs outputs,
-                                                          const ParamValues&) {
+  variant.screen = [pipeline = halide.pipelines.front(), device = halide.device](
+                       Inputs inputs, Outputs outputs, const ParamValues&) {
     return device.empty() ? screen_strides(pipeline, inputs, outputs)
                           : screen_for_gpu(inputs, outputs);
   };
-  return register_any_variant(algorithm, variant);
+  return register_any_variant(halide.algorithm, variant);
 }
 
 }  // namespace pixbench

@@ -53,7 +53,7 @@ bool takes_all_planes(const halide_filter_metadata_t& metadata) {
                      [](const auto& argument) { return argument.dimensions >= 3; });
 }
 
-PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
+PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, bool interleaved,
                            const ParamValues& params, const halide_device_interface_t* device)
     : call_(pipeline.call),
       device_(device),
@@ -78,6 +78,11 @@ PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
         fmt::format("the generator has {} input and {} output buffers, but the suite {} and {}",
                     inputs_.size(), outputs_.size(), shapes.inputs.size(), shapes.outputs.size()));
   }
+  if (!interleaved) return;
+  for (std::size_t i = 0; i < inputs_.size(); ++i)
+    inputs_[i]->interleaved_planes = shapes.inputs[i].planes;
+  for (std::size_t i = 0; i < outputs_.size(); ++i)
+    outputs_[i]->interleaved_planes = shapes.outputs[i].planes;
 }
 
 void PipelineCall::attach(Argument& argument, const ConstView& view, std::int64_t plane) const {
@@ -88,6 +93,10 @@ void PipelineCall::attach(Argument& argument, const ConstView& view, std::int64_
   halide_buffer_t& buffer = argument.buffer;
   argument.dimensions = {dimension(view.width, 1), dimension(view.height, view.row_stride),
                          dimension(view.planes, view.plane_stride)};
+  if (const std::int64_t planes = argument.interleaved_planes; planes > 0) {
+    argument.dimensions[0] = dimension(view.width / planes, planes);
+    argument.dimensions[2] = dimension(planes, 1);
+  }
   buffer.type = halide_type_for(view.type);
   if (device_ == nullptr) {
     buffer.host = reinterpret_cast<std::uint8_t*>(

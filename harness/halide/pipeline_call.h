@@ -22,8 +22,8 @@ class PipelineCall {
  public:
   /// Throws `InputError` if the pipeline's arguments are not the suite's. `device` is null on the
   /// CPU.
-  PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, const ParamValues& params,
-               const halide_device_interface_t* device);
+  PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, bool interleaved,
+               const ParamValues& params, const halide_device_interface_t* device);
   PipelineCall(const PipelineCall&) = delete;
   PipelineCall& operator=(const PipelineCall&) = delete;
 
@@ -31,6 +31,8 @@ class PipelineCall {
 
  private:
   struct Argument {
+    /// 0 for planar pixels.
+    std::int64_t interleaved_planes = 0;
     halide_scalar_value_t scalar;
     halide_buffer_t buffer;
     std::array<halide_dimension_t, 3> dimensions;

@@ -64,7 +64,8 @@ bool Channel::receive() {
 }
 
 std::optional<std::string> Channel::take_line() {
-  const std::size_t end = received_.find('\n');
+  const std::size_t end = received_.find('\n', searched_);
+  searched_ = end == std::string::npos ? received_.size() : 0;
   if (end == std::string::npos) return std::nullopt;
   std::string line = received_.substr(0, end);
   received_.erase(0, end + 1);

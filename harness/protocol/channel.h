@@ -24,11 +24,14 @@ class Channel {
   /// The next line that has arrived whole.
   std::optional<std::string> take_line();
 
+  [[nodiscard]] bool has_unread_bytes() const { return !received_.empty(); }
+
   std::vector<Descriptor> take_files() { return std::exchange(files_, {}); }
 
  private:
   Descriptor socket_;
   std::string received_;
+  std::size_t searched_ = 0;
   std::vector<Descriptor> files_;
 };
 

@@ -19,9 +19,9 @@ PIXBENCH_JSON_STRUCT(Presets, quick, standard, full)
 PIXBENCH_JSON_STRUCT(Checks, params, extra, huge)
 PIXBENCH_JSON_STRUCT(ParameterInfo, name, help, kind, min, max, choices, defaults)
 PIXBENCH_JSON_STRUCT(SuiteInfo, name, summary, revision, types, planes, domain, parameters, presets,
-                     checks)
+                     checks, counters)
 PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, device, devices, timed,
-                     unavailable)
+                     unavailable, interleaved)
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
 PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog)
 PIXBENCH_JSON_STRUCT(Tolerance, absolute, input_share, bitwise)
@@ -33,7 +33,7 @@ PIXBENCH_JSON_STRUCT(Request, op, algorithm, shape, params, subject, variant, th
                      device_index, heap_offset, inputs, outputs, count, warm_up, cache)
 PIXBENCH_JSON_STRUCT(DeviceState, clock, upload_s, download_s, launch_gaps_hidden, core_mhz,
                      memory_mhz, throttling)
-PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch, device, roof)
+PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch, device, roof, counters)
 
 namespace {
 

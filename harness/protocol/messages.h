@@ -68,6 +68,7 @@ struct Reply {
   std::int64_t batch = 1;
   std::optional<DeviceState> device;
   std::optional<Roof> roof;
+  std::map<std::string, double> counters;
 };
 
 std::string encode(const Request& request);

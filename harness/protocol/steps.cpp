@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/protocol/validation.h"
 #include "harness/system/host.h"
 
 namespace pixbench {
@@ -78,6 +79,7 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose) {
   static const int usable = usable_threads();
   Entry entry{refusal(variant, the_case, purpose)};
+  if (variant.interleaved) entry.arrangement = Arrangement::interleaved;
   if (!variant.device.empty()) entry.device = the_case.device.value_or(0);
   if (!entry.outcome.ok() || entry.device) return entry;
   if (variant.parallel) entry.threads = the_case.threads == all_threads ? usable : the_case.threads;
@@ -92,6 +94,7 @@ Plan plan_case(Endpoint& worker, const Case& the_case) {
     throw std::runtime_error(
         fmt::format("the suite failed to plan {}: {}", the_case.label(), reply.outcome.reason));
   if (!reply.plan) throw InputError(reply.outcome.reason);
+  require_sound(*reply.plan);
   return *reply.plan;
 }
 
@@ -109,8 +112,14 @@ Outcome prepare_floor(Endpoint& worker, const Case& the_case, const std::string&
   return worker.ask(request, {}).outcome;
 }
 
-Outcome bind_buffers(Endpoint& worker, const Workload& workload) {
-  return bind_images(worker, workload.inputs(), workload.outputs());
+Outcome bind_buffers(Endpoint& worker, const Workload& workload, Arrangement arrangement) {
+  const Buffers* buffers = nullptr;
+  try {
+    buffers = &workload.buffers(arrangement);
+  } catch (const std::system_error& error) {
+    return no_room(error);
+  }
+  return bind_images(worker, buffers->inputs, buffers->outputs);
 }
 
 Outcome compute_expected(Endpoint& worker, const Case& the_case, const Workload& workload) {
@@ -122,11 +131,12 @@ Outcome compute_expected(Endpoint& worker, const Case& the_case, const Workload&
   return {outcome.status, "the reference gave nothing to check against: " + outcome.reason};
 }
 
-Checked ask_and_verify(Endpoint& worker, const Request& request, const Workload& workload) {
-  workload.poison();
+Checked ask_and_verify(Endpoint& worker, const Request& request, const Workload& workload,
+                       Arrangement arrangement) {
+  workload.poison(arrangement);
   Reply reply = worker.ask(request, {});
   if (!reply.outcome.ok()) return {reply.outcome};
-  const Workload::Verdict verdict = workload.verify();
+  const Workload::Verdict verdict = workload.verify(arrangement);
   return {verdict.outcome, verdict.max_error, std::move(reply)};
 }
 

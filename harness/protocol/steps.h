@@ -20,6 +20,7 @@ struct Entry {
   std::string isa;
   /// Only for a variant that runs on a device.
   std::optional<int> device;
+  Arrangement arrangement = Arrangement::planar;
   /// As `Request::heap_offset`.
   std::optional<int> heap_offset;
 };
@@ -36,7 +37,8 @@ Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::strin
 Outcome prepare_floor(Endpoint& worker, const Case& the_case, const std::string& device,
                       const Entry& entry);
 
-Outcome bind_buffers(Endpoint& worker, const Workload& workload);
+/// A skip if there is no room for them.
+Outcome bind_buffers(Endpoint& worker, const Workload& workload, Arrangement arrangement);
 
 /// Has the reference, or its oracle, fill the workload's expected outputs.
 Outcome compute_expected(Endpoint& worker, const Case& the_case, const Workload& workload);
@@ -48,6 +50,7 @@ struct Checked {
 };
 
 /// Poisons the outputs, sends a `run` or `sample` request, and compares what it leaves.
-Checked ask_and_verify(Endpoint& worker, const Request& request, const Workload& workload);
+Checked ask_and_verify(Endpoint& worker, const Request& request, const Workload& workload,
+                       Arrangement arrangement);
 
 }  // namespace pixbench

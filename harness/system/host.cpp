@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -12,23 +11,11 @@
 
 #include <pixbench/error.h>
 
+#include "harness/system/cgroup.h"
+
 namespace pixbench {
 namespace {
 
-/// This process's cgroup and its ancestors, any of which may hold the limit that binds.
-std::vector<std::filesystem::path> cgroup_folders() {
-  std::vector<std::filesystem::path> folders{"/sys/fs/cgroup"};
-  std::ifstream memberships("/proc/self/cgroup");
-  for (std::string line; std::getline(memberships, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (const auto& part : std::filesystem::path(line.substr(4))) {
-      folders.push_back(folders.back() / part);
-    }
-  }
-  return folders;
-}
-
-/// 0 for text such as "max".
 std::int64_t leading_number(const std::string& text) {
   std::int64_t number = 0;
   std::istringstream(text) >> number;
@@ -78,29 +65,14 @@ void restrict_to_cpus(const std::vector<int>& cpus) {
 }
 
 int usable_threads() {
-  std::int64_t threads = std::max<std::int64_t>(1, std::ssize(allowed_cpus()));
-  const auto apply_quota = [&](const std::string& quota_and_period) {
-    std::int64_t quota = 0;
-    std::int64_t period = 0;
-    std::istringstream(quota_and_period) >> quota >> period;
-    // Rounding up would have the threads throttled.
-    if (quota > 0 && period > 0) threads = std::clamp<std::int64_t>(quota / period, 1, threads);
-  };
-  for (const auto& folder : cgroup_folders()) apply_quota(first_line_of(folder / "cpu.max"));
-  apply_quota(first_line_of("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") + " " +
-              first_line_of("/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
-  return static_cast<int>(threads);
+  const double allowed = std::max<double>(1, static_cast<double>(allowed_cpus().size()));
+  // Rounding up would have the threads throttled.
+  return static_cast<int>(std::clamp(cpu_quota().value_or(allowed), 1.0, allowed));
 }
 
 std::int64_t available_memory_bytes() {
-  std::int64_t bytes = leading_number(proc_field("/proc/meminfo", "MemAvailable")) * 1024;
-  const auto apply_limit = [&](const std::string& path) {
-    const std::int64_t limit = leading_number(first_line_of(path));
-    if (limit > 0) bytes = std::min(bytes, limit);
-  };
-  for (const auto& folder : cgroup_folders()) apply_limit(folder / "memory.max");
-  apply_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes");
-  return bytes;
+  const std::int64_t bytes = leading_number(proc_field("/proc/meminfo", "MemAvailable")) * 1024;
+  return std::min(bytes, memory_room_bytes().value_or(bytes));
 }
 
 std::int64_t last_level_cache_bytes() {

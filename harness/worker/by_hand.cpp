@@ -8,6 +8,7 @@
 #include "harness/cases/expand.h"
 #include "harness/cli/worker_command_line.h"
 #include "harness/protocol/steps.h"
+#include "harness/protocol/validation.h"
 #include "harness/system/exit_status.h"
 
 namespace pixbench {
@@ -33,14 +34,14 @@ class Bench {
           fmt::format("{}: {}", status_name(outcome_.status), outcome_.reason);
       return state.SkipWithError(message.c_str());
     }
-    workload_->poison();
+    workload_->poison(entry_.arrangement);
     std::vector<double> unreported;
     for ([[maybe_unused]] auto iteration : state) {
       if (unreported.empty()) unreported = take_samples(variant, state.max_iterations);
       state.SetIterationTime(unreported.back());
       unreported.pop_back();
     }
-    if (const Outcome after = workload_->verify().outcome; !after.ok()) {
+    if (const Outcome after = workload_->verify(entry_.arrangement).outcome; !after.ok()) {
       throw WrongAfterTiming{
           fmt::format("{} is wrong after timing: {}", variant.name, after.reason)};
     }
@@ -91,13 +92,12 @@ class Bench {
     case_ = &the_case;
     variant_ = &variant;
     warm_up_ = true;
+    entry_ = enter(variant, the_case, Purpose::timing);
     Outcome outcome = expected_;
-    if (outcome.ok())
-      outcome = prepare_variant(worker_, the_case, variant.name,
-                                enter(variant, the_case, Purpose::timing));
-    if (outcome.ok()) outcome = bind_buffers(worker_, *workload_);
+    if (outcome.ok()) outcome = prepare_variant(worker_, the_case, variant.name, entry_);
+    if (outcome.ok()) outcome = bind_buffers(worker_, *workload_, entry_.arrangement);
     for (int run = 0; run < 2 && outcome.ok(); ++run)
-      outcome = ask_and_verify(worker_, {.op = "run"}, *workload_).outcome;
+      outcome = ask_and_verify(worker_, {.op = "run"}, *workload_, entry_.arrangement).outcome;
     return outcome;
   }
 
@@ -106,6 +106,7 @@ class Bench {
   const Case* case_ = nullptr;
   const VariantInfo* variant_ = nullptr;
   std::unique_ptr<Workload> workload_;
+  Entry entry_;
   Outcome expected_;
   Outcome outcome_;
   bool warm_up_ = true;
@@ -148,6 +149,7 @@ int run_by_hand(Endpoint& worker, int argc, char** argv) {
   const Reply described = worker.ask({.op = "describe"}, {});
   if (!described.description) throw InputError(described.outcome.reason);
   const Catalog& catalog = described.description->catalog;
+  require_sound(catalog);
   const Purpose purpose = command->list_variants ? Purpose::listing : Purpose::timing;
   const std::vector<VariantInfo> variants = select_variants(catalog, command->selection, purpose);
   if (command->list_variants) {

@@ -9,6 +9,7 @@
 #include "harness/system/exit_status.h"
 #include "harness/worker/by_hand.h"
 #include "harness/worker/fault_report.h"
+#include "harness/worker/forks.h"
 #include "harness/worker/session.h"
 
 namespace pixbench {
@@ -19,13 +20,16 @@ int serve(Session& session) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   checked(fcntl(protocol_socket, F_SETFD, FD_CLOEXEC), "--serve needs the driver's socket");
   Channel channel{Descriptor(protocol_socket)};
+  const ForkWatch forks;
   while (channel.receive()) {
     while (const std::optional<std::string> line = channel.take_line()) {
       const std::vector<Descriptor> received = channel.take_files();
       std::vector<int> files(received.size());
       std::transform(received.begin(), received.end(), files.begin(),
                      std::mem_fn(&Descriptor::get));
-      if (!channel.send(encode(session.ask(decode_request(*line), files)))) break;
+      Reply reply = session.ask(decode_request(*line), files);
+      if (!reply.samples_s.empty() && !forks.outcome().ok()) reply = {forks.outcome()};
+      if (!channel.send(encode(reply))) break;
     }
   }
   return exit_status::fine;

@@ -33,8 +33,8 @@ std::unique_ptr<Device> open_device(const std::string& kind, int threads, const 
 }
 
 VariantInfo describe_variant(const Variant<ParamValues>& variant) {
-  VariantInfo info{variant.name, variant.idea,     variant.role,  variant.types,
-                   variant.isas, variant.parallel, variant.device};
+  VariantInfo info{variant.name, variant.idea,     variant.role,   variant.types,
+                   variant.isas, variant.parallel, variant.device, variant.interleaved};
   if (variant.device.empty()) return info;
   try {
     info.timed = device_kind(variant.device).timed;
@@ -50,14 +50,15 @@ Description describe() {
   const auto known = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text);
   };
-  Description description{.name = facts.name,
-                          .abilities = {"plan", "prepare", "bind", "run", "sample", "expected",
-                                        "floor", "cold_cache", "devices", "heap_offset", "roof"},
-                          .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
-                                    registry().libraries},
-                          .source = {known(facts.commit), known(facts.commit_time),
-                                     known(facts.branch), facts.dirty, known(facts.url)},
-                          .left_out = facts.left_out};
+  Description description{
+      .name = facts.name,
+      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
+                    "devices", "heap_offset", "roof", "counters"},
+      .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
+                registry().libraries},
+      .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
+                 known(facts.url)},
+      .left_out = facts.left_out};
   for (const auto& [name, suite] : registry().suites)
     description.catalog.algorithms.push_back(suite.info);
   for (const auto& [name, variant] : registry().variants) {
@@ -182,7 +183,10 @@ Reply Session::sample(const Request& request) {
     };
     if (best.seconds.empty() || least(samples) < least(best)) best = std::move(samples);
   }
-  return {.samples_s = best.seconds, .batch = best.batch, .device = best.device};
+  return {.samples_s = best.seconds,
+          .batch = best.batch,
+          .device = best.device,
+          .counters = device_->counters()};
 }
 
 std::string Session::describe_address(const void* address) const {

@@ -11,6 +11,12 @@
 
 namespace pixbench {
 
+/// The least slowdown that fails a gate, as a share.
+inline constexpr double default_threshold = 0.02;
+/// For Google Benchmark executables, which cannot share pages. docs/calibration.md has the
+/// evidence.
+inline constexpr double default_benchmark_threshold = 0.05;
+
 /// Worst first.
 enum class Verdict {
   failed,
@@ -51,7 +57,7 @@ struct Judgement {
   Verdict verdict = Verdict::inconclusive;
   std::string reason;
   /// 0.02 for 2%.
-  double threshold = 0.02;
+  double threshold = default_threshold;
   /// Whether `--accept` covers it.
   bool slowdown_accepted = false;
   /// False on a device, where the gate's error rates have not been measured.

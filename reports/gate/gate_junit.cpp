@@ -18,14 +18,15 @@ std::string gate_junit(const Gate& gate) {
                     each.verdict == Verdict::inconclusive || each.verdict == Verdict::base_failed);
     failures += failed ? 1 : 0;
     skips += skipped ? 1 : 0;
-    cases.emplace_back(PageObject{{"variant", each.subject.variant},
-                                  {"case", each.subject.case_label},
-                                  {"verdict", verdict_name(each.verdict)},
-                                  {"sentence", sentence(each)},
-                                  {"details", details(each)},
-                                  {"rerun", each.rerun},
-                                  {"failed", failed},
-                                  {"skipped", skipped}});
+    cases.emplace_back(PageObject{
+        {"variant", each.subject.variant},
+        {"case", each.subject.checked() ? each.subject.case_label : each.subject.variant},
+        {"verdict", verdict_name(each.verdict)},
+        {"sentence", sentence(each)},
+        {"details", details(each)},
+        {"rerun", each.rerun},
+        {"failed", failed},
+        {"skipped", skipped}});
   }
   return render_page("junit.xml", {{"tests", std::to_string(cases.size())},
                                    {"failures", std::to_string(failures)},

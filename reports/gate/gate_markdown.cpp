@@ -55,8 +55,8 @@ std::string list_item(const Judgement& judgement) {
 
 std::string table_row(const Judgement& judgement) {
   return fmt::format("| {}{} | {} | {} | {} | {} |\n", verdict_name(judgement.verdict),
-                     judgement.calibrated ? "" : " (uncalibrated)",
-                     code_cell(judgement.subject.variant), code_cell(judgement.subject.case_label),
+                     caveat(judgement), code_cell(judgement.subject.variant),
+                     judgement.subject.checked() ? code_cell(judgement.subject.case_label) : "",
                      judgement.ratio ? change_text(*judgement.ratio) : "",
                      interval_text(judgement));
 }
@@ -65,10 +65,10 @@ std::string table_row(const Judgement& judgement) {
 
 std::string gate_markdown(const Gate& gate) {
   const Run& heading = gate.heading;
-  std::string text =
-      fmt::format("{}\n### pixbench gate: {}\n\n{}. This is {} against {}, on {}.\n\n", marker,
-                  headline(gate).text, verdict_counts(gate), code(source_text(heading.source)),
-                  code(source_text(gate.base_source)), code(heading.machine.cpu));
+  std::string text = fmt::format(
+      "{}\n### pixbench gate: {}\n\n{}. This is {} against {}, on {}.\n\n", marker,
+      headline(gate).text, verdict_counts(gate), code(side_text(heading.source, heading.workers)),
+      code(side_text(gate.base_source, gate.base_workers)), code(heading.machine.cpu));
   for (std::size_t i = 0; i < std::min(heading.warnings.size(), most_warnings); ++i)
     text += fmt::format("> {}\n\n", code(heading.warnings[i]));
 

@@ -101,8 +101,8 @@ std::string gate_page(const Gate& gate) {
   Facts facts = facts_of(heading);
   for (const auto& [name, value] : build_facts_of(gate.base_source, gate.base_workers))
     facts.emplace_back("Base: " + name, value);
-  return render_page("gate.html", {{"candidate", source_text(heading.source)},
-                                   {"base", source_text(gate.base_source)},
+  return render_page("gate.html", {{"candidate", side_text(heading.source, heading.workers)},
+                                   {"base", side_text(gate.base_source, gate.base_workers)},
                                    {"cpu", heading.machine.cpu},
                                    {"started", heading.started},
                                    {"mood", headline(gate).mood},

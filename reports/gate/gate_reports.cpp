@@ -27,8 +27,10 @@ Gate merge_shards(const std::vector<Gate>& shards) {
         shard->base_source.commit != whole.base_source.commit) {
       throw InputError(fmt::format(
           "these gates are no shards of one: one sets {} against {}, and another {} against {}",
-          source_text(heading.source), source_text(whole.base_source),
-          source_text(shard->heading.source), source_text(shard->base_source)));
+          side_text(heading.source, heading.workers),
+          side_text(whole.base_source, whole.base_workers),
+          side_text(shard->heading.source, shard->heading.workers),
+          side_text(shard->base_source, shard->base_workers)));
     }
     if (shard->shard[1] != whole.shard[1] || !numbers.insert(shard->shard[0]).second)
       throw InputError(

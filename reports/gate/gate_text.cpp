@@ -29,12 +29,13 @@ std::string evidence(const Judgement& judgement) {
     text += fmt::format(" of {}, with {} confidence, from {}", time_text(summarise(base_s).median),
                         confidence_text(judgement.confidence), counted(std::ssize(base_s), "pair"));
   }
-  return text + (judgement.calibrated ? "." : " (uncalibrated on this device).");
+  return text + caveat(judgement) + ".";
 }
 
 std::string claim(const Judgement& judgement, const std::string& than) {
   const double ratio = judgement.ratio.value_or(1);
   const std::string size = change_text(ratio).substr(1);
+  const std::string ran = judgement.subject.checked() ? "passed its check" : "ran";
   switch (judgement.verdict) {
     case Verdict::failed:
       return "failed";
@@ -44,17 +45,17 @@ std::string claim(const Judgement& judgement, const std::string& than) {
       return judgement.ratio ? fmt::format("is, as accepted, {} slower{}", size, than)
                              : "is, as accepted, not run";
     case Verdict::base_failed:
-      return "passed its check, but the base did not,";
+      return ran + ", but the base did not" + (judgement.subject.checked() ? "," : "");
     case Verdict::inconclusive:
       return judgement.ratio ? fmt::format("may or may not be slower{}", than) : "is undecided";
     case Verdict::removed:
       return "is gone from the candidate, and so is not timed";
     case Verdict::changed:
-      return "passed its check, but cannot be compared";
+      return ran + ", but cannot be compared";
     case Verdict::faster:
       return fmt::format("takes {} less time{}", size, than);
     case Verdict::added:
-      return "passed its check, and is new";
+      return ran + ", and is new";
     case Verdict::same:
       return fmt::format("is not more than {:g}% slower{}", 100 * judgement.threshold, than);
     case Verdict::skipped:
@@ -75,9 +76,14 @@ std::string sentence(const Judgement& judgement, const Quote& quote) {
   const std::string than =
       judgement.base_variant == subject.variant ? "" : " than " + quote(judgement.base_variant);
   const std::string cause = judgement.reason.substr(0, judgement.reason.find('\n'));
-  return printable(fmt::format("{} {} on {}{}.{}", quote(subject.variant), claim(judgement, than),
-                               quote(subject.case_label), cause.empty() ? "" : ": " + quote(cause),
-                               evidence(judgement)));
+  return printable(fmt::format("{} {}{}{}.{}", quote(subject.variant), claim(judgement, than),
+                               subject.checked() ? " on " + quote(subject.case_label) : "",
+                               cause.empty() ? "" : ": " + quote(cause), evidence(judgement)));
+}
+
+std::string caveat(const Judgement& judgement) {
+  if (!judgement.subject.checked()) return " (unchecked)";
+  return judgement.calibrated ? "" : " (uncalibrated)";
 }
 
 std::string details(const Judgement& judgement) {
@@ -132,8 +138,9 @@ std::string verdict_counts(const Gate& gate) {
   return parts.empty() ? "no cases" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string source_text(const Source& source) {
-  if (!source.commit) return "a build outside git";
+std::string side_text(const Source& source, const std::map<std::string, Build>& workers) {
+  const bool is_bare_executable = workers.size() == 1 && workers.begin()->second.compiler.empty();
+  if (!source.commit) return is_bare_executable ? workers.begin()->first : "a build outside git";
   return fmt::format("commit {}{}", source.commit->substr(0, 10),
                      source.dirty ? " with uncommitted changes" : "");
 }
@@ -158,7 +165,7 @@ std::string gate_table(const Gate& gate) {
       ++skips[each->reason];
       continue;
     }
-    table.add({verdict_name(each->verdict) + (each->calibrated ? "" : " (uncalibrated)"),
+    table.add({verdict_name(each->verdict) + caveat(*each),
                each->ratio ? change_text(*each->ratio) : "", interval_text(*each),
                each->pairs.empty() ? "" : std::to_string(each->pairs.size()), each->subject.variant,
                each->subject.case_label});

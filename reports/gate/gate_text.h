@@ -33,7 +33,10 @@ Headline headline(const Gate& gate);
 std::string verdict_counts(const Gate& gate);
 
 /// As "commit 0123456789 with uncommitted changes".
-std::string source_text(const Source& source);
+std::string side_text(const Source& source, const std::map<std::string, Build>& workers);
+
+/// As " (unchecked)", or empty.
+std::string caveat(const Judgement& judgement);
 
 /// By verdict, and then by ratio.
 std::vector<const Judgement*> worst_first(const Gate& gate);

@@ -9,12 +9,12 @@
 #include <fmt/format.h>
 
 #include "harness/stats/change_points.h"
+#include "reports/gate/gate.h"
 
 namespace pixbench {
 namespace {
 
-// The gate's own default.
-const double least_slowdown = std::log1p(0.02);
+const double least_slowdown = std::log1p(default_threshold);
 // Every stretch of a chain is tried, so one must stand further out than a single interval
 // asks.
 constexpr double margins_for_creep = 1.75;

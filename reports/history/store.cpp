@@ -52,7 +52,7 @@ void note_what_is_missing(const Record& record, std::vector<std::string>& notes)
 /// The file's JSON on one line, with the fields that this release does not know.
 std::string storable_text(const fs::path& file, const Provenance& provenance,
                           std::vector<std::string>& notes) {
-  return parse_file(file, read_file(file), [&](Json stored) {
+  return parse_file(file, read_text_file(file), [&](Json stored) {
     const Record record = record_from_json(stored);
     if (!stored.contains("format")) {
       stored = run_to_json(std::get<Run>(record));

@@ -8,6 +8,7 @@ import contextlib
 import dataclasses
 import hashlib
 import pathlib
+import random
 import shutil
 import signal
 import subprocess
@@ -18,6 +19,7 @@ from calibration import figures
 from calibration.neighbour import neighbour
 
 BUILD = pathlib.Path(__file__).resolve().parents[2] / "build" / "release"
+MOST_KERNELS = 16
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Job:
 
     def variants(self, kernels: list[str]) -> list[str]:
         """A slowed gate holds every slowdown, and each kernel meets each in turn."""
+        if len(kernels) > MOST_KERNELS:
+            kernels = random.Random(self.index // 2).sample(kernels, MOST_KERNELS)
         extras = (0,) if self.identical else (0, *figures.SLOWDOWNS)
         return [
             f"{kernel}/test/plus_{extras[(number + self.index // 2) % len(extras)]}"
@@ -44,14 +48,17 @@ class Job:
 
 
 class Builds:
-    def __init__(self, folder: pathlib.Path) -> None:
+    def __init__(self, folder: pathlib.Path, gbench: str | None) -> None:
         self.driver = folder / "bin" / "pixbench"
-        workers = sorted((folder / "tests" / "calibration").glob("*/pixbench-worker-*"))
+        self.flags = ["--gbench"] if gbench else []
+        pattern = f"*/benchmarks-{gbench}-*" if gbench else "*/pixbench-worker-*"
+        workers = sorted((folder / "tests" / "calibration").glob(pattern))
         workers = [path for path in workers if path.is_file()]
         if len(workers) < 2:
             raise FileNotFoundError(f"{folder} has not built the target 'calibration'")
         self.base, *self.candidates = workers
-        names = subprocess.check_output([self.base, "--list-variants"], text=True).split()
+        listing = "--benchmark_list_tests" if gbench else "--list-variants"
+        names = subprocess.check_output([self.base, listing], text=True).split()
         self.kernels = sorted({name.partition("/")[0] for name in names})
 
     def digest(self) -> str:
@@ -65,6 +72,7 @@ def run_gate(job: Job, builds: Builds, out: pathlib.Path) -> None:
     candidate = builds.candidates[job.index // 2 % len(builds.candidates)]
     command = [str(builds.driver), "gate", *job.variants(builds.kernels), f"--seed={seed}"]
     command += [f"--base={builds.base}", f"--candidate={candidate}", f"--out={unfinished}"]
+    command += builds.flags
     shutil.rmtree(unfinished, ignore_errors=True)
     with neighbour(seed) if job.beside_neighbour else contextlib.nullcontext():
         done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -99,6 +107,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--identical", type=count, default=100, metavar="N", help="gates on identical code (100)")
     add("--slowed", type=count, default=30, metavar="N", help="gates with slowdowns (30)")
     add("--seconds", type=float, metavar="S", help="start no gate after this long")
+    add("--gbench", nargs="?", const="aligned", choices=["aligned", "unaligned"], help="that mode")
     add("--restart", action="store_true", help="drop the gates that are already there")
     add("--out", type=pathlib.Path, default="pixbench-calibration", metavar="DIR")
     add("--from", dest="build", type=pathlib.Path, default=BUILD, metavar="BUILD_FOLDER")
@@ -106,7 +115,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def calibrate(arguments: argparse.Namespace) -> int:
-    builds = Builds(arguments.build)
+    builds = Builds(arguments.build, arguments.gbench)
     out: pathlib.Path = arguments.out
     claim_folder(out, builds, arguments.restart)
     totals = {True: arguments.identical, False: arguments.slowed}

@@ -39,7 +39,7 @@ def read_gate(path: pathlib.Path) -> Gate:
             raise ValueError(f"{path}: {each['sentence']}")
         verdicts.append(
             Verdict(
-                case=each["case"],
+                case=each["case"] or each["variant"].partition("/")[0],
                 extra_percent=int(each["variant"].rpartition("_")[2]),
                 word=each["verdict"],
                 ratio=each["ratio"],

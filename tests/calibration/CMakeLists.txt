@@ -10,6 +10,17 @@ function(add_calibration_build folder unrelated_variants)
   set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL TRUE
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
   add_dependencies(calibration ${target})
+
+  # Google Benchmark programs, with their code aligned and as the compiler happens to place it.
+  foreach(kind aligned unaligned)
+    set(target benchmarks-${kind}-${folder})
+    add_executable(${target} EXCLUDE_FROM_ALL benchmarks.cpp)
+    target_link_libraries(${target} PRIVATE pixbench_internal benchmark::benchmark)
+    target_compile_definitions(${target} PRIVATE PIXBENCH_UNRELATED_VARIANTS=${unrelated_variants})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
+    add_dependencies(calibration ${target})
+  endforeach()
+  pixbench_align_code(benchmarks-aligned-${folder})
 endfunction()
 
 add_calibration_build(base 0)

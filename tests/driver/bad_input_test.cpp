@@ -30,6 +30,16 @@ TEST_F(BadInput, AValueOutOfRangeGetsItsRange) {
   expect_refused("pixbench run --cpus 1023", "may use");
 }
 
+TEST_F(BadInput, EachLimitIsStated) {
+  EXPECT_EQ(
+      shell("pixbench list sobel --size 16777216x255 --size 65537x65535 --threads 1024").status, 0);
+  expect_refused("pixbench list --size 16777217x1", "from 1 to 16777216");
+  expect_refused("pixbench list --size 65536x65536", "at most 4294967295");
+  expect_refused("pixbench list --threads 1025", "from 1 to 1024");
+  expect_refused("pixbench list sobel $(seq -f --size=%gx1 400) $(seq -f --threads=%g 400)",
+                 "more than 100000 cases");
+}
+
 TEST_F(BadInput, AnUnwritableFolderIsFoundBeforeAnyTiming) {
   write("file", "kept");
   for (const char* out : {"file", "file/under", "/proc"}) {

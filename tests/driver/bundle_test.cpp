@@ -34,7 +34,8 @@ TEST_F(Bundle, TheWholeOneBringsItsCodecsAndItsPhotograph) {
   EXPECT_THAT(shell("cat loaded.* | grep 'calling init'").out,
               AllOf(HasSubstr("/../lib/libvips.so"),
                     Not(ContainsRegex("init: /(usr/)?lib[^\n]*lib(vips|glib|png|stdc)"))));
-  expect_refused(": >pixbench/share/flower.png; " + run, "pixbench/share/flower.png");
+  expect_refused(": >pixbench/share/pixbench/flower.png; " + run,
+                 "pixbench/share/pixbench/flower.png");
 }
 
 }  // namespace

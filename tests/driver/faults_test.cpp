@@ -8,8 +8,9 @@ namespace {
 using Faults = ProgramTest;
 
 TEST_F(Faults, OneRunCatchesThemAll) {
-  const Finished finished =
-      shell("pixbench run --worker $FAULTY --timeout 3 --samples 3 --exclude '*long'");
+  const Finished finished = shell(
+      "pixbench run --worker $FAULTY --timeout 3 --samples 3 --exclude '*long' --exclude "
+      "'*with_a_daemon' --exclude '*throttled'");
   EXPECT_EQ(finished.status, 1);
   const auto run = results();
   EXPECT_EQ(run["complete"], true);
@@ -24,6 +25,13 @@ TEST_F(Faults, OneRunCatchesThemAll) {
       {"exits", "crashed", "exited with status 0"},
       {"throws", "crashed", "out of ideas"},
       {"sends_nonsense", "crashed", "no reply"},
+      {"answers_twice", "crashed", "no reply"},
+      {"forks", "crashed", "it forked, and did not wait"},
+      {"leaves_a_daemon", "crashed", "it forked, and did not wait"},
+      {"floods", "crashed", "flooded its output with more than 64 MiB"},
+      {"is_killed_for_memory", "crashed", "as when memory runs out; it held up to"},
+      {"is_killed_for_memory", "crashed", "oom_score_adj 1000"},
+
       {"hangs", "timeout", "no answer in 3 s"},
       {"declines", "skipped", "not today"}};
   for (const auto& [name, status, reason] : expected) {
@@ -32,7 +40,8 @@ TEST_F(Faults, OneRunCatchesThemAll) {
     EXPECT_THAT(result["reason"].get<std::string>(), HasSubstr(reason)) << name;
     EXPECT_FALSE(result.contains("best_s") || result.contains("samples_s")) << name;
   }
-  for (const char* name : {"invert/test/right", "invert/test/chatters", "invert/reference/naive"}) {
+  for (const char* name : {"invert/test/right", "invert/test/chatters",
+                           "invert/test/forks_and_waits", "invert/reference/naive"}) {
     EXPECT_EQ(result_of(run, name)["samples_s"].size(), 3U) << name;
   }
   EXPECT_THAT(finished.out, AllOf(Not(HasSubstr("samples_s")), Not(HasSubstr("\x1b"))));
@@ -74,6 +83,33 @@ TEST_F(Faults, CheckShrinksTheShapeAndItsReplayFailsAlike) {
             "input.tiff\noutput.actual.tiff\noutput.difference.tiff\noutput.expected.tiff\n");
 }
 
+TEST_F(Faults, InterleavedVariantsGetTheirPixelsSideBySideAndAreCheckedAsClosely) {
+  const std::string start = "pixbench run --worker $FAULTY --size 9x5x3 --dataset flat ";
+  EXPECT_EQ(shell(start + "'*/interleaved/*' '*/right'").status, 1);
+  const auto run = results();
+  EXPECT_EQ(result_of(run, "invert/test/right")["status"], "ok");
+  EXPECT_EQ(result_of(run, "invert/interleaved/first_pixel_everywhere")["counters"]["planes"], 3);
+  EXPECT_THAT(result_of(run, "invert/interleaved/misses_last_sample")["reason"].get<std::string>(),
+              HasSubstr("at x 8, y 4, plane 2; 1 of them was never written"));
+  EXPECT_THAT(result_of(run, "invert/interleaved/writes_past_end")["reason"].get<std::string>(),
+              HasSubstr("written outside"));
+}
+
+TEST_F(Faults, AMistakenSuiteIsNamed) {
+  const auto answering = [&](const std::string& catalog) {
+    write(
+        "worker",
+        "#!/bin/sh\nread -r request <&3\necho '{\"outcome\": {}, \"description\": {\"catalog\": " +
+            catalog + "}}' >&3\nread -r request <&3\n");
+    return "chmod +x worker; pixbench check --worker worker";
+  };
+  expect_refused(answering(R"({"algorithms": [{"name": "../up"}]})"), "no slash");
+  expect_refused(answering(R"({"algorithms": [{"name": "a"}]})"),
+                 "the suite a: it has no pixel type");
+  expect_refused(answering(R"({"variants": [{"name": "a/b"}]})"),
+                 "a/b is not named algorithm/backend/schedule");
+}
+
 TEST_F(Faults, SkipsExit77UnlessRequiredAndNotDeclined) {
   for (const std::string command :
        {"pixbench run --worker $FAULTY ", "pixbench check --size 9x9 --worker $FAULTY "}) {
@@ -89,37 +125,13 @@ TEST_F(Faults, ACaseTooLargeForMemoryIsSkippedWithBothFigures) {
       shell("pixbench run --worker $FAULTY '*right' --size 65535x65535x60000");
   EXPECT_EQ(finished.status, 77);
   EXPECT_THAT(finished.out,
-              ContainsRegex("needs [0-9.]+ GB of memory, and [0-9.]+ GB are available"));
-}
-
-// Waits until the second case has begun and its worker is there, then sends the signal.
-std::string signal_during_second_case(const std::string& signal) {
-  return "cp $FAULTY pixbench-worker-own; set -m; "
-         "pixbench run --worker $PWD/pixbench-worker-own '*takes_long' --samples 4 --size 8x8 "
-         "--size 9x9 2>progress & "
-         "own() { ls -l /proc/[0-9]*/exe 2>/dev/null | grep -q $PWD/pixbench-worker-own; }; "
-         "until grep -q 9x9 progress && own; do sleep 0.01; done; kill -" +
-         signal +
-         " $!; wait $!; status=$?; "
-         "for try in $(seq 500); do own || exit $status; sleep 0.01; done; exit 99";
-}
-
-TEST_F(Faults, AnInterruptKeepsWhatWasMeasuredAndLeavesNoWorker) {
-  EXPECT_EQ(shell(signal_during_second_case("INT")).status, 130);
-  const auto run = results();
-  EXPECT_EQ(run["complete"], false);
-  ASSERT_EQ(run["results"].size(), 1U);
-  EXPECT_EQ(run["results"][0]["status"], "ok");
+              ContainsRegex("needs [0-9]+ MB of memory, and [0-9]+ MB are available"));
 }
 
 TEST_F(Faults, AReaderThatHasGoneCostsNoResults) {
   EXPECT_EQ(
       shell("pixbench run --worker $FAULTY '*right' 2>&1 | true; exit ${PIPESTATUS[0]}").status, 0);
   EXPECT_EQ(results()["complete"], true);
-}
-
-TEST_F(Faults, WorkersDieWithAKilledDriver) {
-  EXPECT_EQ(shell(signal_during_second_case("KILL")).status, 137);
 }
 
 TEST_F(Faults, AWorkerByHandExits1OnAWrongResultAndGivesItNoTime) {

@@ -1,3 +1,4 @@
+#include <tiffio.h>
 #include <vips/vips8>
 
 #include "tests/support/programs.h"
@@ -38,6 +39,15 @@ class ImageFiles : public ProgramTest {
     return load(out + "/output.tiff[n=-1]");
   }
 
+  [[nodiscard]] std::vector<std::string> conversions(const std::string& path) const {
+    const Finished finished = shell("pixbench run transpose/reference --samples 1 --image " + path);
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    std::vector<std::string> found;
+    const auto run = results();
+    for (const auto& result : run["results"]) found.push_back(result["conversion"]);
+    return found;
+  }
+
   static bool same(const VImage& a, const VImage& b) {
     return a.format() == b.format() && a.bands() == b.bands() && (a - b).abs().max() == 0;
   }
@@ -54,6 +64,73 @@ TEST_F(ImageFiles, EveryLosslessFormGivesTheSamePixels) {
   std::filesystem::copy(folder / "a.png", folder / "é [1] $x.JPG");
   for (const char* name : {"a.png", "a.tif", "a.ppm", "alpha.png", "'é [1] $x.JPG'"})
     EXPECT_TRUE(same(as_read(name), picture())) << name;
+}
+
+TEST_F(ImageFiles, AProgressiveJpegGivesTheSamePixels) {
+  save(picture(), "plain.jpg");
+  save(picture(), "progressive.jpg[interlace]");
+  EXPECT_TRUE(same(as_read("plain.jpg"), as_read("progressive.jpg")));
+}
+
+TEST_F(ImageFiles, SixteenBitsAreKeptWholeWithAlphaOrWithout) {
+  const VImage deep = (picture() * 256 + 77)
+                          .cast(VIPS_FORMAT_USHORT)
+                          .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_RGB16));
+  save(deep.bandjoin(9).cast(VIPS_FORMAT_USHORT), "deep.png[interlace]");
+  save(deep[1].copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_GREY16)),
+       "grey.TIF");
+  EXPECT_TRUE(same(as_read("deep.png"), deep));
+  EXPECT_TRUE(same(as_read("grey.TIF"), deep[1]));
+}
+
+TEST_F(ImageFiles, PackedTwelveBitSamplesKeepTheirValues) {
+  TIFF* tiff = TIFFOpen((folder / "camera.tif").c_str(), "w");
+  for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 3),
+                                   {TIFFTAG_IMAGELENGTH, 2},
+                                   {TIFFTAG_BITSPERSAMPLE, 12},
+                                   {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}})
+    TIFFSetField(tiff, tag, value);
+  std::array<std::uint8_t, 10> rows{0x00, 0x1a, 0xbc, 0xff, 0xf0, 0x12, 0x34, 0x56, 0x78, 0x90};
+  TIFFWriteEncodedStrip(tiff, 0, rows.data(), rows.size());
+  TIFFClose(tiff);
+
+  const VImage read = as_read("camera.tif");
+  const std::array expected{0x001, 0xabc, 0xfff, 0x123, 0x456, 0x789};
+  for (int i = 0; i < 6; ++i) EXPECT_THAT(read(i % 3, i / 3), ElementsAre(expected[i]));
+  EXPECT_THAT(as_read("camera.tif --type f32")(2, 0), ElementsAre(1));
+  EXPECT_THAT(conversions("camera.tif"),
+              ElementsAre("12-bit samples unpacked, values kept, with white at 4095"));
+}
+
+TEST_F(ImageFiles, APfmIsReadFromItsBottomRowUp) {
+  write("a.pfm", std::string("Pf\n1 2\n-1.0\n") + std::string("\0\0\x80\x3f\0\0\0\x40", 8));
+  EXPECT_THAT(as_read("a.pfm")(0, 0), ElementsAre(2));
+}
+
+TEST_F(ImageFiles, AFolderGivesEachImageAndEveryConversionIsRecorded) {
+  std::filesystem::create_directories(folder / "mes images/nested");
+  save(picture(), "mes images/1 été.PNG");
+  save(picture().bandjoin(7), "mes images/2.png");
+  save(picture(), "mes images/3.tif[page_height=24]");
+  save((picture()[0] > 90).copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_B_W)),
+       "mes images/4.tif[bitdepth=1,miniswhite]");
+  save(picture(), "mes images/5.png[palette]");
+  write("mes images/._1.PNG", "not a picture");
+  write("mes images/notes.txt", "nor this");
+  EXPECT_THAT(
+      conversions("'mes images'"),
+      ElementsAre("", "alpha dropped", "2 pages as planes",
+                  "1-bit to u8 as n x 255, inverted, as its 0 is white", "palette looked up"));
+  const auto run = results();
+  EXPECT_EQ(run["results"][0]["dataset"], "1 été.PNG");
+  EXPECT_EQ(run["results"][0]["input_hash"], run["results"][1]["input_hash"]);
+  EXPECT_NE(run["results"][0]["input_hash"], run["results"][2]["input_hash"]);
+  expect_refused("pixbench run --image 'mes images/nested'", "has no PNG, JPEG, TIFF or PNM file");
+}
+
+TEST_F(ImageFiles, AHugeHeaderIsRefusedUnread) {
+  write("wide.pgm", "P2 70000 70000 255 1");
+  expect_refused("pixbench run --image wide.pgm", "wide.pgm: a plane may have at most");
 }
 
 TEST_F(ImageFiles, AJpegIsTurnedUpright) {

@@ -91,6 +91,11 @@ TEST(Datasets, AwkwardFloatsStayWithinTheirDomain) {
   EXPECT_TRUE(has("infinities", FP_INFINITE) && !has("infinities", FP_NAN) && has("nans", FP_NAN));
 }
 
+ImageFile file_of(const Image& image, int full_scale = 0, bool rgb = false) {
+  return {"file", image.shape(), [image] { return std::make_shared<const Image>(image); },
+          full_scale, rgb};
+}
+
 template <class T>
 std::vector<T> converted(const ImageFile& file, const Shape& shape) {
   Image image(shape);
@@ -99,21 +104,21 @@ std::vector<T> converted(const ImageFile& file, const Shape& shape) {
 }
 
 TEST(ImagePixels, WidenAndNarrowToFullScale) {
-  const ImageFile bytes{"a", image_of<u8>({PixelType::u8, 3, 1}, {0, 51, 255}), 255};
+  const ImageFile bytes = file_of(image_of<u8>({PixelType::u8, 3, 1}, {0, 51, 255}), 255);
   EXPECT_THAT(converted<u16>(bytes, {PixelType::u16, 3, 1}), ElementsAre(0, 51 * 257, 65535));
   EXPECT_THAT(converted<float>(bytes, {PixelType::f32, 3, 1}), ElementsAre(0, 0.2F, 1));
   EXPECT_EQ(describe_conversion(bytes, {PixelType::u16, 3, 1, 3}),
             "repeated to 3 planes, u8 to u16 as n x 257");
   EXPECT_EQ(describe_conversion(bytes, {PixelType::u8, 3, 1}), "");
-  const ImageFile floats{"b",
-                         image_of<float>({PixelType::f32, 4, 1}, {-1, 0.2F, 9, std::nanf("")})};
+  const ImageFile floats =
+      file_of(image_of<float>({PixelType::f32, 4, 1}, {-1, 0.2F, 9, std::nanf("")}));
   EXPECT_THAT(converted<u8>(floats, {PixelType::u8, 4, 1}), ElementsAre(0, 51, 255, 0));
 }
 
 TEST(ImagePixels, AreMirroredOutAndTurnedToLuma) {
-  const ImageFile grey{"a", image_of<u8>({PixelType::u8, 3, 1}, {1, 2, 3}), 255};
+  const ImageFile grey = file_of(image_of<u8>({PixelType::u8, 3, 1}, {1, 2, 3}), 255);
   EXPECT_THAT(converted<u8>(grey, {PixelType::u8, 8, 1}), ElementsAre(1, 2, 3, 3, 2, 1, 1, 2));
-  const ImageFile rgb{"b", image_of<u8>({PixelType::u8, 1, 1, 3}, {200, 100, 0}), 255, true};
+  const ImageFile rgb = file_of(image_of<u8>({PixelType::u8, 1, 1, 3}, {200, 100, 0}), 255, true);
   EXPECT_THAT(converted<u8>(rgb, {PixelType::u8, 1, 1}), ElementsAre(119));
 }
 

@@ -75,7 +75,7 @@ TEST(HtmlReport, KeepsEveryTextAsText) {
                           .source = {attack, attack, attack},
                           .workers = {{attack, {attack}}},
                           .warnings = {attack},
-                          .algorithms = {{attack, {attack, attack}}},
+                          .algorithms = {{attack, {attack, {{attack, attack}}, attack}}},
                           .results = {ok, failed}};
   const std::string page = html_report({{run, "."}});
   EXPECT_THAT(page, Not(HasSubstr("<img src=x")));

@@ -1,10 +1,13 @@
 // A small algorithm with one right variant, and one for each way in which a variant can be bad.
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
+#include <iostream>
 #include <memory>
 #include <stdexcept>
 #include <string_view>
@@ -58,6 +61,29 @@ Registration preparing(const std::string& name, const std::function<Prepared(Con
                                   .prepare = [=](const Shapes&, const NoParams&, Context& context) {
                                     return prepare(context);
                                   }});
+}
+
+/// Repeats the first pixel's inverse, up to `overshoot` samples past the end.
+Registration interleaved(const std::string& name, int overshoot) {
+  const auto prepare = [=](const Shapes& shapes, const NoParams&, Context& context) -> Prepared {
+    const std::int64_t planes = shapes.inputs[0].planes;
+    context.set_counter("planes", static_cast<double>(planes));
+    return [=](Inputs in, Outputs out, Context&) {
+      for (std::int64_t y = 0; y < out[0].height; ++y) {
+        for (std::int64_t x = 0; x < out[0].width + (y + 1 == out[0].height ? overshoot : 0); ++x)
+          out[0].at<Pixel>(x, y) = ~in[0].at<Pixel>(x % planes, 0);
+      }
+    };
+  };
+  return register_variant(suite,
+                          {.name = "interleaved/" + name, .interleaved = true, .prepare = prepare});
+}
+
+void start_daemon() {
+  if (fork() != 0) return;
+  setsid();
+  std::ofstream("forked") << "yes";
+  for (;;) pause();
 }
 
 template <class AnyView>
@@ -114,6 +140,45 @@ auto* past_the_end(const AnyView& view) {
                  constexpr std::string_view nonsense = "[[not a reply\n";
                  if (write(3, nonsense.data(), nonsense.size()) < 0) std::abort();
                }),
+    right_then("answers_twice",
+               [](const ConstView&, const View&) {
+                 constexpr std::string_view twice =
+                     "{\"outcome\": {}, \"samples_s\": [1e-9]}\n{\"outcome\": {}}\n";
+                 if (write(3, twice.data(), twice.size()) < 0) std::abort();
+               }),
+    right_then("floods",
+               [](const ConstView&, const View&) {
+                 for (const std::string line(9999, 'x');;) std::puts(line.c_str());
+               }),
+    right_then("forks", [](const ConstView&, const View&) { fork(); }),
+    right_then("forks_and_waits",
+               [](const ConstView&, const View&) {
+                 if (fork() == 0) _exit(0);
+                 wait(nullptr);
+               }),
+    right_then("leaves_a_daemon", [](const ConstView&, const View&) { start_daemon(); }),
+    right_then("hangs_with_a_daemon",
+               [](const ConstView&, const View&) {
+                 start_daemon();
+                 for (;;) pause();
+               }),
+    // It does to itself what the kernel would do.
+    right_then("is_killed_for_memory",
+               [](const ConstView&, const View&) {
+                 std::cout << "oom_score_adj " << std::ifstream("/proc/self/oom_score_adj").rdbuf()
+                           << std::flush;
+                 raise(SIGKILL);
+               }),
+    // It counts as the kernel would, in the files that a test has put in the cgroup's place.
+    right_then("is_throttled",
+               [](const ConstView&, const View&) {
+                 static int runs = 0;
+                 std::ofstream("cgroup/cpu.stat") << "throttled_usec " << 1000 * ++runs << '\n';
+               }),
+    // On a flat image that is right only if the planes lie side by side.
+    interleaved("first_pixel_everywhere", 0),
+    interleaved("misses_last_sample", -1),
+    interleaved("writes_past_end", 1),
     right_then("takes_long", [](const ConstView&, const View&) { usleep(300'000); }),
     preparing("writes_nothing", [](Context&) { return [](Inputs, Outputs, Context&) {}; }),
     preparing("works_only_once",

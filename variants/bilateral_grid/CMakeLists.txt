@@ -1,8 +1,8 @@
-pixbench_add_halide_variant(bilateral_grid/halide/breadth_first ROLE baseline
-  WORKER cpu SOURCES halide_breadth_first.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
+add_halide_variant(bilateral_grid/halide/breadth_first ROLE baseline
+  SOURCES halide_breadth_first.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
   IDEA "The classic schedule: every stage of the grid stored whole, parallel over z, four lanes wide.")
-pixbench_add_halide_variant(bilateral_grid/halide/sliding_grid
-  WORKER cpu SOURCES halide_sliding_grid.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
+add_halide_variant(bilateral_grid/halide/sliding_grid
+  SOURCES halide_sliding_grid.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
   IDEA "A ring of grid rows, interpolated in y once a row, with a pixel's four values in one load.")
 add_cuda_variant(cuda_stage_by_stage.cu)
 add_cuda_variant(cuda_fused_tiles.cu)

@@ -1,8 +1,8 @@
-pixbench_add_halide_variant(local_laplacian/halide/breadth_first ROLE baseline
-  WORKER cpu SOURCES halide_breadth_first.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
+add_halide_variant(local_laplacian/halide/breadth_first ROLE baseline
+  SOURCES halide_breadth_first.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
   IDEA "The classic schedule: every pyramid level stored whole, parallel over strips or over k, four lanes wide.")
-pixbench_add_halide_variant(local_laplacian/halide/levels_in_lanes
-  WORKER cpu SOURCES halide_levels_in_lanes.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
+add_halide_variant(local_laplacian/halide/levels_in_lanes
+  SOURCES halide_levels_in_lanes.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
   IDEA "A pixel's intensity levels form one vector; level 0 and the Laplacians are never stored.")
 add_cuda_variant(cuda_stage_by_stage.cu)
 add_cuda_variant(cuda_fused_levels.cu)

@@ -1,6 +1,6 @@
 add_variant(opencv opencv_median_blur.cpp)
-pixbench_add_halide_variant(median/halide/shared_rows
-  WORKER cpu SOURCES halide_shared_rows.cpp GENERATOR median TYPES u8 u16 f32
+add_halide_variant(median/halide/shared_rows
+  SOURCES halide_shared_rows.cpp GENERATOR median TYPES u8 u16 f32
   SPECIALIZE radius=1 radius=2 radius=3
   IDEA "Min/max networks that sort each row of a window once, and merge what two outputs share.")
 add_cuda_variant(cuda_shared_tile.cu)

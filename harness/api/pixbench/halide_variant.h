@@ -20,9 +20,20 @@ struct HalidePipeline {
   const halide_filter_metadata_t* (*metadata)();
 };
 
+struct HalideVariant {
+  std::string algorithm;
+  /// These five are as in `Variant`.
+  std::string name;
+  std::string idea;
+  Role role = Role::tuned;
+  std::string device;
+  bool interleaved = false;
+  /// It declines outputs that are narrower or lower.
+  Size least_size;
+  std::vector<HalidePipeline> pipelines;
+};
+
 /// `pixbench_add_halide_variant` writes the call to this.
-Registration register_halide_variant(const std::string& algorithm, const std::string& name,
-                                     const std::string& idea, Role role, const std::string& device,
-                                     const std::vector<HalidePipeline>& pipelines);
+Registration register_halide_variant(const HalideVariant& variant);
 
 }  // namespace pixbench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -56,6 +57,8 @@ struct Suite {
   std::function<Plan(const Shape&, const Params&)> plan{};
   Presets presets = usual_presets();
   Checks checks{};
+  /// What its variants' counters mean, by name. See `Context::set_counter`.
+  std::map<std::string, std::string> counters{};
 
   /// `values` must have been validated against the parameters' kinds and ranges.
   [[nodiscard]] Params decode(PixelType type, const ParamValues& values) const {
@@ -86,6 +89,7 @@ struct SuiteInfo {
   std::vector<ParameterInfo> parameters;
   Presets presets;
   Checks checks;
+  std::map<std::string, std::string> counters;
 };
 
 struct AnySuite {
@@ -120,8 +124,9 @@ ParameterInfo describe(const Suite<Params>& suite, const Parameter<Params>& para
 
 template <class Params>
 Registration register_suite(const Suite<Params>& suite) {
-  SuiteInfo info{suite.name, suite.summary, suite.revision, suite.types, suite.planes, suite.domain,
-                 {},         suite.presets, suite.checks};
+  SuiteInfo info{
+      suite.name, suite.summary, suite.revision, suite.types,   suite.planes, suite.domain,
+      {},         suite.presets, suite.checks,   suite.counters};
   for (const auto& parameter : suite.parameters) {
     info.parameters.push_back(detail::describe(suite, parameter));
   }

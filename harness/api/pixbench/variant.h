@@ -61,6 +61,9 @@ struct Variant {
   bool parallel = true;
   /// `cuda` or `opencl` if its views are of that device's memory. Empty for the host's CPU.
   std::string device{};
+  /// True if it wants a pixel's planes side by side, as in RGBRGB. Each view then has one plane,
+  /// `planes` times as wide as its shape. The harness converts both ways, and that is not timed.
+  bool interleaved = false;
   /// Builds tables and scratch memory, which the returned kernel owns. It is not timed.
   std::function<Prepared(const Shapes&, const Params&, Context&)> prepare{};
   /// Optional: declines pixels or strides on which the variant would compute something else.
@@ -73,8 +76,8 @@ Registration register_any_variant(const std::string& algorithm, Variant<ParamVal
 
 template <class Params>
 Registration register_variant(const Suite<Params>& suite, const Variant<Params>& variant) {
-  Variant<ParamValues> any{variant.name, variant.idea,     variant.role,  variant.types,
-                           variant.isas, variant.parallel, variant.device};
+  Variant<ParamValues> any{variant.name, variant.idea,     variant.role,   variant.types,
+                           variant.isas, variant.parallel, variant.device, variant.interleaved};
   any.prepare = [suite, prepare = variant.prepare](const Shapes& shapes, const ParamValues& values,
                                                    Context& context) {
     return prepare(shapes, suite.decode(shapes.type, values), context);

@@ -1,4 +1,4 @@
-#include "harness/gate/trial.h"
+#include "harness/gate/contest.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,18 +15,19 @@ std::string with_status(const Outcome& outcome) {
   return fmt::format("{}: {}", status_name(outcome.status), outcome.reason);
 }
 
-std::pair<Verdict, std::string> verdict_without_times(const Trial& trial, const PairResult& pair) {
+std::pair<Verdict, std::string> verdict_without_times(const Contest& contest,
+                                                      const PairResult& pair) {
   if (pair.candidate.failed() || pair.unjudged)
     return {Verdict::failed, with_status(pair.candidate)};
   if (!pair.candidate.ok()) {
     const std::string& why = pair.candidate.reason;
-    if (trial.required && !pair.candidate.declined)
+    if (contest.required && !pair.candidate.declined)
       return {Verdict::failed, "it is required, but was skipped: " + why};
     if (!pair.base.ok()) return {Verdict::skipped, why};
-    return {trial.judgement.slowdown_accepted ? Verdict::accepted : Verdict::failed,
+    return {contest.judgement.slowdown_accepted ? Verdict::accepted : Verdict::failed,
             "it skips a case that the base ran: " + why};
   }
-  if (!trial.incomparable.empty()) return {Verdict::changed, trial.incomparable};
+  if (!contest.incomparable.empty()) return {Verdict::changed, contest.incomparable};
   if (pair.base.failed()) return {Verdict::base_failed, with_status(pair.base)};
   return {Verdict::added, "the base did not run it: " + pair.base.reason};
 }
@@ -46,7 +47,7 @@ Finding estimate(Judgement& judgement, const PairedTest& test) {
 
 }  // namespace
 
-void Trial::record(const PairResult& pair) {
+void Contest::record(const PairResult& pair) {
   if (pair.times) {
     judgement.subject.clock = pair.clock;
     judgement.pairs.push_back(*pair.times);
@@ -60,7 +61,7 @@ void Trial::record(const PairResult& pair) {
   decided = true;
 }
 
-void Trial::look(const PairedTest& test) {
+void Contest::look(const PairedTest& test) {
   const Finding finding = estimate(judgement, test);
   slowdown_ruled_out = finding == Finding::not_slower;
   decided = finding != Finding::not_slower && finding != Finding::undecided;
@@ -70,7 +71,7 @@ void Trial::look(const PairedTest& test) {
   if (finding == Finding::same) judgement.verdict = Verdict::same;
 }
 
-void Trial::give_up(const PairedTest& test, const std::string& cause) {
+void Contest::give_up(const PairedTest& test, const std::string& cause) {
   decided = true;
   if (judgement.pairs.size() >= fewest_pairs_shown) {
     const Finding now = estimate(judgement, test);

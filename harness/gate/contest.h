@@ -1,31 +1,33 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "harness/gate/pair.h"
 #include "harness/stats/paired.h"
+#include "reports/gate/gate.h"
 
 namespace pixbench {
 
-/// One variant on one case, from the first pair to the verdict.
-struct Trial {
-  Side base;
-  Side candidate;
-  CacheState cache = CacheState::warm;
+struct PairResult {
+  Outcome base;
+  Outcome candidate;
+  /// Only if both sides were right, before and after.
+  std::optional<PairTimes> times;
+  std::string clock = "wall";
+  /// A side was ready, but the reference gave nothing to check it against.
+  bool unjudged = false;
+};
+
+/// One comparison of the base with the candidate, from the first pair to the verdict.
+struct Contest {
+  Judgement judgement;
   /// Whether `--require` covers it.
   bool required = false;
   /// Why the two sides do not compute the same thing, if they do not.
   std::string incomparable;
-
-  Judgement judgement;
   bool decided = false;
   /// At the last look. It stands as `same` if no later look does better.
   bool slowdown_ruled_out = false;
-
-  /// Whether both sides are expected to run, so that it could raise a false alarm.
-  [[nodiscard]] bool is_contest() const {
-    return !decided && base.entry.outcome.ok() && candidate.entry.outcome.ok();
-  }
 
   /// Keeps the pair's times, or gives the verdict that follows from a side that did not run.
   void record(const PairResult& pair);

@@ -1,0 +1,94 @@
+# The libraries that let a worker run CUDA kernels and Halide pipelines. Each exists only if what it
+# needs is found, and is built only for a worker that links it or for an installation.
+
+set(harness "${PROJECT_SOURCE_DIR}/harness")
+set(backend_libraries "")
+
+# A project that includes pixbench enables CUDA itself, since only then can it compile kernels.
+if(PIXBENCH_WITH_CUDA AND PIXBENCH_BUILD_VARIANTS)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    # Newer cards compile the PTX when they first load it.
+    set(CMAKE_CUDA_ARCHITECTURES 80 90-real CACHE STRING "CUDA architectures")
+    enable_language(CUDA)
+  else()
+    # So that a toolkit installed later is found.
+    unset(CMAKE_CUDA_COMPILER CACHE)
+  endif()
+endif()
+
+if(PIXBENCH_WITH_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  set(CMAKE_CUDA_STANDARD 20)
+  find_package(CUDAToolkit REQUIRED)
+  pixbench_registering_library(cuda
+    ${harness}/devices/card_clocks.cpp ${harness}/devices/cuda_cards.cu ${harness}/devices/cuda_device.cu)
+  target_link_libraries(pixbench_cuda_code PRIVATE CUDA::cudart_static fmt::fmt ${CMAKE_DL_LIBS})
+  target_link_libraries(pixbench_cuda INTERFACE CUDA::cudart_static)
+  # Diagnostic 554 is about a conversion in view.h that its constraint already rules out.
+  set(flags "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-diag-suppress=554;-lineinfo>")
+  target_compile_options(pixbench_cuda INTERFACE "${flags}")
+  target_compile_options(pixbench_cuda_code PRIVATE "${flags}")
+  list(APPEND backend_libraries pixbench_cuda_code)
+
+  # A kernel that spills, or keeps an array in local memory, has lost what it was tuned for.
+  set(pixbench_spill_flags -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+  add_library(pixbench_no_spills INTERFACE)
+  target_compile_options(pixbench_no_spills INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${pixbench_spill_flags}>")
+  if(CMAKE_COMPILE_WARNING_AS_ERROR)
+    target_compile_options(pixbench_no_spills INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warning-as-error>")
+  endif()
+endif()
+
+if(PIXBENCH_WITH_OPENCL)
+  find_package(OpenCL)
+endif()
+if(PIXBENCH_WITH_HALIDE)
+  _pixbench_find_halide(21 QUIET)
+endif()
+
+if(TARGET pixbench_halide_generator)
+  # One runtime serves all schedules. It suits the generators of its own major version.
+  _pixbench_halide_targets()
+  set(folder "${PROJECT_BINARY_DIR}/halide")
+  file(CONFIGURE OUTPUT "${folder}/no_generator.cpp" CONTENT "")
+  _pixbench_add_generator(pixbench_halide_tool "${folder}/no_generator.cpp")
+  target_precompile_headers(pixbench_halide_tool PRIVATE <Halide.h>)
+  add_custom_command(OUTPUT "${folder}/halide_runtime.o"
+    COMMAND ${halide_aligned} $<TARGET_FILE:pixbench_halide_tool> -r halide_runtime -e object -o "${folder}"
+            target=${halide_target_baseline}-cuda-opencl
+    DEPENDS pixbench_halide_tool VERBATIM)
+
+  pixbench_public_library(halide STATIC ${harness}/halide/halide_variant.cpp
+    ${harness}/halide/pipeline_call.cpp ${harness}/halide/runtime_hooks.cpp "${folder}/halide_runtime.o")
+  target_link_libraries(pixbench_halide PUBLIC pixbench::api
+    PRIVATE pixbench::worker pixbench::aligned_code
+            $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
+  get_target_property(headers pixbench_halide_headers INTERFACE_INCLUDE_DIRECTORIES)
+  list(GET headers 0 headers)
+  string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" headers "${headers}")
+  file(STRINGS "${headers}/HalideRuntime.h" major REGEX "define HALIDE_VERSION_MAJOR")
+  string(REGEX MATCH "[0-9]+" major "${major}")
+  math(EXPR next_major "${major} + 1")
+  set_target_properties(pixbench_halide PROPERTIES
+    halide_version "${major}...<${next_major}" EXPORT_PROPERTIES halide_version)
+  list(APPEND backend_libraries pixbench_halide pixbench_halide_tool)
+
+  function(add_halide_link device library)
+    pixbench_registering_library(halide_${device} ${harness}/halide/${device}_link.cpp ${ARGN})
+    target_link_libraries(pixbench_halide_${device}_code PRIVATE $<BUILD_INTERFACE:pixbench_halide_headers> pixbench::halide)
+    target_link_libraries(pixbench_halide_${device} INTERFACE pixbench::halide ${library})
+    set(backend_libraries ${backend_libraries} pixbench_halide_${device}_code PARENT_SCOPE)
+  endfunction()
+  if(TARGET pixbench::cuda)
+    add_halide_link(cuda pixbench::cuda)
+  endif()
+  if(OpenCL_FOUND)
+    add_halide_link(opencl OpenCL::OpenCL ${harness}/devices/opencl_device.cpp)
+    target_link_libraries(pixbench_halide_opencl_code PRIVATE OpenCL::OpenCL)
+  endif()
+endif()
+
+if(NOT PIXBENCH_INSTALL)
+  set_target_properties(pixbench_algorithms_code ${backend_libraries} PROPERTIES EXCLUDE_FROM_ALL TRUE)
+endif()

@@ -1,0 +1,52 @@
+# `cmake --install` and CPack. The folders are fixed, since the driver finds its parts from its own path.
+
+set(package_folder lib/cmake/pixbench)
+
+# Each set is a file that pixbenchConfig.cmake reads only if the user has what the set needs.
+function(install_export_set name)
+  list(GET ARGN 0 first)
+  if(TARGET ${first})
+    install(TARGETS ${ARGN} EXPORT ${name}
+      RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/pixbench INCLUDES DESTINATION include)
+    install(EXPORT ${name} NAMESPACE pixbench:: DESTINATION ${package_folder})
+  endif()
+endfunction()
+install_export_set(core_targets
+  pixbench pixbench_api pixbench_aligned_code pixbench_worker pixbench_algorithms pixbench_algorithms_code)
+install_export_set(cuda_targets pixbench_cuda pixbench_cuda_code)
+install_export_set(halide_targets pixbench_halide)
+install_export_set(halide_cuda_targets pixbench_halide_cuda pixbench_halide_cuda_code)
+install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code)
+
+install(TARGETS pixbench-codecs DESTINATION lib/pixbench)
+install(DIRECTORY harness/api/pixbench DESTINATION include)
+install(DIRECTORY suites DESTINATION include/pixbench FILES_MATCHING PATTERN "*.h")
+file(GLOB schemas reports/*.schema.json)
+install(FILES ${schemas} DESTINATION share/pixbench/schemas)
+install(FILES harness/cli/completion.bash DESTINATION share/bash-completion/completions RENAME pixbench)
+install(DIRECTORY docs examples DESTINATION share/doc/pixbench
+  PATTERN build EXCLUDE PATTERN "pixbench-*" EXCLUDE)
+install(FILES README.md LICENSE DESTINATION share/doc/pixbench)
+
+include(CMakePackageConfigHelpers)
+configure_file(cmake/pixbenchConfig.cmake.in package/pixbenchConfig.cmake @ONLY)
+# Every release keeps what the earlier ones promised.
+write_basic_package_version_file(package/pixbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION ${package_folder})
+install(FILES cmake/AddGateTest.cmake cmake/DiscoverVariants.cmake cmake/FindHalide.cmake
+  cmake/PixbenchHalide.cmake cmake/PixbenchWorker.cmake cmake/WriteSourceFacts.cmake
+  cmake/build_facts.cpp.in cmake/halide_variant.cpp.in DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The pixbench project")
+  set(CPACK_PACKAGE_DESCRIPTION "A benchmarking and regression suite for image-processing schedules.")
+  set(CPACK_PACKAGE_FILE_NAME "pixbench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # What a user's worker links.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libfmt-dev, libtomlplusplus-dev, libxxhash-dev, pkg-config")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libjxl-testdata")
+  include(CPack)
+endif()

@@ -1,0 +1,104 @@
+#include "harness/driver/checkpoints.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "harness/cases/names.h"
+#include "harness/driver/console.h"
+#include "reports/files.h"
+#include "reports/record.h"
+#include "reports/text.h"
+
+namespace pixbench {
+namespace {
+
+/// What all groups of a run have in common.
+std::string conditions_of(const RunCommand& command, const Fleet& fleet, const Machine& machine) {
+  const Scope& scope = command.scope;
+  std::string text =
+      fmt::format("{} {} {} {} {} {}", machine.id, scope.selection.seed,
+                  command.samples.value_or(0), scope.timeout_s.value_or(0), scope.bits.value_or(0),
+                  scope.selection.cache ? static_cast<int>(*scope.selection.cache) : -1);
+  for (const WorkerFile& worker : fleet.workers()) text += " " + hash_file(worker.path);
+  return text;
+}
+
+std::string identity_of(const CaseGroup& group, const Fleet& fleet) {
+  const Case& first = group.front();
+  std::string text = fmt::format("{} {}", first.pixels_key(), first.image ? first.image->hash : 0);
+  for (const Case& each : group) text += "\n" + each.label();
+  for (const VariantInfo* variant : fleet.variants_of(first.algorithm))
+    text += "\n" + variant->name;
+  return text;
+}
+
+Run read_part(const std::filesystem::path& file) {
+  Record record = read_record(file);
+  if (Run* run = std::get_if<Run>(&record)) return std::move(*run);
+  throw InputError(file.string() + " is no part of a run");
+}
+
+}  // namespace
+
+Checkpoints::Checkpoints(const RunCommand& command, const Fleet& fleet, const Machine& machine,
+                         const std::vector<CaseGroup>& groups)
+    : folder_(std::filesystem::path(command.out) / "unfinished") {
+  const std::string conditions = conditions_of(command, fleet, machine);
+  for (const CaseGroup& group : groups)
+    files_.push_back(folder_ / (hash_text(conditions + identity_of(group, fleet)) + ".json"));
+
+  const std::vector<std::filesystem::path> found = files_on_disk();
+  if (!command.resume) {
+    holds_another_run_ = !found.empty();
+    if (holds_another_run_)
+      print_note(command.out + " holds an unfinished run; without --resume, this one replaces it");
+    return;
+  }
+  if (found.empty()) print_note(command.out + " holds no unfinished run, so this one starts anew");
+  for (const std::filesystem::path& file : found) {
+    Run part = read_part(file);
+    const auto own = std::find(files_.begin(), files_.end(), file);
+    if (own == files_.end()) {
+      throw InputError(fmt::format(
+          "cannot resume the run in {}: {}. It was started as\n  {}\nWithout --resume, a run "
+          "starts anew.",
+          command.out,
+          part.machine.id != machine.id ? "it ran on another machine, or on other CPUs"
+                                        : "the flags, a worker or an image file differ",
+          printable(shell_command(part.command))));
+    }
+    earlier_[own - files_.begin()] = std::move(part);
+  }
+}
+
+std::vector<std::filesystem::path> Checkpoints::files_on_disk() const {
+  std::vector<std::filesystem::path> found;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_, absent)) {
+    const std::string stem = entry.path().stem();
+    if (entry.path().extension() == ".json" && stem.size() == hash_text("").size() &&
+        stem.find_first_not_of("0123456789abcdef") == std::string::npos)
+      found.push_back(entry.path());
+  }
+  return found;
+}
+
+void Checkpoints::save(std::size_t group, const Run& part) {
+  if (std::exchange(holds_another_run_, false)) discard();
+  try {
+    make_folder(folder_);
+    write_record(files_[group], part);
+  } catch (const InputError& error) {
+    if (!std::exchange(has_warned_, true))
+      print_warning(fmt::format("--resume will have to repeat cases: {}", error.what()));
+  }
+}
+
+void Checkpoints::discard() const {
+  std::error_code kept;
+  for (const std::filesystem::path& file : files_on_disk()) std::filesystem::remove(file, kept);
+  std::filesystem::remove(folder_, kept);
+}
+
+}  // namespace pixbench

@@ -1,0 +1,120 @@
+#include "harness/protocol/validation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "datasets/limits.h"
+#include "harness/cases/spellings.h"
+#include "harness/system/host.h"
+#include "reports/figures.h"
+
+namespace pixbench {
+namespace {
+
+constexpr std::size_t longest_name = 100;
+constexpr std::size_t most_ports = 64;
+
+void require(bool holds, const std::string& otherwise) {
+  if (!holds) throw InputError(otherwise);
+}
+
+/// Names become parts of file names, test names and filters.
+void require_plain_name(const std::string& name) {
+  const auto is_plain = [](unsigned char letter) {
+    return letter >= ' ' && letter != '/' && letter != '\\';
+  };
+  require(!name.empty() && name.size() <= longest_name && !name.starts_with('.') &&
+              std::all_of(name.begin(), name.end(), is_plain),
+          fmt::format("the name '{:.{}}' must have 1 to {} bytes, no slash and no dot in front",
+                      name, longest_name, longest_name));
+}
+
+void require_sound(const Sweep& sweep) {
+  for (const Size& size : sweep.sizes)
+    require_within_limits(
+        {PixelType::u8, size.width, size.height, size.planes == 0 ? 1 : size.planes});
+  for (const int threads : sweep.threads) {
+    require(threads >= 0 && threads <= most_threads,
+            fmt::format("a sweep may have at most {} threads", most_threads));
+  }
+  for (const Layout& layout : sweep.layouts) {
+    require(layout.pad >= 0 && layout.pad <= largest_pad && layout.offset >= 0 &&
+                layout.offset <= largest_offset,
+            "a sweep's pad or offset is out of range");
+  }
+}
+
+void require_sound(const SuiteInfo& suite) {
+  require(!suite.types.empty(), "it has no pixel type");
+  require(suite.planes >= 0 && suite.planes <= most_planes, "its planes are out of range");
+  require(!suite.checks.params.empty(), "its checks need at least one set of parameters");
+  std::set<std::string> names;
+  for (const ParameterInfo& parameter : suite.parameters) {
+    require_plain_name(parameter.name);
+    require(names.insert(parameter.name).second, "two parameters are named " + parameter.name);
+    require(parameter.kind != ParamKind::integer ||
+                (parameter.min >= INT32_MIN && parameter.max <= INT32_MAX),
+            "an int cannot hold the range of " + parameter.name);
+  }
+  for (const auto* sweeps : {&suite.presets.quick, &suite.presets.standard, &suite.presets.full,
+                             &suite.checks.extra, &suite.checks.huge}) {
+    for (const Sweep& sweep : *sweeps) require_sound(sweep);
+  }
+}
+
+}  // namespace
+
+void require_sound(const Catalog& catalog) {
+  for (const SuiteInfo& suite : catalog.algorithms) {
+    require_plain_name(suite.name);
+    try {
+      require_sound(suite);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("the suite {}: {}", suite.name, error.what()));
+    }
+  }
+  for (const VariantInfo& variant : catalog.variants) {
+    const std::vector<std::string> parts = split_at(variant.name, '/');
+    require(parts.size() == 3, variant.name + " is not named algorithm/backend/schedule");
+    std::for_each(parts.begin(), parts.end(), require_plain_name);
+    require(catalog.find_suite(variant.algorithm()) != nullptr,
+            "there is no suite for " + variant.name);
+  }
+}
+
+void require_sound(const Plan& plan) {
+  require(!plan.inputs.empty() && !plan.outputs.empty(), "the plan needs an input and an output");
+  require(plan.inputs.size() + plan.outputs.size() <= most_ports,
+          fmt::format("the plan may have at most {} inputs and outputs", most_ports));
+  std::set<std::string> names;
+  for (const auto* ports : {&plan.inputs, &plan.outputs}) {
+    for (const Port& port : *ports) {
+      require_plain_name(port.name);
+      require(names.insert(port.name).second, "two buffers are named " + port.name);
+      try {
+        require_within_limits(port.shape);
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("in '{}', {}", port.name, error.what()));
+      }
+    }
+  }
+  for (const double figure :
+       {plan.tolerance.absolute, plan.tolerance.input_share, plan.operations, plan.reference_steps})
+    require(std::isfinite(figure) && figure >= 0,
+            "the plan's tolerance or work is not a number of 0 or more");
+}
+
+void require_sound(const Reply& reply, const Request& request) {
+  require(reply.outcome.ok() || !reply.outcome.reason.empty(), "it gives no reason");
+  const bool has_times = reply.outcome.ok() && (request.op == "run" || request.op == "sample");
+  require(std::ssize(reply.samples_s) == (has_times ? request.count : 0) && reply.batch >= 1 &&
+              std::all_of(reply.samples_s.begin(), reply.samples_s.end(), is_plausible_time),
+          "its times are missing, uncalled for or not positive");
+  for (const auto& [name, value] : reply.counters)
+    require(std::isfinite(value), "the counter " + name + " is not finite");
+}
+
+}  // namespace pixbench
