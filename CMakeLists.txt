@@ -3,6 +3,7 @@ project(pixbench VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Checks, times and gates image-processing kernels")
 
 option(PIXBENCH_WITH_HALIDE "Build the Halide variants, if Halide is found" ON)
+option(PIXBENCH_WITH_HIGHWAY "Build the Highway variants, if Highway is found" ON)
 option(PIXBENCH_WITH_OPENCV "Build the OpenCV variants, if OpenCV is found" ON)
 option(PIXBENCH_WITH_CUDA "Build the CUDA variants, if the CUDA Toolkit is found" ON)
 option(PIXBENCH_WITH_OPENCL "Build the OpenCL variants, if OpenCL and Halide are found" ON)
@@ -21,8 +22,13 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/pixbench")
+# As in an installation, since the driver finds its parts from its own path.
+set(layout "${PROJECT_BINARY_DIR}")
+if(CMAKE_CONFIGURATION_TYPES)
+  string(APPEND layout "/$<CONFIG>")
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${layout}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${layout}/lib/pixbench")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # A bundle puts the shared libraries there. Unlike a RUNPATH, an RPATH also serves their own needs.
 list(APPEND CMAKE_BUILD_RPATH "$ORIGIN/../lib")

@@ -64,14 +64,8 @@ if(TARGET pixbench_halide_generator)
   target_link_libraries(pixbench_halide PUBLIC pixbench::api
     PRIVATE pixbench::worker pixbench::aligned_code
             $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
-  get_target_property(headers pixbench_halide_headers INTERFACE_INCLUDE_DIRECTORIES)
-  list(GET headers 0 headers)
-  string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" headers "${headers}")
-  file(STRINGS "${headers}/HalideRuntime.h" major REGEX "define HALIDE_VERSION_MAJOR")
-  string(REGEX MATCH "[0-9]+" major "${major}")
-  math(EXPR next_major "${major} + 1")
-  set_target_properties(pixbench_halide PROPERTIES
-    halide_version "${major}...<${next_major}" EXPORT_PROPERTIES halide_version)
+  get_target_property(version pixbench_halide_generator halide_version)
+  set_target_properties(pixbench_halide PROPERTIES halide_version ${version} EXPORT_PROPERTIES halide_version)
   list(APPEND backend_libraries pixbench_halide pixbench_halide_tool)
 
   function(add_halide_link device library)

@@ -16,5 +16,5 @@ endif()
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(Halide
   REQUIRED_VARS Halide_LIBRARY Halide_GENGEN_LIBRARY Halide_INCLUDE_DIR
-  VERSION_VAR Halide_VERSION HANDLE_VERSION_RANGE
+  VERSION_VAR Halide_VERSION 
   REASON_FAILURE_MESSAGE "Set Halide_ROOT, or activate a virtual environment that has the wheel halide.")

@@ -1,6 +1,7 @@
 #include "reports/html_report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <memory>
 
@@ -13,6 +14,7 @@
 #include "reports/facts.h"
 #include "reports/files.h"
 #include "reports/results_table.h"
+#include "reports/sweep_plots.h"
 #include "reports/text.h"
 
 namespace pixbench {
@@ -106,6 +108,10 @@ PageObject table_row(const Result& result) {
       result.cache == "warm" ? "" : result.cache + " cache",
       result.conversion,
       texts.note};
+  for (const auto& [name, value] : result.counters)
+    notes.push_back(
+        name + " " +
+        (std::abs(value) < 1000 ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value)));
   std::erase(notes, "");
   row.insert({{"cells", cells}, {"notes", fmt::format("{}", fmt::join(notes, "; "))}});
   return row;
@@ -130,6 +136,9 @@ PageObject algorithm_section(const StoredRun& stored, const std::string& id,
     ideas.emplace_back(PageObject{
         {"variant", without_algorithm(variant)}, {"role", result->role}, {"idea", result->idea}});
   }
+  PageList counters;
+  for (const auto& [counter, meaning] : notes.counters)
+    counters.emplace_back(PageObject{{"counter", counter}, {"meaning", meaning}});
   const PageList shown = pictures(stored.folder, notes);
   return {{"id", id},
           {"name", name},
@@ -137,6 +146,8 @@ PageObject algorithm_section(const StoredRun& stored, const std::string& id,
           {"pictures", shown},
           {"pictured_case", if_any(shown.empty() ? "" : notes.pictured_case)},
           {"ideas", ideas},
+          {"sweeps", sweep_plots(cases)},
+          {"counters", counters},
           {"chart", case_chart(cases)},
           {"rows", rows}};
 }

@@ -14,7 +14,7 @@ constexpr double left = 46;
 constexpr double right = 352;
 constexpr double top = 8;
 constexpr double bottom = 188;
-constexpr std::size_t hues = 8;
+constexpr std::size_t hues = 12;
 
 bool can_plot(const PlotPoint& point) {
   return std::isnormal(point.x) && std::isnormal(point.y) && point.x > 0 && point.y > 0;
@@ -88,8 +88,11 @@ PageObject plot_data(const LogPlot& plot) {
     traces.emplace_back(
         PageObject{{"hue", hue_class(trace.hue)}, {"corners", corners}, {"dots", dots}});
   }
-  return {{"title", plot.title},       {"x_label", plot.x_label}, {"y_label", plot.y_label},
-          {"x_ticks", across.ticks()}, {"y_ticks", up.ticks()},   {"traces", traces}};
+  PageList x_ticks = plot.x_names.empty() ? across.ticks() : PageList();
+  for (const auto& [x, name] : plot.x_names)
+    x_ticks.emplace_back(PageObject{{"at", across.place(x)}, {"text", name}});
+  return {{"title", plot.title}, {"x_label", plot.x_label}, {"y_label", plot.y_label},
+          {"x_ticks", x_ticks},  {"y_ticks", up.ticks()},   {"traces", traces}};
 }
 
 }  // namespace pixbench

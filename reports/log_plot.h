@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct LogPlot {
   std::vector<Trace> traces;
   /// Further points that the axes must reach, as when several plots share them.
   std::vector<PlotPoint> extent;
+  /// If there are any, they take the place of the ticks across.
+  std::map<double, std::string> x_names;
 };
 
 /// The data for the template plot.svg. Points that are not positive are left out.

@@ -48,11 +48,30 @@ const Suite<Params>& median_suite() {
                  .extra = {{.sizes = {{1, 1}, {5, 3}, {67, 45}},
                             .params = radii({0, 4, 7, 15, 50}),
                             .datasets = {"noise", "extremes"}},
+                           // The methods for larger radii have blocks and tiles of their own.
+                           {.sizes = {{33, 17}, {131, 9, 2}},
+                            .params = radii({4, 5, 40}),
+                            .datasets = {"noise"},
+                            .layouts = {{.pad = 13, .offset = 3}, {.pad = 8192}}},
+                           {.sizes = {{2053, 2}, {2, 3100}, {300, 170}},
+                            .params = radii({4, 9, 40}),
+                            .threads = {3}},
+                           {.sizes = {{170, 150}},
+                            .params = radii({12, 25, 73}),
+                            .datasets = {"ramp"}},
+                           {.types = {PixelType::f32},
+                            .sizes = {{67, 45}},
+                            .params = radii({4, 7, 40}),
+                            .datasets = {"specials", "denormals", "infinities"}},
                            // From radius 128 a window holds more than 65,535 values.
                            {.sizes = {{9, 7}, {70, 33}},
                             .params = radii({127, 128, 255}),
                             .datasets = {"noise", "flat"}}},
                  .huge = {{.types = {PixelType::f32}, .sizes = {{23173, 23173}}}}},
+      .counters = {{"min_max_per_pixel",
+                    "the minima and maxima that a network takes for each output"},
+                   {"program_steps", "the length of the program for one tile"},
+                   {"scratch_bytes", "the memory that prepare sets aside, for all threads"}},
   };
   return suite;
 }

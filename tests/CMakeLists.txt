@@ -9,6 +9,16 @@ include(GoogleTest)
 pixbench_add_worker(faulty SOURCES workers/faulty_variants.cpp LIBRARIES pixbench_internal NO_TESTS)
 set_target_properties(pixbench-worker-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 
+if(TARGET pixbench::halide)
+  pixbench_add_worker(interleaved SOURCES workers/faulty_variants.cpp LIBRARIES pixbench_internal NO_TESTS)
+  set_target_properties(pixbench-worker-interleaved PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+  pixbench_add_halide_variant(invert/halide/interleaved WORKER interleaved INTERLEAVED TYPES u8
+    SOURCES workers/interleaved_generator.cpp GENERATOR invert IDEA "Planes side by side.")
+  add_test(NAME invert/halide/interleaved
+    COMMAND pixbench check invert/halide --worker $<TARGET_FILE:pixbench-worker-interleaved>)
+  set_tests_properties(invert/halide/interleaved PROPERTIES LABELS halide)
+endif()
+
 pixbench_add_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES pixbench_internal NO_TESTS)
 set_target_properties(pixbench-worker-scripted PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 add_executable(scripted_benchmarks workers/scripted_benchmarks.cpp)
@@ -35,6 +45,11 @@ endfunction()
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp reference/*_test.cpp)
 add_test_program(unit_tests unit ${unit_sources})
 target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_serving  pixbench_reports rapidcheck PkgConfig::GLIB)
+
+# Proofs run through millions of inputs, so this one is optimised.
+add_test_program(network_tests networks networks/networks_test.cpp)
+target_link_libraries(network_tests PRIVATE median_networks)
+target_compile_options(network_tests PRIVATE -O2)
 
 find_package(OpenCV)
 if(OpenCV_FOUND AND PIXBENCH_WITH_OPENCV)

@@ -11,6 +11,10 @@ endfunction()
 if(PIXBENCH_WITH_OPENCV)
   find_package(OpenCV)
 endif()
+if(PIXBENCH_WITH_HIGHWAY)
+  find_package(hwy 1.0.3 CONFIG QUIET)
+endif()
+explain_backend(highway hwy::hwy "Highway 1.0.3 or later was not found")
 explain_backend(opencv OpenCV::imgproc "OpenCV was not found")
 explain_backend(cuda pixbench::cuda "the CUDA Toolkit 12 or later was not found")
 explain_backend(halide pixbench::halide "Halide 21 was not found")
@@ -67,6 +71,37 @@ if(TARGET pixbench_emulator)
   target_compile_options(pixbench-worker-cuda-emulated PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-icf>)
 endif()
 remove_stale_workers(opencv cuda opencl cuda-emulated)
+
+if(TARGET hwy::hwy)
+  target_link_libraries(pixbench-worker-cpu PRIVATE hwy::hwy Boost::headers)
+  target_compile_definitions(pixbench-worker-cpu PRIVATE PIXBENCH_HIGHWAY_VERSION="${hwy_VERSION}")
+endif()
+
+function(add_highway_variant file)
+  if(TARGET hwy::hwy)
+    add_variant(cpu ${file})
+  endif()
+endfunction()
+
+# The workers may include `name`, which the program writes to the path that it is given.
+set(generated "${PROJECT_BINARY_DIR}/generated")
+add_custom_target(generated_headers)
+foreach(worker cpu cuda cuda-emulated)
+  if(TARGET pixbench-worker-${worker})
+    add_dependencies(pixbench-worker-${worker} generated_headers)
+    target_include_directories(pixbench-worker-${worker} SYSTEM PRIVATE "${generated}")
+  endif()
+endforeach()
+function(add_generated_header name program)
+  # Left untouched if it is the same, so that the kernels are not compiled again.
+  add_custom_command(OUTPUT "${generated}/${name}.new" BYPRODUCTS "${generated}/${name}"
+    COMMAND ${program} "${generated}/${name}.new"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${generated}/${name}.new" "${generated}/${name}"
+    DEPENDS ${program} VERBATIM)
+  add_custom_target(${program}_output DEPENDS "${generated}/${name}.new")
+  add_dependencies(generated_headers ${program}_output)
+endfunction()
+file(MAKE_DIRECTORY "${generated}")
 
 # Compiles a .cu file for cards with nvcc, and for the emulator with the host compiler.
 function(add_cuda_variant file)

@@ -16,6 +16,14 @@ namespace {
 constexpr std::byte input_marker{0xff};
 constexpr std::byte output_marker{0xa5};
 
+Outcome find_room(std::int64_t needed) {
+  constexpr std::int64_t too_small_to_ask = 1 << 24;
+  const std::int64_t available = needed < too_small_to_ask ? needed : available_memory_bytes();
+  if (needed <= available) return {};
+  return Outcome::skip(fmt::format("the case needs {} MB of memory, and {} MB are available",
+                                   needed / 1'000'000 + 1, available / 1'000'000));
+}
+
 /// Between views of the same pixels, of which one may be interleaved.
 void copy_pixels(const ConstView& from, const View& to) {
   const std::int64_t planes = std::max(from.planes, to.planes);
@@ -86,8 +94,8 @@ Workload::Workload(const Case& the_case, std::uint64_t seed)
   }
 }
 
-Outcome Workload::fits_in_memory(const Case& the_case, Arrangement arrangement) {
-  std::int64_t needed = arrangement == Arrangement::planar ? 0 : the_case.plan.bytes();
+Outcome Workload::fits_in_memory(const Case& the_case) {
+  std::int64_t needed = 0;
   const auto add = [&](const Shape& shape) {
     const std::int64_t padding =
         std::min(the_case.layout.pad * pixel_bytes(shape.type), 2 * page_bytes());
@@ -98,11 +106,13 @@ Outcome Workload::fits_in_memory(const Case& the_case, Arrangement arrangement) 
     add(port.shape);
     needed += port.shape.bytes();
   }
-  constexpr std::int64_t too_small_to_ask = 1 << 24;
-  const std::int64_t available = needed < too_small_to_ask ? needed : available_memory_bytes();
-  if (needed <= available) return {};
-  return Outcome::skip(fmt::format("the case needs {} MB of memory, and {} MB are available",
-                                   needed / 1'000'000 + 1, available / 1'000'000));
+  return find_room(needed);
+}
+
+Outcome Workload::has_room_for(Arrangement arrangement) const {
+  const bool exist = (anchor_ == Anchor::start && arrangement == Arrangement::planar) ||
+                     others_.contains({anchor_, arrangement});
+  return exist ? Outcome{} : find_room(bytes());
 }
 
 std::string Workload::input_hash() const {
@@ -143,7 +153,7 @@ const std::vector<GuardedImage>& Workload::planar_outputs(Arrangement arrangemen
 
 void Workload::move_to_fresh_pages() {
   others_.clear();
-  first_ = make_buffers(Anchor::start, Arrangement::planar);
+  if (find_room(bytes()).ok()) first_ = make_buffers(Anchor::start, Arrangement::planar);
 }
 
 void Workload::poison(Arrangement arrangement) const {

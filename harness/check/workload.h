@@ -36,10 +36,12 @@ class Workload {
   Workload(const Case& the_case, std::uint64_t seed);
 
   /// A skip, with both figures, if the case's buffers would not fit in memory.
-  static Outcome fits_in_memory(const Case& the_case,
-                                Arrangement arrangement = Arrangement::planar);
+  static Outcome fits_in_memory(const Case& the_case);
 
   [[nodiscard]] const std::vector<GuardedImage>& inputs() const { return first_.inputs; }
+
+  /// The same for those of `buffers`, if they are yet to be made.
+  [[nodiscard]] Outcome has_room_for(Arrangement arrangement) const;
 
   /// What a variant is given. Throws `std::system_error` if they are new, and there is no room.
   const Buffers& buffers(Arrangement arrangement) const;
@@ -56,7 +58,8 @@ class Workload {
   /// Changes to buffers with their guard page at that end. At first it is at the start.
   void anchor_at(Anchor anchor) { anchor_ = anchor; }
 
-  /// Changes to new files with the same inputs, so that the physical pages are others.
+  /// Changes to new files with the same inputs, so that the physical pages are others. If there is
+  /// no room for both, the old ones stay.
   void move_to_fresh_pages();
 
   void poison(Arrangement arrangement) const;

@@ -19,7 +19,7 @@ Outcome Arena::admit(Endpoint& worker, const VariantInfo& variant, const Entry& 
                      const Case& asked) {
   Outcome outcome = entry.outcome;
   // Before `prepare`, which may itself take memory in step with the image.
-  if (outcome.ok() && !buffers_) outcome = Workload::fits_in_memory(case_, entry.arrangement);
+  if (outcome.ok() && !buffers_) outcome = Workload::fits_in_memory(case_);
   if (outcome.ok()) outcome = prepare_variant(worker, asked, variant.name, entry);
   if (outcome.ok()) outcome = make_buffers();
   if (outcome.ok()) outcome = bind_buffers(worker, *workload_, entry.arrangement);

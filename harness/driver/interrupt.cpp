@@ -1,19 +1,32 @@
 #include "harness/driver/interrupt.h"
 
 #include <csignal>
+#include <ctime>
 #include <initializer_list>
 
 namespace pixbench {
 namespace {
 
 volatile std::sig_atomic_t received = 0;
+volatile std::time_t received_at = 0;
+
+/// `timeout` and CI runners send their signal twice at once, and that must not cost the results.
+void receive(int signal) {
+  if (received == 0) {
+    received_at = std::time(nullptr);
+    received = signal;
+  } else if (signal == SIGINT && std::time(nullptr) - received_at > 1) {
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
+  }
+}
 
 }  // namespace
 
 void catch_interrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int signal) { received = signal; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_handler = receive;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
   // A reader that has gone, such as an interrupted `tee`, must not cost the results.

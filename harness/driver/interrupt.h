@@ -7,7 +7,8 @@ struct Interrupted {
   int signal = 0;
 };
 
-/// From now on SIGINT, SIGTERM and SIGHUP wait for `throw_if_interrupted`. A second one is fatal.
+/// From now on SIGINT, SIGTERM and SIGHUP wait for `throw_if_interrupted`. A SIGINT some
+/// seconds later is fatal.
 void catch_interrupts();
 
 void throw_if_interrupted();

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "harness/driver/heading.h"
+#include "harness/driver/interrupt.h"
 #include "harness/driver/replay.h"
 #include "harness/system/cgroup.h"
 #include "harness/system/host.h"
@@ -224,32 +225,41 @@ Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_
 
 }  // namespace
 
-std::vector<Result> race(const Fleet& fleet, const RunCommand& command,
-                         const std::vector<Case>& cases,
-                         const std::function<void(const Workload&)>& show) {
+void race(const Fleet& fleet, const RunCommand& command, const std::vector<Case>& cases,
+          const std::function<void(const Workload&)>& show, std::vector<Result>& results) {
   Race race(fleet, command, cases.front());
   std::vector<std::pair<const Case*, const Contestant*>> entries;
-  for (const Case& the_case : cases) {
-    for (const VariantInfo* variant : fleet.variants_of(the_case.algorithm)) {
-      if (!variant->device.empty() && !stands_for_device(the_case, cases)) continue;
-      const Contestant& contestant = race.admit(*variant, the_case);
-      entries.emplace_back(&the_case, &contestant);
-      if (contestant.outcome.ok()) race.add_floor(contestant, floor_key(contestant, the_case));
+  const auto report = [&] {
+    if (entries.empty()) return;
+    // Skipped results carry the hash too, so that they line up with other runs.
+    const std::string input_hash =
+        race.arena().make_buffers().ok() ? race.arena().workload().input_hash() : "";
+    for (const auto& [the_case, contestant] : entries) {
+      Result& result = results.emplace_back(result_of(fleet, command, *the_case, *contestant));
+      result.input_hash = input_hash;
+      if (result.outcome.ok()) result.floor_s = race.floor_s(floor_key(*contestant, *the_case));
     }
-  }
-  race.take_turns();
+  };
 
-  // Skipped results carry the hash too, so that they line up with other runs.
-  const std::string input_hash =
-      race.arena().make_buffers().ok() ? race.arena().workload().input_hash() : "";
-  if (race.arena().has_expected()) show(race.arena().workload());
-  std::vector<Result> results;
-  for (const auto& [the_case, contestant] : entries) {
-    Result& result = results.emplace_back(result_of(fleet, command, *the_case, *contestant));
-    result.input_hash = input_hash;
-    if (result.outcome.ok()) result.floor_s = race.floor_s(floor_key(*contestant, *the_case));
+  try {
+    for (const Case& the_case : cases) {
+      for (const VariantInfo* variant : fleet.variants_of(the_case.algorithm)) {
+        if (!variant->device.empty() && !stands_for_device(the_case, cases)) continue;
+        const Contestant& contestant = race.admit(*variant, the_case);
+        entries.emplace_back(&the_case, &contestant);
+        if (contestant.outcome.ok()) race.add_floor(contestant, floor_key(contestant, the_case));
+      }
+    }
+    race.take_turns();
+  } catch (const Interrupted&) {
+    std::erase_if(entries, [](const auto& entry) {
+      return entry.second->missing() > 0 || entry.second->outcome.status == Status::skipped;
+    });
+    report();
+    throw;
   }
-  return results;
+  if (race.arena().has_expected()) show(race.arena().workload());
+  report();
 }
 
 }  // namespace pixbench

@@ -87,7 +87,7 @@ void run_groups(const RunCommand& command, const Fleet& fleet, const std::vector
     const Stopwatch elapsed;
     const double throttled_before_s = throttled_seconds();
     Run part = heading;
-    part.results = race(fleet, command, groups[index], [&](const Workload& workload) {
+    const auto draw = [&](const Workload& workload) {
       if (!can_draw || !run.algorithms[first.algorithm].thumbnails.empty()) return;
       try {
         AlgorithmNotes& notes = part.algorithms[first.algorithm];
@@ -97,7 +97,13 @@ void run_groups(const RunCommand& command, const Fleet& fleet, const std::vector
         print_note(fmt::format("the report will have no pictures: {}", error.what()));
         can_draw = false;
       }
-    });
+    };
+    try {
+      race(fleet, command, groups[index], draw, part.results);
+    } catch (const Interrupted&) {
+      absorb(part, run);
+      throw;
+    }
     part.duration_s = elapsed.seconds();
     part.throttled_s = throttled_seconds() - throttled_before_s;
     run.throttled_s += part.throttled_s;
@@ -141,7 +147,7 @@ int execute(const RunCommand& command) {
     // With nothing measured, an earlier run's files are worth more than empty ones.
     if (run.results.empty() && std::filesystem::exists(out / "results.json")) throw;
     warn(run,
-         "the run was interrupted, and holds only the cases that had finished; --resume goes on");
+         "the run was interrupted, and holds only the results that had finished; --resume goes on");
   } catch (const std::exception& error) {
     if (run.results.empty()) throw;
     warn(run, fmt::format("the run stopped early: {}", error.what()));

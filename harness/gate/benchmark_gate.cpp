@@ -92,7 +92,7 @@ PairResult run_benchmark_pair(const Programs& programs, BenchmarkContest& contes
                       : programs[side].run(*benchmark, order, random);
   }
   // Google Benchmark itself may crash on repeating a benchmark that reports an error.
-  if (contest.judgement.pairs.empty() && spent.seconds() < 2 * longest_repeated_turn_s)
+  if (spent.seconds() - programs[0].start_s() - programs[1].start_s() < 2 * longest_repeated_turn_s)
     contest.repetitions = most_repetitions;
 
   PairResult pair{turns[0].outcome, turns[1].outcome};

@@ -58,9 +58,11 @@ BenchmarkProgram::BenchmarkProgram(std::string path, const std::string& flag, do
   if (std::filesystem::is_directory(path_))
     throw refusal("--gbench takes an executable, not a folder");
 
+  const Stopwatch listing;
   std::string names;
   const Outcome listed = capture({"--benchmark_list_tests=true"}, STDOUT_FILENO, names);
   if (!listed.ok()) throw refusal("it does not list its benchmarks: " + listed.reason);
+  start_s_ = listing.seconds();
   std::map<std::string, int> uses;
   std::istringstream lines(names);
   for (std::string name; std::getline(lines, name);) {

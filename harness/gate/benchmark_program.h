@@ -23,6 +23,9 @@ class BenchmarkProgram {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::vector<Benchmark>& benchmarks() const { return benchmarks_; }
 
+  /// What a process takes that runs no benchmark.
+  [[nodiscard]] double start_s() const { return start_s_; }
+
   struct Turn {
     Outcome outcome;
     /// Of one iteration, in the best repetition.
@@ -45,6 +48,7 @@ class BenchmarkProgram {
 
   std::string path_;
   double timeout_s_;
+  double start_s_ = 0;
   bool wants_time_unit_ = false;
   std::vector<Benchmark> benchmarks_;
 };

@@ -79,6 +79,8 @@ PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
                     inputs_.size(), outputs_.size(), shapes.inputs.size(), shapes.outputs.size()));
   }
   if (!interleaved) return;
+  if (!takes_all_planes(metadata_))
+    throw InputError("INTERLEAVED needs buffers of three dimensions");
   for (std::size_t i = 0; i < inputs_.size(); ++i)
     inputs_[i]->interleaved_planes = shapes.inputs[i].planes;
   for (std::size_t i = 0; i < outputs_.size(); ++i)

@@ -113,6 +113,7 @@ Outcome prepare_floor(Endpoint& worker, const Case& the_case, const std::string&
 }
 
 Outcome bind_buffers(Endpoint& worker, const Workload& workload, Arrangement arrangement) {
+  if (Outcome room = workload.has_room_for(arrangement); !room.ok()) return room;
   const Buffers* buffers = nullptr;
   try {
     buffers = &workload.buffers(arrangement);

@@ -32,7 +32,8 @@ class Interruption : public ProgramTest {
 };
 
 TEST_F(Interruption, KeepsWhatWasMeasuredAndLeavesNoWorker) {
-  for (const auto& [signal, status] : {std::pair("INT", 130), {"TERM", 143}}) {
+  for (const auto& [signal, status] :
+       {std::pair("INT", 130), {"TERM $!; kill -TERM $!; kill -TERM", 143}}) {
     std::filesystem::remove_all(folder / "pixbench-results");
     EXPECT_EQ(signalled_in_second_case(signal), status);
     const auto run = results();
@@ -40,6 +41,16 @@ TEST_F(Interruption, KeepsWhatWasMeasuredAndLeavesNoWorker) {
     ASSERT_EQ(run["results"].size(), 1U);
     EXPECT_EQ(run["results"][0]["status"], "ok");
   }
+}
+
+TEST_F(Interruption, KeepsAFailureOfTheUnfinishedCase) {
+  EXPECT_EQ(
+      signalled("pixbench run --worker $PWD/pixbench-worker-own '*/crashes' '*hangs_with_a_daemon'",
+                "test -e forked", "INT"),
+      130);
+  const auto run = results();
+  ASSERT_EQ(run["results"].size(), 1U);
+  EXPECT_EQ(run["results"][0]["status"], "crashed");
 }
 
 TEST_F(Interruption, BeforeAnyResultKeepsAnEarlierFile) {

@@ -102,6 +102,33 @@ TEST_F(Package, TakesAHalideGeneratorAndACudaKernel) {
   expect_every_command_to_work("blur/halide/sliding_rows");
 }
 
+TEST_F(Package, WorksWithSeveralConfigurations) {
+  expect_success(
+      "cmake -G 'Ninja Multi-Config' -B build -S 'in "
+      "place/share/doc/pixbench/examples/median_variant' && "
+      "cmake --build build --config Release && ctest --test-dir build -C Release --no-tests=error "
+      "&& "
+      "pixbench run median/mine --type u8 --size 8x8 --worker build/Release");
+  EXPECT_EQ(results()["workers"]["mine"]["optimised"], true);
+}
+
+using Packed = ProgramTest;
+
+TEST_F(Packed, AsTgzAndAsDebHoldsAWorkingInstallation) {
+  if (shell("command -v dpkg-shlibdeps").status != 0)
+    GTEST_SKIP() << "the package dpkg-dev is missing";
+  const Finished packed =
+      shell("$(dirname " PIXBENCH_CMAKE ")/cpack --config " PIXBENCH_BIN
+            "/../CPackConfig.cmake -B $PWD && "
+            "tar -xf pixbench-*.tar.gz && dpkg-deb --extract pixbench_*.deb deb && dpkg-deb "
+            "--field pixbench_*.deb Depends && "
+            "for root in pixbench-*/ deb/usr; do $root/bin/pixbench run sobel/reference --size 9x9 "
+            "--dataset photo && "
+            "test -e $root/lib/cmake/pixbench/pixbenchConfig.cmake || exit 1; done");
+  EXPECT_EQ(packed.status, 0) << packed.out << packed.err;
+  EXPECT_THAT(packed.out, AllOf(HasSubstr("libfmt-dev"), HasSubstr("libvips")));
+}
+
 using Fetched = ProgramTest;
 
 // Compiling the whole harness again would take minutes, so only the user's own file is compiled.

@@ -1,6 +1,6 @@
-#include "suites/median.h"
-#include "variants/cuda_support.h"
-#include "variants/median/networks.h"
+#include "variants/median/cuda_methods.h"
+#include "variants/median/cuda_networks.h"
+#include "variants/median/networks/line_tile.h"
 
 namespace pixbench::cuda {
 namespace {
@@ -27,6 +27,7 @@ struct Patch {
   static constexpr int width = sizeof(T) == 4 ? 4 : 8;
   static constexpr int height = sizeof(T) == 4 ? 1 : 2;
   using Row = Pack<T, width>;
+  using Value = std::conditional_t<sizeof(T) == 4, OneRow, TwoRows>;
 };
 
 /// A patch's input rows in registers, each with the words that hold its halo on either side.
@@ -49,10 +50,10 @@ class Neighbourhood {
   }
 
   /// The window column at `i`, from -R on.
-  [[nodiscard]] __device__ auto sorted_column(int i) const {
+  __device__ __forceinline__ void sort_column(int i, typename Patch<T>::Value* sorted) const {
     const int word = (i + halo_words * per_word) / per_word;
     const unsigned place = (i + halo_words * per_word) % per_word;
-    networks::Values<std::conditional_t<sizeof(T) == 4, OneRow, TwoRows>, 2 * R + 1> column;
+    typename Patch<T>::Value column[2 * R + 1];
 #pragma unroll
     for (int j = 0; j <= 2 * R; ++j) {
       if constexpr (sizeof(T) == 4) {
@@ -62,7 +63,9 @@ class Neighbourhood {
         column[j] = {__byte_perm(words_[j][word], words_[j + 1][word], bytes)};
       }
     }
-    return networks::sort(column);
+    run_network(
+        networks::SortLine<R>(), [&](int j) { return column[j]; },
+        [&](int j, auto value) { sorted[j] = value; });
   }
 
  private:
@@ -87,30 +90,35 @@ __global__ void __launch_bounds__(block_width* block_height)
   if (!input.holds(x, y)) return;
 
   const Neighbourhood<T, R> pixels(input, x, y, corner.plane);
-  decltype(pixels.sorted_column(0)) columns[P::width + 2 * R];
-  decltype(networks::merge(columns[0], columns[0])) pairs[P::width / 2 + R - 1];
+  typename P::Value columns[P::width + 2 * R][span];
+  typename P::Value pairs[P::width / 2 + R - 1][2 * span];
   typename P::Row medians[P::height]{};
-  columns[0] = pixels.sorted_column(-R);
-  columns[1] = pixels.sorted_column(1 - R);
+  pixels.sort_column(-R, columns[0]);
+  pixels.sort_column(1 - R, columns[1]);
   // Columns and pairs are made just before their first use, which keeps few of them alive.
 #pragma unroll
   for (int pair = 0; pair < P::width / 2 + R - 1; ++pair) {
-    columns[2 * pair + 2] = pixels.sorted_column(2 * pair + 2 - R);
-    columns[2 * pair + 3] = pixels.sorted_column(2 * pair + 3 - R);
-    pairs[pair] = networks::merge(columns[2 * pair + 1], columns[2 * pair + 2]);
+    pixels.sort_column(2 * pair + 2 - R, columns[2 * pair + 2]);
+    pixels.sort_column(2 * pair + 3 - R, columns[2 * pair + 3]);
+    run_network(
+        networks::MergeLines<R>(),
+        [&](int i) { return columns[2 * pair + 1 + i / span][i % span]; },
+        [&](int i, auto value) { pairs[pair][i] = value; });
     const int t = pair - (R - 1);
     if (t < 0) continue;
-    const auto core = networks::merge_lists<span, 0, R>([&](int i) { return pairs[t + i]; });
-#pragma unroll
-    for (int side = 0; side < 2; ++side) {
-      const auto found = networks::median_of(core, columns[2 * t + side * span]);
+    const auto sorted = [&](int i) {
+      const int in_pairs = i - (span + 1) * span;
+      return in_pairs < 0 ? columns[2 * t + i / span][i % span]
+                          : pairs[t + in_pairs / (2 * span)][in_pairs % (2 * span)];
+    };
+    run_network(networks::FinishTile<R, 2>(), sorted, [&](int side, auto found) {
       if constexpr (P::height == 1) {
         medians[0].set(2 * t + side, found.value);
       } else {
         medians[0].set(2 * t + side, static_cast<T>(found.halves));
         medians[1].set(2 * t + side, static_cast<T>(found.halves >> 16));
       }
-    }
+    });
   }
 #pragma unroll
   for (int j = 0; j < P::height; ++j) {
@@ -126,18 +134,23 @@ void run(Inputs inputs, Outputs outputs, Context& context) {
          Planes<const T>(inputs[0]), Planes<T>(outputs[0]), tiling);
 }
 
-Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& /*context*/) {
-  if (params.radius < 1 || params.radius > 3) return Decline{"compiled only for radius 1, 2 and 3"};
+const Registration registration = cuda::register_variant(
+    median_suite(), {.name = "register_networks",
+                     .idea = "Min/max networks in registers that share sorted columns between "
+                             "outputs, on two packed rows for u8 and u16.",
+                     .prepare = prepare_register_networks});
+
+}  // namespace
+
+Prepared prepare_register_networks(const Shapes& shapes, const MedianParams& params,
+                                   Context& context) {
+  if (params.radius < 1 || params.radius > largest_register_radius)
+    return Decline{"compiled only for radius 1, 2 and 3"};
+  context.set_counter("min_max_per_pixel",
+                      networks::LineTile(params.radius, 2).operations_per_pixel());
   return with_sample_type(shapes.type, [&]<class T>(T) -> Kernel {
     return params.radius == 1 ? run<T, 1> : (params.radius == 2 ? run<T, 2> : run<T, 3>);
   });
 }
 
-const Registration registration = cuda::register_variant(
-    median_suite(), {.name = "register_networks",
-                     .idea = "Min/max networks in registers that share sorted columns between "
-                             "outputs, on two packed rows for u8 and u16.",
-                     .prepare = prepare});
-
-}  // namespace
 }  // namespace pixbench::cuda

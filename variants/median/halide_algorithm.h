@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "variants/halide_support.h"
-#include "variants/median/networks.h"
+#include "variants/median/networks/line_tile.h"
 
 namespace pixbench {
 
@@ -19,49 +19,44 @@ class Median : public Halide::Generator<Median> {
   void generate() {
     // Rows are clamped outside the inner loop at no cost, so only columns get a fast path.
     clamped(x, y) = input(clamp(likely(x), 0, input.width() - 1), clamp(y, 0, input.height() - 1));
-    if (radius == 1) define<1>();
-    if (radius == 2) define<2>();
-    if (radius == 3) define<3>();
+    define_networks(radius);
     start_at_origin(input, output);
   }
 
   void schedule();
 
  private:
-  template <std::size_t N>
-  using List = networks::Values<Expr, N>;
+  using Values = std::vector<Expr>;
 
-  template <std::size_t N>
-  static Tuple pack(const List<N>& list) {
-    return Tuple(std::vector<Expr>(list.begin(), list.end()));
+  static Tuple apply(const networks::Network& network, const Values& inputs) {
+    return Tuple(networks::evaluate(network, inputs, [](bool is_max, const Expr& a, const Expr& b) {
+      return is_max ? max(a, b) : min(a, b);
+    }));
   }
 
-  template <std::size_t N>
-  static List<N> unpack(const Tuple& tuple) {
-    List<N> list;
-    std::copy_n(tuple.as_vector().begin(), N, list.begin());
-    return list;
+  static void append(Values& values, const Tuple& more) {
+    values.insert(values.end(), more.as_vector().begin(), more.as_vector().end());
   }
 
-  template <int R>
-  void define() {
-    constexpr std::size_t side = 2 * R + 1;
-    List<side> row;
-    for (int i = -R; i <= R; ++i) row[i + R] = clamped(x + i, y);
-    sorted_row(x, y) = pack(networks::sort(row));
+  void define_networks(int r) {
+    const networks::LineTile tile(r, 2);
+    Values row;
+    for (int i = -r; i <= r; ++i) row.push_back(clamped(x + i, y));
+    sorted_row(x, y) = apply(tile.sort_line, row);
 
-    const auto row_at = [&](const Expr& at) { return unpack<side>(sorted_row(x, at)); };
-    row_pair(x, t) = pack(networks::merge(row_at(2 * t + 1 - R), row_at(2 * t + 2 - R)));
-    core(x, t) = pack(networks::merge_lists<side, 0, R>(
-        [&](int i) { return unpack<2 * side>(row_pair(x, t + i)); }));
-    const auto with_row = [&](const Expr& at) {
-      return networks::median_of(unpack<side + 1>(core(x, y / 2)), row_at(at));
-    };
-    output(x, y) = select(y % 2 == 0, with_row(y / 2 * 2 - R), with_row(y / 2 * 2 + 1 + R));
+    Values two_rows;
+    for (const int j : {1, 2}) append(two_rows, sorted_row(x, 2 * t + j - r));
+    row_pair(x, t) = apply(tile.merge_lines, two_rows);
+
+    Values sorted;
+    for (int j = -r; j <= r + 1; ++j) append(sorted, sorted_row(x, 2 * t + j));
+    for (int pair = 0; pair < r; ++pair) append(sorted, row_pair(x, t + pair));
+    medians(x, t) = apply(tile.finish, sorted);
+    output(x, y) = select(y % 2 == 0, medians(x, y / 2)[0], medians(x, y / 2)[1]);
   }
 
   Var x{"x"}, y{"y"}, t{"t"};
-  Func clamped{"clamped"}, sorted_row{"sorted_row"}, row_pair{"row_pair"}, core{"core"};
+  Func clamped{"clamped"}, sorted_row{"sorted_row"}, row_pair{"row_pair"}, medians{"medians"};
 };
 
 }  // namespace pixbench

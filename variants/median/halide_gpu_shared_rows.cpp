@@ -19,7 +19,7 @@ void pixbench::Median::schedule() {
       .bound_extent(x, 1)
       .bound_extent(t, static_cast<int>(radius))
       .unroll(t);
-  core.compute_at(output, x).bound_extent(x, 1).bound_extent(t, 1);
+  medians.compute_at(output, x).bound_extent(x, 1).bound_extent(t, 1);
 }
 
 HALIDE_REGISTER_GENERATOR(pixbench::Median, median)

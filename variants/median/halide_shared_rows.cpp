@@ -22,7 +22,7 @@ void pixbench::Median::schedule() {
       .bound_extent(x, lanes)
       .bound_extent(t, rows / 2 + radius - 1)
       .vectorize(x);
-  core.compute_at(output, y).bound_extent(x, lanes).bound_extent(t, 1).vectorize(x);
+  medians.compute_at(output, y).bound_extent(x, lanes).bound_extent(t, 1).vectorize(x);
   if (radius == 1) {
     output.unroll(y);
     sorted_row.unroll(y);

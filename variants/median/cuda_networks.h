@@ -1,0 +1,23 @@
+#pragma once
+
+// The compiled networks, for any value that has `min` and `max` on the device.
+
+#include "variants/cuda_support.h"
+#include "variants/median/networks/compiled.h"
+
+namespace pixbench::cuda {
+
+template <class V>
+__device__ __forceinline__ V lesser(V a, V b) {
+  return min(a, b);
+}
+
+template <class V>
+__device__ __forceinline__ V greater(V a, V b) {
+  return max(a, b);
+}
+
+#define PIXBENCH_NETWORK __device__ __forceinline__
+#include "median_networks.inc"
+
+}  // namespace pixbench::cuda

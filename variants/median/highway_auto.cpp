@@ -1,0 +1,29 @@
+#include "variants/median/highway_methods.h"
+#include "variants/median/networks/compiled.h"
+
+namespace pixbench {
+namespace {
+
+/// Where histograms overtake networks, as measured with AVX2. Wider pixels have fewer lanes, but
+/// must be sorted before histograms can take them.
+int largest_network_radius(PixelType type) {
+  if (type == PixelType::u8) return 12;
+  return type == PixelType::u16 ? 24 : 18;
+}
+
+Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& context) {
+  if (params.radius <= networks::largest_compiled_radius)
+    return prepare_tiled_network(shapes, params, context);
+  if (params.radius <= largest_network_radius(shapes.type))
+    return prepare_interpreted_network(shapes, params, context);
+  return shapes.type == PixelType::u8 ? prepare_column_histograms(shapes, params, context)
+                                      : prepare_ranked_histograms(shapes, params, context);
+}
+
+const Registration registration = register_highway_variant(
+    median_suite(), {.name = "auto",
+                     .idea = "The fastest of the Highway methods for the type and the radius.",
+                     .prepare = prepare});
+
+}  // namespace
+}  // namespace pixbench

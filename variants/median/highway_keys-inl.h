@@ -1,0 +1,67 @@
+// Pixels as integers of the same order, and the networks on vectors of them. Highway includes this
+// once for each instruction set.
+
+#if defined(PIXBENCH_MEDIAN_KEYS) == defined(HWY_TARGET_TOGGLE)
+#ifdef PIXBENCH_MEDIAN_KEYS
+#undef PIXBENCH_MEDIAN_KEYS
+#else
+#define PIXBENCH_MEDIAN_KEYS
+#endif
+
+#include <type_traits>
+
+#include <hwy/highway.h>
+
+#include "variants/median/networks/compiled.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixbench::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Some cores take twice as many minima of integers as of floats.
+template <class T>
+using KeyOf = std::conditional_t<std::is_same_v<T, float>, std::int32_t, T>;
+
+/// Turns a float's bits into its key, and back: a negative one has all but its sign inverted.
+template <class V>
+HWY_INLINE V flip_if_float(V bits) {
+  if constexpr (std::is_same_v<hn::TFromV<V>, std::int32_t>) {
+    const hn::DFromV<V> tag;
+    const hn::RebindToUnsigned<decltype(tag)> unsigned_tag;
+    return hn::Xor(
+        bits,
+        hn::BitCast(tag, hn::ShiftRight<1>(hn::BitCast(unsigned_tag, hn::ShiftRight<31>(bits)))));
+  } else {
+    return bits;
+  }
+}
+
+template <class Key, class T>
+HWY_INLINE auto load_keys(const T* pixels) {
+  return flip_if_float(
+      hn::BitCast(hn::ScalableTag<Key>(), hn::LoadU(hn::ScalableTag<T>(), pixels)));
+}
+
+template <class T, class V>
+HWY_INLINE auto pixels_from(V keys) {
+  return hn::BitCast(hn::ScalableTag<T>(), flip_if_float(keys));
+}
+
+template <class V>
+HWY_INLINE V lesser(V a, V b) {
+  return hn::Min(a, b);
+}
+
+template <class V>
+HWY_INLINE V greater(V a, V b) {
+  return hn::Max(a, b);
+}
+
+#define PIXBENCH_NETWORK HWY_INLINE
+#include "median_networks.inc"
+
+}  // namespace pixbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

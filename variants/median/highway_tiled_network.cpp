@@ -1,0 +1,187 @@
+// Each lane takes the next pixel of a row, so a window's row is a few unaligned loads. A vector
+// walks down a band, sorts each row once, merges each pair of rows once, and finishes a tile at a
+// time.
+
+#include "variants/median/highway_methods.h"
+#include "variants/median/networks/line_tile.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "variants/median/highway_tiled_network.cpp"
+#include <hwy/foreach_target.h>
+
+#include "variants/median/highway_keys-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixbench::HWY_NAMESPACE {
+namespace {
+
+template <class T, int R>
+class BandFilter {
+ public:
+  static constexpr int windows = R == 1 ? 2 : 4;
+  /// Radius 1 is bound by memory, which likes few streams. The others sort fewer rows twice if
+  /// their bands are tall.
+  static constexpr int band_rows = R == 1 ? 4 : 32;
+  static constexpr int lanes = HWY_LANES(T);
+
+  [[nodiscard]] static std::int64_t scratch_bytes() { return 0; }
+
+  void operator()(const ConstView& input, const View& output, const Block& band) const {
+    Rows rows;
+    for (int j = 0; j < line_count; ++j)
+      rows.from[j] =
+          input.row<T>(std::clamp<std::int64_t>(band.y + j - R, 0, input.height - 1), band.plane);
+    for (int j = 0; j < band.height; ++j) rows.to[j] = output.row<T>(band.y + j, band.plane);
+
+    const std::int64_t inner_end = input.width - lanes - R;
+    std::int64_t x = 0;
+    for (; x < input.width; x += lanes) {
+      if (x < R || x > inner_end) {
+        filter_at_edge(input, output, band, x);
+      } else {
+        x = filter_inside(rows, x, inner_end, band.height) - lanes;
+      }
+    }
+  }
+
+ private:
+  static constexpr int side = 2 * R + 1;
+  static constexpr int line_count = band_rows + 2 * R;
+  static constexpr int tile_lines = windows + 2 * R;
+  using Key = std::conditional_t<R == 1, T, KeyOf<T>>;
+  using V = hn::Vec<hn::ScalableTag<Key>>;
+
+  struct Rows {
+    std::array<const T*, line_count> from{};
+    std::array<T*, band_rows> to{};
+  };
+
+  /// Goes through a padded copy, since no pixel outside the views may be touched.
+  static void filter_at_edge(const ConstView& input, const View& output, const Block& band,
+                             std::int64_t x) {
+    std::array<std::array<T, lanes + 2 * R>, line_count> padded;
+    std::array<std::array<T, lanes>, band_rows> medians;
+    Rows rows;
+    for (int j = 0; j < line_count; ++j) {
+      copy_extended_row(input, x - R, band.y + j - R, band.plane, lanes + 2 * R, padded[j].data());
+      rows.from[j] = &padded[j][R];
+    }
+    for (int j = 0; j < band_rows; ++j) rows.to[j] = medians[j].data();
+    filter_inside(rows, 0, 0, band.height);
+    for (int j = 0; j < band.height; ++j)
+      std::copy_n(medians[j].data(), std::min<std::int64_t>(lanes, output.width - x),
+                  output.row<T>(band.y + j, band.plane) + x);
+  }
+
+  /// The vectors that start from `x` to `last`. Returns where the next would.
+  HWY_NOINLINE HWY_FLATTEN static std::int64_t filter_inside(const Rows rows, std::int64_t x,
+                                                             std::int64_t last, int height) {
+    // No prefetcher follows this many rows by itself.
+    constexpr std::uintptr_t ahead_bytes = 192;
+    const auto prefetch = [](const T* place) {
+      if (R > 1)
+        __builtin_prefetch(
+            reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead_bytes));
+    };
+    for (; x <= last; x += lanes) {
+      V lines[line_count][side];
+      V pairs[line_count / 2][2 * side];
+      const auto sort_line = [&](int j) {
+        const T* pixels = rows.from[j] + x - R;
+        prefetch(pixels);
+        run_network(
+            networks::SortLine<R>(), [&](int i) { return load_keys<Key>(pixels + i); },
+            [&](int i, V value) { lines[j][i] = value; });
+      };
+      // Lines 2p + 1 and 2p + 2 make the pair p, but a tile also needs the line after its last
+      // pair.
+      const auto add_pair = [&](int pair) {
+        sort_line(2 * pair + 2);
+        run_network(
+            networks::MergeLines<R>(),
+            [&](int i) { return lines[2 * pair + 1 + i / side][i % side]; },
+            [&](int i, V value) { pairs[pair][i] = value; });
+        sort_line(2 * pair + 3);
+      };
+      const auto finish_tile = [&](int y) {
+        run_network(
+            networks::FinishTile<R, windows>(),
+            [&](int i) {
+              const int in_pairs = i - tile_lines * side;
+              return in_pairs < 0 ? lines[y + i / side][i % side]
+                                  : pairs[y / 2 + in_pairs / (2 * side)][in_pairs % (2 * side)];
+            },
+            [&](int j, V median) {
+              if (y + j >= height) return;
+              prefetch(rows.to[y + j] + x);
+              hn::StoreU(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
+            });
+      };
+
+      if constexpr (R == 1) {
+        sort_line(0), sort_line(1), add_pair(0), finish_tile(0), add_pair(1), finish_tile(2);
+      } else {
+#pragma GCC unroll 1
+        for (int j = 0; j < 2; ++j) sort_line(j);
+        for (int y = 0, pair = 0; y < height; y += windows) {
+#pragma GCC unroll 1
+          for (; 2 * pair + 2 < y + tile_lines; ++pair) add_pair(pair);
+          finish_tile(y);
+        }
+      }
+    }
+    return x;
+  }
+};
+
+template <class T>
+struct RowCopier {
+  [[nodiscard]] static std::int64_t scratch_bytes() { return 0; }
+
+  void operator()(const ConstView& input, const View& output, const Block& band) const {
+    for (std::int64_t y = band.y; y < band.y + band.height; ++y)
+      std::copy_n(input.row<T>(y, band.plane), input.width, output.row<T>(y, band.plane));
+  }
+};
+
+template <class T, int R = networks::largest_compiled_radius>
+Kernel kernel_for(const Shape& image, int radius, Context& context) {
+  const auto width = static_cast<int>(image.width);
+  if constexpr (R == 0) {
+    return block_by_block({image, width, 16}, RowCopier<T>(), context);
+  } else {
+    if (radius < R) return kernel_for<T, R - 1>(image, radius, context);
+    using Filter = BandFilter<T, R>;
+    context.set_counter("min_max_per_pixel",
+                        networks::LineTile(R, Filter::windows).operations_per_pixel());
+    return block_by_block({image, width, Filter::band_rows}, Filter(), context);
+  }
+}
+
+Kernel tiled_network(const Shape& image, int radius, Context& context) {
+  return with_sample_type(image.type,
+                          [&]<class T>(T) { return kernel_for<T>(image, radius, context); });
+}
+
+}  // namespace
+}  // namespace pixbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixbench {
+
+Prepared prepare_tiled_network(const Shapes& shapes, const MedianParams& params, Context& context) {
+  if (params.radius > networks::largest_compiled_radius)
+    return Decline{"compiled only up to radius " +
+                   std::to_string(networks::largest_compiled_radius)};
+  return PIXBENCH_FOR_ISA(context, tiled_network)(shapes.inputs[0], params.radius, context);
+}
+
+static const Registration registration = register_highway_variant(
+    median_suite(),
+    {.name = "tiled_network",
+     .idea = "Compiled min/max networks, which share sorted rows and their merges between outputs.",
+     .prepare = prepare_tiled_network});
+
+}  // namespace pixbench
+#endif

@@ -1,0 +1,24 @@
+#pragma once
+
+// The names of the networks that the build writes out as code. A kernel includes
+// "median_networks.inc" where its values' `lesser` and `greater` and the macro PIXBENCH_NETWORK are
+// known. That gives it `run_network(name, input, output)`, which calls `input(i)` for each value
+// that it needs, and `output(i, value)` for each result.
+
+namespace pixbench::networks {
+
+inline constexpr int largest_compiled_radius = 4;
+
+/// The parts of a `LineTile`.
+template <int Radius>
+struct SortLine {};
+template <int Radius>
+struct MergeLines {};
+template <int Radius, int Windows>
+struct FinishTile {};
+
+/// By its place in `step_kinds`.
+template <int Kind>
+struct RunStep {};
+
+}  // namespace pixbench::networks
