@@ -3,6 +3,8 @@
 // How the types that both the files and the worker protocol hold are written as JSON.
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include <nlohmann/json.hpp>
@@ -18,6 +20,21 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
   static void from_json(const json& in, std::optional<T>& value) {
     value = in.is_null() ? std::nullopt : std::optional<T>(in.get<T>());
+  }
+};
+
+/// The library would cast any number to an integer, however large.
+template <class T>
+struct nlohmann::adl_serializer<T, std::enable_if_t<std::is_integral_v<T> && sizeof(T) >= 4>> {
+  static void to_json(json& out, T value) { detail::to_json(out, value); }
+  static void from_json(const json& in, T& value) {
+    const auto number = in.get<double>();
+    // A double rounds the greatest integers, so those stay out.
+    constexpr double greatest = std::min<double>(std::numeric_limits<T>::max(), 0x1p62);
+    if (!(number >= (std::is_signed_v<T> ? -greatest : 0) && number <= greatest) ||
+        std::trunc(number) != number)
+      throw pixbench::InputError(in.dump() + " is no whole number in range");
+    detail::from_json(in, value);
   }
 };
 

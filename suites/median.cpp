@@ -26,8 +26,11 @@ Presets presets() {
                       .params = radii({3, 15}),
                       .datasets = {"noise", "flat"},
                       .threads = {1, all_threads}};
-  all.standard.push_back(content);
-  all.full.push_back(content);
+  Sweep wide_content = content;
+  wide_content.types = {PixelType::u16, PixelType::f32};
+  wide_content.params = radii({50});
+  for (std::vector<Sweep>* preset : {&all.standard, &all.full})
+    preset->insert(preset->end(), {content, wide_content});
   return all;
 }
 
@@ -45,28 +48,32 @@ const Suite<Params>& median_suite() {
       .plan = plan,
       .presets = presets(),
       .checks = {.params = radii({1, 2, 3}),
-                 .extra = {{.sizes = {{1, 1}, {5, 3}, {67, 45}},
-                            .params = radii({0, 4, 7, 15, 50}),
-                            .datasets = {"noise", "extremes"}},
-                           // The methods for larger radii have blocks and tiles of their own.
-                           {.sizes = {{33, 17}, {131, 9, 2}},
-                            .params = radii({4, 5, 40}),
-                            .datasets = {"noise"},
-                            .layouts = {{.pad = 13, .offset = 3}, {.pad = 8192}}},
-                           {.sizes = {{2053, 2}, {2, 3100}, {300, 170}},
-                            .params = radii({4, 9, 40}),
-                            .threads = {3}},
-                           {.sizes = {{170, 150}},
-                            .params = radii({12, 25, 73}),
-                            .datasets = {"ramp"}},
-                           {.types = {PixelType::f32},
-                            .sizes = {{67, 45}},
-                            .params = radii({4, 7, 40}),
-                            .datasets = {"specials", "denormals", "infinities"}},
-                           // From radius 128 a window holds more than 65,535 values.
-                           {.sizes = {{9, 7}, {70, 33}},
-                            .params = radii({127, 128, 255}),
-                            .datasets = {"noise", "flat"}}},
+                 .extra =
+                     {{.sizes = {{1, 1}, {5, 3}, {67, 45}},
+                       .params = radii({0, 4, 7, 15, 50}),
+                       .datasets = {"noise", "extremes"}},
+                      // The methods for larger radii have blocks and tiles of their own.
+                      {.sizes = {{33, 17}, {131, 9, 2}},
+                       .params = radii({4, 5, 8, 40}),
+                       .datasets = {"noise"},
+                       .layouts = {{.pad = 13, .offset = 3}, {.pad = 8192}}},
+                      {.sizes = {{2053, 2}, {2, 3100}, {300, 170}},
+                       .params = radii({6, 9, 40}),
+                       .threads = {3}},
+                      {.sizes = {{170, 150}}, .params = radii({12, 25, 73}), .datasets = {"ramp"}},
+                      {.sizes = {{19, 18}},
+                       .params = radii({8, 40}),
+                       .layouts = {{.pad = 1 << 28}}},
+                      // The longest program, and the largest block whose places fit a byte.
+                      {.types = {PixelType::u16}, .sizes = {{112, 112}}, .params = radii({64, 72})},
+                      {.types = {PixelType::f32},
+                       .sizes = {{67, 45}},
+                       .params = radii({4, 7, 40}),
+                       .datasets = {"specials", "denormals", "infinities"}},
+                      // From radius 128 a window holds more than 65,535 values.
+                      {.sizes = {{9, 7}, {70, 33}},
+                       .params = radii({127, 128, 255}),
+                       .datasets = {"noise", "flat"}}},
                  .huge = {{.types = {PixelType::f32}, .sizes = {{23173, 23173}}}}},
       .counters = {{"min_max_per_pixel",
                     "the minima and maxima that a network takes for each output"},

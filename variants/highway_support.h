@@ -79,7 +79,7 @@ struct Blocks {
   Shape image;
   int width, height;
 
-  /// Of equal sizes as far as may be, which are multiples of the steps and at most the largest.
+  /// Of equal sizes as far as may be: at most the largest, and then rounded up to the steps.
   static Blocks even(const Shape& image, Size largest, Size step = {1, 1}) {
     const auto side = [](std::int64_t whole, std::int64_t most, std::int64_t multiple) {
       return static_cast<int>(round_up(ceil_div(whole, ceil_div(whole, most)), multiple));

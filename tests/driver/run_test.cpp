@@ -8,6 +8,21 @@ namespace {
 
 using Commands = ProgramTest;
 
+using Counters = ProgramTest;
+
+TEST_F(Counters, OfTheMedianAreStoredWithTheirMeanings) {
+  if (shell("pixbench list median/highway").status != 0) GTEST_SKIP() << "Highway is left out";
+  ASSERT_EQ(shell("pixbench run median/highway/auto --type f32 --size 64x64 --samples 1 --set "
+                  "radius=1 --set radius=8 --set radius=255")
+                .status,
+            0);
+  const auto run = results();
+  EXPECT_EQ(run["results"][0]["counters"]["min_max_per_pixel"], 18);
+  EXPECT_GT(run["results"][1]["counters"]["program_steps"], 100);
+  EXPECT_GT(run["results"][2]["counters"]["scratch_bytes"], 574 * 574);
+  EXPECT_EQ(run["algorithms"]["median"]["counters"].size(), 3U);
+}
+
 TEST_F(Commands, RunChecksAndTimesEveryAlgorithm) {
   const Finished finished = shell("pixbench run --size 97x61");
   ASSERT_EQ(finished.status, 0) << finished.out << finished.err;

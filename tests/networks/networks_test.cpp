@@ -171,20 +171,50 @@ void expect_finishes(const LineTile& tile, int window) {
   }
 }
 
-TEST(Networks, EveryCompiledTileIsProvedPieceByPiece) {
-  for (int radius = 1; radius <= largest_compiled_radius; ++radius) {
+TEST(Networks, EverySmallTileIsProvedPieceByPiece) {
+  for (int radius = 1; radius <= 4; ++radius) {
     for (int windows = 2; windows <= std::min(4, 2 * radius); windows += 2) {
       SCOPED_TRACE(std::to_string(radius) + " with " + std::to_string(windows));
       const LineTile tile(radius, windows);
-      const int side = 2 * radius + 1;
-      for_all_inputs(side, [&](const Bits& inputs) {
-        ASSERT_EQ(run(tile.sort_line, inputs), insertion_sorted(inputs));
-      });
-      for_all_sorted_pairs(side, side, [&](const Bits& inputs, const Bits& sorted) {
-        ASSERT_EQ(run(tile.merge_lines, inputs), sorted);
-      });
       for (int window = 0; window < windows; ++window) expect_finishes(tile, window);
     }
+  }
+}
+
+/// Proves each merge that a tile of lines asks for.
+struct MergeProver {
+  static constexpr int most_sorted_at_once = 2 * largest_compiled_radius + 1;
+
+  static List sort_pixels(const Area& area) {
+    return numbered(0, area[0].length() * area[1].length());
+  }
+
+  static List merge(const Merge& asked) {
+    const Merge alone = Merge::of_shape(asked.shape());
+    NetworkBuilder builder(size_of(alone.a) + size_of(alone.b));
+    const Network network = builder.pruned_to(builder.merge(alone));
+    for_all_sorted_pairs(
+        size_of(alone.a), size_of(alone.b), [&](const Bits& inputs, const Bits& sorted) {
+          ASSERT_EQ(run(network, inputs),
+                    picked(sorted, numbered(alone.wanted.first, alone.wanted.count)));
+        });
+    return network.outputs;
+  }
+};
+
+TEST(Networks, EverySortAndMergeOfTheCompiledTilesIsProved) {
+  for (int radius = 1; radius <= largest_compiled_radius; ++radius) {
+    SCOPED_TRACE(radius);
+    const LineTile tile(radius, windows_for(radius));
+    const int side = 2 * radius + 1;
+    for_all_inputs(side, [&](const Bits& inputs) {
+      ASSERT_EQ(run(tile.sort_line, inputs), insertion_sorted(inputs));
+    });
+    for_all_sorted_pairs(side, side, [&](const Bits& inputs, const Bits& sorted) {
+      ASSERT_EQ(run(tile.merge_lines, inputs), sorted);
+    });
+    MergeProver prover;
+    Tiler(prover, radius, {1, windows_for(radius)}).medians();
   }
 }
 
@@ -224,7 +254,7 @@ struct ProvingBuilder : StepBuilder {
 TEST(Programs, EveryMergeIsProved) {
   // PIXBENCH_PROVE_TO asks for more than a quick test can afford.
   const char* asked = std::getenv("PIXBENCH_PROVE_TO");
-  for (int radius = 0; radius <= (asked == nullptr ? 9 : std::stoi(asked)); ++radius) {
+  for (int radius = 0; radius <= (asked == nullptr ? 19 : std::stoi(asked)); ++radius) {
     SCOPED_TRACE(radius);
     ProvingBuilder builder(tile_for(radius).width + 2 * radius);
     Tiler(builder, radius, tile_for(radius)).medians();

@@ -5,6 +5,7 @@
 #include "reports/html_report.h"
 #include "reports/results_table.h"
 #include "reports/text.h"
+#include "tests/support/made_up_runs.h"
 
 namespace pixbench {
 namespace {
@@ -47,6 +48,28 @@ TEST(ResultsTable, PutsTheFastestFirstAndSaysWhenSamplesAreFewer) {
   const std::string table =
       results_table({.results = {timed("blur/a/slow", {2, 3}), timed("blur/a/quick", {0.002})}});
   EXPECT_THAT(table, ContainsRegex("a/quick +2.00 ms.*\n.*a/slow +2.00 s.*slow: 2 samples"));
+}
+
+TEST(HtmlReport, PlotsThroughputAgainstASweptParameter) {
+  const auto at_radius = [](const std::string& schedule, int radius, double seconds) {
+    Result result = testing::timed(schedule, seconds);
+    result.case_label += std::to_string(radius);
+    result.params = {{"radius", radius}};
+    result.counters = {{"steps", 1234}};
+    return result;
+  };
+  const auto page = [](std::vector<Result> results) {
+    return html_report({{testing::run_with(std::move(results)), "."}});
+  };
+  const std::string one = page({at_radius("a/first", 1, 1e-3)});
+  EXPECT_THAT(one, ::testing::AllOf(::testing::HasSubstr("steps 1234"),
+                                    ::testing::Not(::testing::HasSubstr("<polyline"))));
+  for (const int least : {0, 1}) {
+    const std::string swept = page({at_radius("a/first", least, 1e-3),
+                                    at_radius("a/first", 9, 1e-1), at_radius("a/second", 9, 1e-2)});
+    EXPECT_THAT(swept, ::testing::ContainsRegex("<polyline[^>]*points=\"[0-9.,]+ [0-9.,]+ \""));
+    EXPECT_THAT(swept, ::testing::HasSubstr("a/second, radius=9: 10.0 ms"));
+  }
 }
 
 TEST(HtmlReport, OpensWithFailuresThenWinners) {

@@ -5,10 +5,7 @@ namespace {
 
 /// Moroto and Umetani found their wavelet matrix to overtake networks near radius 12 to 18. Ours
 /// takes as many passes as a pixel has bits. These limits follow from that, and are not measured.
-int largest_network_radius(PixelType type) {
-  if (type == PixelType::u8) return 15;
-  return type == PixelType::u16 ? 24 : 36;
-}
+int largest_network_radius(PixelType type) { return type == PixelType::u8 ? 12 : 18; }
 
 Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& context) {
   if (params.radius > largest_network_radius(shapes.type))

@@ -7,8 +7,8 @@ namespace {
 /// Where histograms overtake networks, as measured with AVX2. Wider pixels have fewer lanes, but
 /// must be sorted before histograms can take them.
 int largest_network_radius(PixelType type) {
-  if (type == PixelType::u8) return 12;
-  return type == PixelType::u16 ? 24 : 18;
+  if (type == PixelType::u8) return 9;
+  return type == PixelType::u16 ? 19 : 12;
 }
 
 Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& context) {

@@ -2,6 +2,10 @@
 // walks down a band, sorts each row once, merges each pair of rows once, and finishes a tile at a
 // time.
 
+#include <cstring>
+
+#include <hwy/cache_control.h>
+
 #include "variants/median/highway_methods.h"
 #include "variants/median/networks/line_tile.h"
 
@@ -18,7 +22,7 @@ namespace {
 template <class T, int R>
 class BandFilter {
  public:
-  static constexpr int windows = R == 1 ? 2 : 4;
+  static constexpr int windows = networks::windows_for(R);
   /// Radius 1 is bound by memory, which likes few streams. The others sort fewer rows twice if
   /// their bands are tall.
   static constexpr int band_rows = R == 1 ? 4 : 32;
@@ -27,21 +31,37 @@ class BandFilter {
   [[nodiscard]] static std::int64_t scratch_bytes() { return 0; }
 
   void operator()(const ConstView& input, const View& output, const Block& band) const {
-    Rows rows;
+    // No prefetcher follows this many short rows by itself. Radius 1 is so quick that it must look
+    // a whole band ahead.
+    Rows rows{.ahead_bytes = R == 1 ? band_rows * input.row_stride * std::int64_t{sizeof(T)} : 192};
     for (int j = 0; j < line_count; ++j)
       rows.from[j] =
           input.row<T>(std::clamp<std::int64_t>(band.y + j - R, 0, input.height - 1), band.plane);
     for (int j = 0; j < band.height; ++j) rows.to[j] = output.row<T>(band.y + j, band.plane);
 
-    const std::int64_t inner_end = input.width - lanes - R;
-    std::int64_t x = 0;
-    for (; x < input.width; x += lanes) {
-      if (x < R || x > inner_end) {
-        filter_at_edge(input, output, band, x);
-      } else {
-        x = filter_inside(rows, x, inner_end, band.height) - lanes;
+    if (input.width < lanes + 2 * R || lanes < R) {
+      for (std::int64_t x = 0; x < input.width; x += lanes) {
+        if (x >= R && x + lanes + R <= input.width) {
+          filter_inside(rows, x, x, band.height);
+        } else {
+          filter_padded(input, output, band, x);
+        }
+      }
+      return;
+    }
+    // The last vectors overlap the ones before.
+    const std::int64_t last_inside = input.width - lanes - R;
+    filter_at_edge<true>(rows, 0, band.height);
+    std::int64_t x = lanes;
+    if constexpr (R == 1) {
+      if (suits_streaming(output)) {
+        x = filter_inside<true>(rows, x, last_inside, band.height);
+        hwy::FlushStream();
       }
     }
+    x = filter_inside(rows, x, last_inside, band.height);
+    if (x < input.width - lanes) filter_inside(rows, last_inside, last_inside, band.height);
+    filter_at_edge<false>(rows, input.width - lanes, band.height);
   }
 
  private:
@@ -54,12 +74,40 @@ class BandFilter {
   struct Rows {
     std::array<const T*, line_count> from{};
     std::array<T*, band_rows> to{};
+    /// From a pixel to one that will soon be needed.
+    std::int64_t ahead_bytes = 0;
   };
 
-  /// Goes through a padded copy, since no pixel outside the views may be touched.
-  static void filter_at_edge(const ConstView& input, const View& output, const Block& band,
-                             std::int64_t x) {
-    std::array<std::array<T, lanes + 2 * R>, line_count> padded;
+  using Padded = std::array<std::array<T, lanes + 2 * R>, line_count>;
+
+  /// Stores that pass the caches spare reading the output first, unless the caches could keep it.
+  static bool suits_streaming(const View& output) {
+    constexpr std::int64_t least_bytes = 24 << 20;
+    return output.shape().bytes() >= least_bytes &&
+           reinterpret_cast<std::uintptr_t>(output.data) % sizeof(V) == 0 &&
+           output.row_stride % lanes == 0 && output.plane_stride % lanes == 0;
+  }
+
+  /// The first or the last vector goes through a padded copy, since no pixel outside the views may
+  /// be touched.
+  template <bool AtLeft>
+  static void filter_at_edge(Rows rows, std::int64_t x, int height) {
+    Padded padded;
+    for (int j = 0; j < line_count; ++j) {
+      const T* pixels = rows.from[j] + x;
+      std::memcpy(&padded[j][AtLeft ? R : 0], AtLeft ? pixels : pixels - R,
+                  (lanes + R) * sizeof(T));
+      std::fill_n(&padded[j][AtLeft ? 0 : lanes + R], R, pixels[AtLeft ? 0 : lanes - 1]);
+      rows.from[j] = &padded[j][R];
+    }
+    for (int j = 0; j < height; ++j) rows.to[j] += x;
+    filter_inside(rows, 0, 0, height);
+  }
+
+  /// Slower, but also for a window that passes both edges, or an edge from further in.
+  static void filter_padded(const ConstView& input, const View& output, const Block& band,
+                            std::int64_t x) {
+    Padded padded;
     std::array<std::array<T, lanes>, band_rows> medians;
     Rows rows;
     for (int j = 0; j < line_count; ++j) {
@@ -74,21 +122,19 @@ class BandFilter {
   }
 
   /// The vectors that start from `x` to `last`. Returns where the next would.
+  template <bool Streams = false>
   HWY_NOINLINE HWY_FLATTEN static std::int64_t filter_inside(const Rows rows, std::int64_t x,
                                                              std::int64_t last, int height) {
-    // No prefetcher follows this many rows by itself.
-    constexpr std::uintptr_t ahead_bytes = 192;
-    const auto prefetch = [](const T* place) {
-      if (R > 1)
-        __builtin_prefetch(
-            reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead_bytes));
+    const auto prefetch = [&](const T* place) {
+      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) +
+                                                       rows.ahead_bytes));
     };
     for (; x <= last; x += lanes) {
       V lines[line_count][side];
       V pairs[line_count / 2][2 * side];
       const auto sort_line = [&](int j) {
         const T* pixels = rows.from[j] + x - R;
-        prefetch(pixels);
+        if (R > 1 || j >= 2) prefetch(pixels);
         run_network(
             networks::SortLine<R>(), [&](int i) { return load_keys<Key>(pixels + i); },
             [&](int i, V value) { lines[j][i] = value; });
@@ -113,6 +159,8 @@ class BandFilter {
             },
             [&](int j, V median) {
               if (y + j >= height) return;
+              if (Streams)
+                return hn::Stream(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
               prefetch(rows.to[y + j] + x);
               hn::StoreU(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
             });

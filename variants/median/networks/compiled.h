@@ -7,7 +7,12 @@
 
 namespace pixbench::networks {
 
-inline constexpr int largest_compiled_radius = 4;
+/// Longer code overflows the cache of decoded instructions, and is then no faster than a program.
+inline constexpr int largest_compiled_radius = 6;
+
+/// The tile for a CPU. Small radii are also compiled for 2, which suits a GPU thread.
+constexpr int windows_for(int radius) { return radius == 1 ? 2 : 4; }
+inline constexpr int largest_radius_with_two_windows = 3;
 
 /// The parts of a `LineTile`.
 template <int Radius>

@@ -13,7 +13,7 @@ struct LineTile {
   /// Gives the median of each of its neighbouring windows.
   Network finish;
 
-  /// `windows` is 2 or 4, and at most 2 `radius`.
+  /// `windows` is a power of two from 2 on, and at most 2 `radius`.
   LineTile(int radius, int windows);
 
   /// In a long walk.

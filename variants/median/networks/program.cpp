@@ -81,12 +81,11 @@ const Network& step_network(int kind) {
 
 Tile tile_for(int radius) {
   if (radius == 0) return {1, 1};
-  if (radius < 4) return {2, 2};
-  if (radius < 6) return {2, 4};
-  if (radius < 9) return {4, 4};
-  if (radius < 12) return {4, 8};
-  if (radius < 24) return {8, 8};
-  return radius < 36 ? Tile{8, 16} : Tile{16, 16};
+  if (radius == 1) return {2, 2};
+  if (radius < 5) return {4, 4};
+  if (radius < 8) return {4, 8};
+  if (radius < 13) return {8, 8};
+  return radius < 24 ? Tile{8, 16} : Tile{16, 16};
 }
 
 Program make_program(int radius, Tile tile) {

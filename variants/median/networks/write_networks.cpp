@@ -45,12 +45,13 @@ void write(fmt::ostream& file, const std::string& name, const Network& network) 
 void write_all(const char* path) {
   fmt::ostream file = fmt::output_file(path);
   for (int radius = 1; radius <= largest_compiled_radius; ++radius) {
-    const LineTile tile(radius, 2);
+    const int windows = windows_for(radius);
+    const LineTile tile(radius, windows);
     write(file, fmt::format("SortLine<{}>", radius), tile.sort_line);
     write(file, fmt::format("MergeLines<{}>", radius), tile.merge_lines);
-    write(file, fmt::format("FinishTile<{}, 2>", radius), tile.finish);
-    if (radius > 1)
-      write(file, fmt::format("FinishTile<{}, 4>", radius), LineTile(radius, 4).finish);
+    write(file, fmt::format("FinishTile<{}, {}>", radius, windows), tile.finish);
+    if (windows != 2 && radius <= largest_radius_with_two_windows)
+      write(file, fmt::format("FinishTile<{}, 2>", radius), LineTile(radius, 2).finish);
   }
   for (int kind = 0; kind < std::ssize(step_kinds); ++kind)
     write(file, fmt::format("RunStep<{}>", kind), step_network(kind));
