@@ -52,6 +52,7 @@ TEST(Cases, AFlagReplacesItsAxisAndRepeatingSweeps) {
                       .types = {PixelType::u16},
                       .sizes = {{8, 9}},
                       .settings = {{"radius", "4"}, {"radius", "5"}},
+                      .datasets = {"scene"},
                       .threads = {3}}),
               ElementsAre("median/u16/8x9/radius=4/scene/threads=3",
                           "median/u16/8x9/radius=5/scene/threads=3"));
