@@ -40,9 +40,14 @@ const Suite<Params>& bilateral_grid_suite() {
                                        {{"s_sigma", 2}},
                                        {{"s_sigma", 5}},
                                        {{"s_sigma", 32}}},
-                            .datasets = {"scene", "noise", "extremes", "ramp"}}},
+                            .datasets = {"scene", "noise", "extremes", "ramp"}},
+                           // A large output whose rows start cache lines may be streamed.
+                           {.sizes = {{1275, 1301}},
+                            .params = {{}, {{"s_sigma", 5}}, {{"s_sigma", 24}}},
+                            .layouts = {{.pad = 5}}}},
                  // A whole grid of 52 bins passes 2^31 bytes here.
                  .huge = {{.sizes = {{18211, 18211}}, .params = {{{"r_sigma", 0.02}}}}}},
+      .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"}},
   };
   return suite;
 }

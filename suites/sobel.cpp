@@ -23,8 +23,11 @@ const Suite<NoParams>& sobel_suite() {
       .summary = "Horizontal and vertical 3x3 gradients.",
       .types = {PixelType::u8, PixelType::f32},
       .plan = plan,
-      // Each output passes 2^31 bytes.
-      .checks = {.huge = {{.types = {PixelType::u8}, .sizes = {{32771, 32771}}}}},
+      // A large output whose rows start cache lines may be streamed.
+      .checks = {.extra = {{.sizes = {{1280, 1301}}},
+                           {.sizes = {{1275, 1301}}, .layouts = {{.pad = 5}}}},
+                 // Each output passes 2^31 bytes.
+                 .huge = {{.types = {PixelType::u8}, .sizes = {{32771, 32771}}}}},
   };
   return suite;
 }

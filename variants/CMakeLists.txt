@@ -80,6 +80,8 @@ endif()
 function(add_highway_variant file)
   if(TARGET hwy::hwy)
     add_variant(cpu ${file})
+    # A fused multiply and add can change a bin, so kernels say where they want one.
+    set_source_files_properties(${file} TARGET_DIRECTORY pixbench-worker-cpu PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
   endif()
 endfunction()
 

@@ -101,6 +101,18 @@ struct Blocks {
   }
 };
 
+/// Calls `work(own, block)` for every block. No two calls at once get the same one of `scratches`.
+template <class Scratch, class Work>
+void each_block(const Blocks& blocks, std::vector<Scratch>& scratches, Context& context,
+                const Work& work) {
+  std::atomic<std::int64_t> next = 0;
+  context.parallel_for(std::min(std::ssize(scratches), blocks.count()),
+                       [&](std::int64_t own, int /*thread*/) {
+                         for (std::int64_t index = next++; index < blocks.count(); index = next++)
+                           work(scratches[own], blocks[index]);
+                       });
+}
+
 /// A kernel in which each thread has a copy of `filter`, with its scratch memory, and calls
 /// `filter(input, output, block)`. Fewer threads work if their copies would pass 240 MB.
 template <class Filter>
@@ -112,13 +124,94 @@ Kernel block_by_block(const Blocks& blocks, const Filter& filter, Context& conte
   context.set_counter("scratch_bytes", static_cast<double>(copies * filter.scratch_bytes()));
   return [blocks, filters = std::make_shared<std::vector<Filter>>(copies, filter)](
              Inputs inputs, Outputs outputs, Context& on) {
-    std::atomic<std::int64_t> next = 0;
-    on.parallel_for(std::ssize(*filters), [&](std::int64_t own, int /*thread*/) {
-      for (std::int64_t index = next++; index < blocks.count(); index = next++)
-        (*filters)[own](inputs[0], outputs[0], blocks[index]);
-    });
+    each_block(blocks, *filters, on,
+               [&](Filter& own, const Block& block) { own(inputs[0], outputs[0], block); });
   };
 }
+
+/// Calls `work(begin, end, thread)` on runs that cover [0, count). Long runs keep memory streams
+/// going, and a few for each thread even out their speeds. `bytes` is all that the work moves.
+template <class Work>
+void in_runs(std::int64_t count, std::int64_t bytes, Context& context, const Work& work) {
+  // Less is done before another thread has started on it.
+  constexpr std::int64_t least_run_bytes = 128 << 10;
+  const std::int64_t threads = context.threads();
+  std::int64_t runs = std::min({count, bytes / least_run_bytes, threads == 1 ? 1 : 4 * threads});
+  if (runs <= 1) return work(0, count, 0);
+  if (runs > threads) runs -= runs % threads;
+  context.parallel_for(runs, [&](std::int64_t run, int thread) {
+    work(count * run / runs, count * (run + 1) / runs, thread);
+  });
+}
+
+inline constexpr std::int64_t cache_line_bytes = 64;
+
+/// Whether every row starts a cache line.
+inline bool has_aligned_rows(const ConstView& view) {
+  const std::int64_t pixels_per_line = cache_line_bytes / pixel_bytes(view.type);
+  return reinterpret_cast<std::uintptr_t>(view.data) % cache_line_bytes == 0 &&
+         view.row_stride % pixels_per_line == 0 && view.plane_stride % pixels_per_line == 0;
+}
+
+/// Streaming stores spare reading an output before it is written, but leave it in no cache. They
+/// pay once it is well past a core's own caches.
+inline bool is_worth_streaming(std::int64_t output_bytes) { return output_bytes >= 6 << 20; }
+
+enum class Stores { cached, prefetched, streamed };
+
+inline Stores stores_for(Outputs outputs) {
+  std::int64_t bytes = 0;
+  for (const View& output : outputs) bytes += output.shape().bytes();
+  // With the input, that fits the second-level cache of most cores.
+  if (bytes <= 512 << 10) return Stores::cached;
+  const bool aligned = std::all_of(outputs.begin(), outputs.end(), has_aligned_rows);
+  return aligned && is_worth_streaming(bytes) ? Stores::streamed : Stores::prefetched;
+}
+
+/// Asks for the line `ahead_bytes` past `place`, into the second-level cache. It need not be
+/// mapped.
+[[gnu::always_inline]] inline void prefetch_far(const void* place, std::int64_t ahead_bytes = 0) {
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead_bytes), 0, 2);
+}
+
+/// The same, into the first-level cache. GCC drops calls to either that it has not yet inlined.
+[[gnu::always_inline]] inline void prefetch_near(const void* place, std::int64_t ahead_bytes) {
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead_bytes));
+}
+
+/// Asks for a block's pixels a few cache lines at a time, so that they arrive during other work.
+class Prefetcher {
+ public:
+  Prefetcher() = default;
+  Prefetcher(const ConstView& image, const Block& block, int planes = 1)
+      : first_(image.raw_row(block.y, block.plane) + block.x * pixel_bytes(image.type)),
+        row_bytes_(block.width * pixel_bytes(image.type)),
+        row_step_(image.row_stride * pixel_bytes(image.type)),
+        plane_step_(image.plane_stride * pixel_bytes(image.type) - block.height * row_step_),
+        height_(block.height),
+        rows_left_(block.height),
+        planes_left_(planes) {}
+
+  void advance(int lines) {
+    if (planes_left_ == 0) return;
+    for (int line = 0; line < lines; ++line, done_ += cache_line_bytes)
+      prefetch_far(first_, row_ + done_);
+    if (done_ < row_bytes_) return;
+    done_ = 0;
+    row_ += row_step_;
+    if (--rows_left_ > 0) return;
+    row_ += plane_step_;
+    rows_left_ = height_;
+    --planes_left_;
+  }
+
+ private:
+  const std::byte* first_ = nullptr;
+  std::int64_t row_bytes_ = 0, row_step_ = 0, plane_step_ = 0, row_ = 0, done_ = 0;
+  int height_ = 0, rows_left_ = 0, planes_left_ = 0;
+};
 
 /// Copies `count` pixels from `x` on. Outside the image the nearest repeats.
 template <class T>
@@ -130,6 +223,16 @@ void copy_extended_row(const ConstView& image, std::int64_t x, std::int64_t y, s
   std::fill_n(to, before, row[0]);
   if (inside > 0) std::copy_n(row + x + before, inside, to + before);
   std::fill(to + before + inside, to + count, row[image.width - 1]);
+}
+
+/// The same pixels: in place if they lie inside the image, or else copied to `spare`.
+template <class T>
+const T* extended_row(const ConstView& image, std::int64_t x, std::int64_t y, std::int64_t plane,
+                      std::int64_t count, T* spare) {
+  if (x >= 0 && x + count <= image.width)
+    return image.row<T>(std::clamp<std::int64_t>(y, 0, image.height - 1), plane) + x;
+  copy_extended_row(image, x, y, plane, count, spare);
+  return spare;
 }
 
 }  // namespace pixbench

@@ -6,6 +6,9 @@ target_link_libraries(pixbench_emulated_cuda INTERFACE pixbench_internal)
 target_compile_options(pixbench_emulated_cuda INTERFACE
   -fsanitize=alignment -fno-sanitize-recover=alignment -fno-strict-aliasing -ffp-contract=off
   -Wno-unknown-pragmas $<$<CONFIG:Release>:-O2>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(pixbench_emulated_cuda INTERFACE -mpopcnt)
+endif()
 target_link_options(pixbench_emulated_cuda INTERFACE -fsanitize=alignment)
 
 # Gives a target a .cu file for the host compiler. A file has one language in a folder, so it comes

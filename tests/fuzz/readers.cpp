@@ -72,7 +72,7 @@ void use_reply(const Reply& reply) {
   require_sound(reply.description->catalog);
   for (const Purpose purpose : {Purpose::timing, Purpose::checking}) {
     plan_selection(reply.description->catalog, {}, purpose, [](const Case& each) {
-      const Plan plan{{{"input", each.shape}}, {{"output", each.shape}}};
+      Plan plan{{{"input", each.shape}}, {{"output", each.shape}}};
       require_sound(plan);
       return plan;
     });

@@ -1,3 +1,4 @@
+add_highway_variant(highway_sliding_grid.cpp)
 add_halide_variant(bilateral_grid/halide/breadth_first ROLE baseline
   SOURCES halide_breadth_first.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
   IDEA "The classic schedule: every stage of the grid stored whole, parallel over z, four lanes wide.")

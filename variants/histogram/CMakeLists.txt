@@ -1,4 +1,7 @@
 add_variant(opencv opencv_calc_hist.cpp)
+add_highway_variant(highway_narrow_indices.cpp)
+add_highway_variant(bit_counter.cpp)
+add_highway_variant(table_counter.cpp)
 add_halide_variant(histogram/halide/several_tables
   SOURCES halide_several_tables.cpp GENERATOR histogram TYPES u8 u16 f32
   IDEA "Each strip counts into several tables, so that equal neighbours do not wait on one counter.")

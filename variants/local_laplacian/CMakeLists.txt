@@ -1,3 +1,4 @@
+add_highway_variant(highway_fused_sweeps.cpp)
 add_halide_variant(local_laplacian/halide/breadth_first ROLE baseline
   SOURCES halide_breadth_first.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
   IDEA "The classic schedule: every pyramid level stored whole, parallel over strips or over k, four lanes wide.")

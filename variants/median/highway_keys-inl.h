@@ -10,14 +10,11 @@
 
 #include <type_traits>
 
-#include <hwy/highway.h>
-
+#include "variants/highway_vectors-inl.h"
 #include "variants/median/networks/compiled.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Some cores take twice as many minima of integers as of floats.
 template <class T>

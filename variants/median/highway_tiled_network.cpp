@@ -4,8 +4,6 @@
 
 #include <cstring>
 
-#include <hwy/cache_control.h>
-
 #include "variants/median/highway_methods.h"
 #include "variants/median/networks/line_tile.h"
 
@@ -83,9 +81,7 @@ class BandFilter {
   /// Stores that pass the caches spare reading the output first, unless the caches could keep it.
   static bool suits_streaming(const View& output) {
     constexpr std::int64_t least_bytes = 24 << 20;
-    return output.shape().bytes() >= least_bytes &&
-           reinterpret_cast<std::uintptr_t>(output.data) % sizeof(V) == 0 &&
-           output.row_stride % lanes == 0 && output.plane_stride % lanes == 0;
+    return output.shape().bytes() >= least_bytes && has_aligned_rows(output);
   }
 
   /// The first or the last vector goes through a padded copy, since no pixel outside the views may
@@ -125,16 +121,12 @@ class BandFilter {
   template <bool Streams = false>
   HWY_NOINLINE HWY_FLATTEN static std::int64_t filter_inside(const Rows rows, std::int64_t x,
                                                              std::int64_t last, int height) {
-    const auto prefetch = [&](const T* place) {
-      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) +
-                                                       rows.ahead_bytes));
-    };
     for (; x <= last; x += lanes) {
       V lines[line_count][side];
       V pairs[line_count / 2][2 * side];
       const auto sort_line = [&](int j) {
         const T* pixels = rows.from[j] + x - R;
-        if (R > 1 || j >= 2) prefetch(pixels);
+        if (R > 1 || j >= 2) prefetch_near(pixels, rows.ahead_bytes);
         run_network(
             networks::SortLine<R>(), [&](int i) { return load_keys<Key>(pixels + i); },
             [&](int i, V value) { lines[j][i] = value; });
@@ -161,7 +153,7 @@ class BandFilter {
               if (y + j >= height) return;
               if (Streams)
                 return hn::Stream(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
-              prefetch(rows.to[y + j] + x);
+              prefetch_near(rows.to[y + j] + x, rows.ahead_bytes);
               hn::StoreU(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
             });
       };

@@ -1,4 +1,5 @@
 add_variant(opencv opencv_derivative_filters.cpp)
+add_highway_variant(highway_streamed_bands.cpp)
 add_halide_variant(sobel/halide/sliding_rows
   SOURCES halide_sliding_rows.cpp GENERATOR sobel TYPES u8 f32
   IDEA "Both gradients in one pass down strips, from a ring of padded rows.")

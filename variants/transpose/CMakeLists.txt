@@ -1,4 +1,5 @@
 add_variant(opencv opencv_transpose.cpp)
+add_highway_variant(highway_whole_lines.cpp)
 add_halide_variant(transpose/halide/register_blocks
   SOURCES halide_register_blocks.cpp GENERATOR transpose TYPES u8 u16 f32 c64
   IDEA "Small blocks turned in registers, inside tiles that read and write whole cache lines.")

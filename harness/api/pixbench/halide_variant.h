@@ -34,6 +34,6 @@ struct HalideVariant {
 };
 
 /// `pixbench_add_halide_variant` writes the call to this.
-Registration register_halide_variant(const HalideVariant& variant);
+Registration register_halide_variant(const HalideVariant& halide);
 
 }  // namespace pixbench

@@ -30,6 +30,7 @@ Network make_step_network(const StepKind& kind) {
 std::vector<int> prune(Program& program, int values) {
   std::vector<int> reads(values);
   for (const Value median : program.medians) ++reads[median];
+  // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s reverse view.
   for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
     if (std::all_of(step->outputs.begin(), step->outputs.end(),
                     [&](Value value) { return reads[value] == 0; })) {

@@ -17,6 +17,7 @@ struct Span {
   int end = 0;
 
   [[nodiscard]] int length() const { return end - begin; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): a false alarm on defaulted comparisons.
   friend auto operator<=>(const Span&, const Span&) = default;
 };
 

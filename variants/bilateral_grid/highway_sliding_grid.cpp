@@ -1,0 +1,122 @@
+// A block of the image is filtered from top to bottom, and only a few rows of its grid ever exist.
+
+#include <numeric>
+
+#include "variants/bilateral_grid/highway_layout.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "variants/bilateral_grid/highway_sliding_grid.cpp"
+#include <hwy/foreach_target.h>
+
+#include "variants/bilateral_grid/highway_blur-inl.h"
+#include "variants/bilateral_grid/highway_slice-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixbench::HWY_NAMESPACE::grid {
+namespace {
+
+class BlockFilter {
+ public:
+  explicit BlockFilter(const GridLayout& layout)
+      : layout_(layout),
+        splatter_(layout),
+        blurrer_(layout),
+        upper_(layout.row_floats()),
+        lower_(upper_),
+        mixed_(upper_),
+        places_(layout.cell_starts.size()),
+        tail_(layout.side * float_lanes) {}
+
+  [[nodiscard]] std::int64_t scratch_bytes() const {
+    return splatter_.scratch_bytes() + blurrer_.scratch_bytes() +
+           bytes_of(upper_, lower_, mixed_, places_, tail_);
+  }
+
+  void operator()(const ConstView& input, const View& output, const Block& block) {
+    const std::int64_t side = layout_.side;
+    const std::int64_t cells = ceil_div(block.width, side) + GridLayout::extra_cells;
+    for (std::int64_t row = -2; (row - 3) * side < block.height; ++row) {
+      blurrer_.push(splatter_(input, block.x - 2 * side - side / 2, block.y + row * side - side / 2,
+                              block.plane, cells),
+                    cells);
+      if (row < 2) continue;
+      upper_.swap(lower_);
+      blurrer_.finish(lower_.data());
+      if (row > 2) slice_cell_row(input, output, block, (row - 3) * side);
+    }
+    hwy::FlushStream();
+  }
+
+ private:
+  void slice_cell_row(const ConstView& input, const View& output, const Block& block,
+                      std::int64_t top) {
+    const std::int64_t y = block.y + top;
+    const std::int64_t whole = block.width / float_lanes * float_lanes;
+    const auto height = static_cast<int>(std::min<std::int64_t>(layout_.side, block.height - top));
+    if (whole > 0) {
+      const bool streams = stores_for({&output, 1}) == Stores::streamed;
+      (streams ? slice<true> : slice<false>)(layout_,
+                                             {upper_.data(), lower_.data(),
+                                              input.row<float>(y, block.plane) + block.x,
+                                              output.row<float>(y, block.plane) + block.x,
+                                              input.row_stride, output.row_stride, 0, whole,
+                                              height},
+                                             mixed_.data(), places_.data());
+    }
+    if (whole == block.width) return;
+    // The last vector goes through a copy, since no pixel outside the views may be touched.
+    for (int j = 0; j < height; ++j)
+      copy_extended_row(input, block.x + whole, y + j, block.plane, float_lanes,
+                        &tail_[j * float_lanes]);
+    slice<false>(layout_,
+                 {upper_.data(), lower_.data(), tail_.data(), tail_.data(), float_lanes,
+                  float_lanes, whole, float_lanes, height},
+                 mixed_.data(), places_.data());
+    for (int j = 0; j < height; ++j)
+      std::copy_n(&tail_[j * float_lanes], block.width - whole,
+                  output.row<float>(y + j, block.plane) + block.x + whole);
+  }
+
+  GridLayout layout_;
+  Splatter splatter_;
+  Blurrer blurrer_;
+  AlignedVector<float> upper_;
+  AlignedVector<float> lower_;
+  AlignedVector<float> mixed_;
+  AlignedVector<std::int32_t> places_;
+  AlignedVector<float> tail_;
+};
+
+Kernel sliding_grid(const Shape& image, const BilateralGridParams& params, Context& context) {
+  // Each block makes five rows and columns of cells again, so blocks are as tall as the threads
+  // allow, and as wide as the caches do.
+  const std::int64_t side = params.s_sigma;
+  const std::int64_t width = 128 * side;
+  const std::int64_t columns = ceil_div(image.width, width) * image.planes;
+  const std::int64_t wanted = context.threads() * (image.height >= 64 * side ? 4 : 1);
+  const std::int64_t bands = context.threads() == 1 ? 1 : ceil_div(wanted, columns);
+  const Blocks blocks =
+      Blocks::even(image, {width, std::max(8 * side, ceil_div(image.height, bands))},
+                   {std::lcm<std::int64_t>(side, 16), side});
+  return block_by_block(blocks, BlockFilter(GridLayout(params, blocks.width)), context);
+}
+
+}  // namespace
+}  // namespace pixbench::HWY_NAMESPACE::grid
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixbench {
+
+static const Registration registration = register_highway_variant(
+    bilateral_grid_suite(), {.name = "sliding_grid",
+                             .idea = "A ring of grid rows with sums in fixed point; where a cell "
+                                     "fits a register, permutes replace loads.",
+                             .prepare = [](const Shapes& shapes, const BilateralGridParams& params,
+                                           Context& context) -> Prepared {
+                               return PIXBENCH_FOR_ISA(context, grid::sliding_grid)(
+                                   shapes.inputs[0], params, context);
+                             }});
+
+}  // namespace pixbench
+#endif

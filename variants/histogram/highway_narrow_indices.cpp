@@ -1,0 +1,206 @@
+// Vectors turn pixels into the narrowest indices that will do, and a `Counter` counts those. Where
+// no vector formula gives the bin, the pixel is its own index, and totals are folded into bins.
+
+#include <array>
+
+#include "suites/histogram.h"
+#include "variants/highway_support.h"
+#include "variants/histogram/counters.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "variants/histogram/highway_narrow_indices.cpp"
+#include <hwy/foreach_target.h>
+
+#include "variants/highway_vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace pixbench::HWY_NAMESPACE {
+namespace {
+
+/// The bin of every value of an integer type.
+std::vector<std::uint16_t> bins_by_value(int values, const HistogramParams& params) {
+  const auto min = static_cast<std::int64_t>(params.min);
+  const auto range = static_cast<std::int64_t>(params.max) - min;
+  std::vector<std::uint16_t> bins(values);
+  for (int value = 0; value < values; ++value)
+    bins[value] = std::clamp<std::int64_t>((value - min) * params.bins / range, 0, params.bins - 1);
+  return bins;
+}
+
+/// Saturates, but all lanes fit.
+template <class Index, class V>
+HWY_INLINE void store_indices(V bins, Index* to) {
+  const hn::Rebind<Index, hn::DFromV<V>> tag;
+  if constexpr (sizeof(Index) == sizeof(hn::TFromV<V>)) {
+    hn::StoreU(bins, tag, to);
+  } else {
+    hn::StoreU(hn::DemoteTo(tag, hn::BitCast(hn::RebindToSigned<hn::DFromV<V>>(), bins)), tag, to);
+  }
+}
+
+struct FloatBins {
+  using Pixel = float;
+  float min, scale, last;
+
+  HWY_INLINE Ints operator()(const float* pixels) const {
+    const Floats bin = (load(pixels) - splat(min)) * splat(scale);
+    // NaN fails the comparison, and so counts in bin 0.
+    return truncate(hn::IfThenElseZero(bin > splat(0), hn::Min(bin, splat(last))));
+  }
+};
+
+/// Exact for some ranges only, such as those that are a power of two wide.
+struct ScaledBins {
+  using Pixel = std::uint16_t;
+  Pixel min, scale, last;
+
+  explicit ScaledBins(const HistogramParams& params)
+      : min(static_cast<Pixel>(std::clamp(params.min, 0.0, 65535.0))),
+        scale(static_cast<Pixel>(
+            std::min(65536.0 * params.bins / (params.max - params.min), 65535.0))),
+        last(static_cast<Pixel>(params.bins - 1)) {}
+
+  HWY_INLINE auto operator()(const Pixel* pixels) const {
+    const hn::ScalableTag<Pixel> tag;
+    const auto above = hn::SaturatedSub(hn::LoadU(tag, pixels), hn::Set(tag, min));
+    return hn::Min(hn::MulHigh(above, hn::Set(tag, scale)), hn::Set(tag, last));
+  }
+
+  [[nodiscard]] bool gives(const std::vector<std::uint16_t>& bins) const {
+    for (std::int64_t value = 0; value < std::ssize(bins); ++value) {
+      if (std::min<std::int64_t>(std::max<std::int64_t>(value - min, 0) * scale >> 16, last) !=
+          bins[value])
+        return false;
+    }
+    return true;
+  }
+};
+
+template <class T>
+struct OwnIndex {
+  using Pixel = T;
+};
+
+template <class Index, class Bins>
+void count_pixels(const Bins bins, const typename Bins::Pixel* pixels, std::int64_t count,
+                  Counter<Index>& counter) {
+  using Pixel = typename Bins::Pixel;
+  if constexpr (std::is_same_v<Bins, OwnIndex<Pixel>>) {
+    counter.add(pixels, count);
+  } else {
+    constexpr std::int64_t lanes = HWY_LANES(Pixel);
+    constexpr std::int64_t batch = 4096 / sizeof(Pixel);
+    alignas(cache_line_bytes) std::array<Index, batch> indices;
+    for (; count > 0; count -= batch, pixels += batch) {
+      const std::int64_t length = std::min(batch, count);
+      std::int64_t x = 0;
+      for (; x + lanes <= length; x += lanes) {
+        prefetch_far(pixels + x, 2 * batch * sizeof(Pixel));
+        store_indices(bins(pixels + x), &indices[x]);
+      }
+      if (x < length) {
+        std::array<Pixel, lanes> tail{};
+        std::copy(pixels + x, pixels + length, tail.data());
+        store_indices(bins(tail.data()), &indices[x]);
+      }
+      counter.add(indices.data(), length);
+      if (count <= batch) break;
+    }
+  }
+}
+
+template <class Index>
+std::unique_ptr<Counter<Index>> make_counter(int size) {
+  if constexpr (HWY_TARGET == HWY_AVX3 && sizeof(Index) == 1) {
+    if (auto counter = make_bit_counter()) return counter;
+  }
+  return make_table_counter<Index>(size);
+}
+
+/// `fold` has the bin of each index, or is empty if indices are bins.
+template <class Index, class Bins>
+Kernel kernel_for(const Bins& bins, const std::vector<std::uint16_t>& fold, int bin_count,
+                  Context& context) {
+  struct Share {
+    std::unique_ptr<Counter<Index>> counter;
+    bool used = false;
+  };
+  const int size = sizeof(Index) == 1
+                       ? 256
+                       : std::max(static_cast<int>(fold.size()), fold.empty() ? bin_count : 0);
+  const auto shares = std::make_shared<std::vector<Share>>(context.threads());
+  for (Share& share : *shares) share.counter = make_counter<Index>(size);
+  return [=, totals = std::vector<std::uint32_t>(size)](Inputs inputs, Outputs outputs,
+                                                        Context& on) mutable {
+    const ConstView& input = inputs[0];
+    const std::int64_t pixels = input.width * input.height;
+    // Rows without padding are one long row.
+    const std::int64_t width = input.row_stride == input.width ? pixels : input.width;
+    for (std::int64_t plane = 0; plane < input.planes; ++plane) {
+      in_runs(pixels, input.height * input.row_bytes(), on,
+              [&](std::int64_t begin, std::int64_t end, int thread) {
+                Share& share = (*shares)[thread];
+                share.used = true;
+                for (std::int64_t count = 0; begin < end; begin += count) {
+                  count = std::min(width - begin % width, end - begin);
+                  count_pixels(
+                      bins, input.row<typename Bins::Pixel>(begin / width, plane) + begin % width,
+                      count, *share.counter);
+                }
+              });
+      std::fill(totals.begin(), totals.end(), 0);
+      for (Share& share : *shares) {
+        if (std::exchange(share.used, false)) share.counter->drain(totals.data());
+      }
+      auto* counts = outputs[0].row<std::uint32_t>(0, plane);
+      if (fold.empty()) {
+        std::copy_n(totals.data(), bin_count, counts);
+      } else {
+        std::fill_n(counts, bin_count, 0);
+        for (int index = 0; index < size; ++index) counts[fold[index]] += totals[index];
+      }
+    }
+  };
+}
+
+template <class Bins>
+Kernel by_formula(const Bins& bins, int bin_count, Context& context) {
+  return bin_count <= 256 ? kernel_for<std::uint8_t>(bins, {}, bin_count, context)
+                          : kernel_for<std::uint16_t>(bins, {}, bin_count, context);
+}
+
+Kernel narrow_indices(PixelType type, const HistogramParams& params, Context& context) {
+  if (type == PixelType::f32) {
+    return by_formula(FloatBins{static_cast<float>(params.min),
+                                static_cast<float>(params.bins / (params.max - params.min)),
+                                static_cast<float>(params.bins - 1)},
+                      params.bins, context);
+  }
+  if (type == PixelType::u8)
+    return kernel_for<std::uint8_t>(OwnIndex<std::uint8_t>(), bins_by_value(256, params),
+                                    params.bins, context);
+  const std::vector<std::uint16_t> fold = bins_by_value(65536, params);
+  if (const ScaledBins scaled(params); scaled.gives(fold))
+    return by_formula(scaled, params.bins, context);
+  return kernel_for<std::uint16_t>(OwnIndex<std::uint16_t>(), fold, params.bins, context);
+}
+
+}  // namespace
+}  // namespace pixbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pixbench {
+
+static const Registration registration = register_highway_variant(
+    histogram_suite(), {.name = "narrow_indices",
+                        .idea = "Vectors turn pixels into narrow indices, counted in several "
+                                "tables or, with AVX-512, by carry-save adders.",
+                        .prepare = [](const Shapes& shapes, const HistogramParams& params,
+                                      Context& context) -> Prepared {
+                          return PIXBENCH_FOR_ISA(context, narrow_indices)(shapes.type, params,
+                                                                           context);
+                        }});
+
+}  // namespace pixbench
+#endif
