@@ -52,8 +52,7 @@ if(TARGET pixbench_halide_generator)
   _pixbench_halide_targets()
   set(folder "${PROJECT_BINARY_DIR}/halide")
   file(CONFIGURE OUTPUT "${folder}/no_generator.cpp" CONTENT "")
-  _pixbench_add_generator(pixbench_halide_tool "${folder}/no_generator.cpp")
-  target_precompile_headers(pixbench_halide_tool PRIVATE <Halide.h>)
+  _pixbench_add_generator(pixbench_halide_tool SOURCES "${folder}/no_generator.cpp")
   add_custom_command(OUTPUT "${folder}/halide_runtime.o"
     COMMAND ${halide_aligned} $<TARGET_FILE:pixbench_halide_tool> -r halide_runtime -e object -o "${folder}"
             target=${halide_target_baseline}-cuda-opencl

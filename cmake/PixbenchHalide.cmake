@@ -1,6 +1,7 @@
 # Halide variants, compiled ahead of time. Workers never link libHalide.
 
 set(PIXBENCH_HALIDE_ISAS "" CACHE STRING "Compile Halide variants for just these instruction sets")
+set(PIXBENCH_HOST_BUILD "" CACHE PATH "For a cross build: a native build of the same tree, whose generators it runs")
 
 # Sets `halide_isas`, and `halide_target_ISA` for each. Halide's default, `host`, would bake in the
 # build machine.
@@ -52,10 +53,22 @@ function(_pixbench_find_halide)
 endfunction()
 
 function(_pixbench_add_generator target)
-  add_executable(${target} ${ARGN})
-  target_link_libraries(${target} PRIVATE pixbench_halide_generator pixbench::api)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  if(PIXBENCH_HOST_BUILD)
+    file(RELATIVE_PATH folder "${CMAKE_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+    add_executable(${target} IMPORTED GLOBAL)
+    set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${PIXBENCH_HOST_BUILD}/${folder}/${target}")
+    return()
+  endif()
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE pixbench_halide_generator pixbench::api ${arg_LIBRARIES})
   if(PROJECT_NAME STREQUAL "pixbench")
     target_link_libraries(${target} PRIVATE pixbench_internal)
+    if(target STREQUAL "pixbench_halide_tool")
+      target_precompile_headers(${target} PRIVATE <Halide.h>)
+    else()
+      target_precompile_headers(${target} REUSE_FROM pixbench_halide_tool)
+    endif()
   endif()
   # A generator spends its time inside libHalide.
   target_compile_options(${target} PRIVATE -O0 -g0)
@@ -154,12 +167,8 @@ function(pixbench_add_halide_variant name)
     endif()
   endif()
   if(NOT TARGET ${generator})
-    _pixbench_add_generator(${generator} ${arg_SOURCES})
-    target_link_libraries(${generator} PRIVATE ${arg_LIBRARIES})
+    _pixbench_add_generator(${generator} SOURCES ${arg_SOURCES} LIBRARIES ${arg_LIBRARIES})
     set_target_properties(${generator} PROPERTIES recipe ${recipe})
-    if(PROJECT_NAME STREQUAL "pixbench")
-      target_precompile_headers(${generator} REUSE_FROM pixbench_halide_tool)
-    endif()
   endif()
 
   set(objects "")

@@ -50,6 +50,14 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_limit_loops(avx512 -mavx512f)
 endif()
 
+# These only parse flags, with templates that are slow to optimise.
+set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
+
+if(PIXBENCH_WORKERS_ONLY)
+  return()
+endif()
+
 pixbench_batched_library(pixbench_driver
   driver/apply_command.cpp driver/arena.cpp driver/check_command.cpp driver/checker.cpp
   driver/checkpoints.cpp driver/child_process.cpp
@@ -70,7 +78,4 @@ add_executable(pixbench::driver ALIAS pixbench)
 set_target_properties(pixbench PROPERTIES EXPORT_NAME driver)
 target_link_libraries(pixbench PRIVATE pixbench_command_line pixbench_internal)
 
-# These only parse flags, with templates that are slow to optimise.
 target_compile_options(pixbench_command_line PRIVATE -O0)
-set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)

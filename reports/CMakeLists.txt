@@ -13,6 +13,10 @@ pixbench_internal_library(pixbench_files files.cpp HOT json_parser.cpp)
 target_link_libraries(pixbench_files
   PUBLIC nlohmann_json::nlohmann_json PRIVATE Boost::headers PkgConfig::RAPIDJSON PkgConfig::XXHASH)
 
+if(PIXBENCH_WORKERS_ONLY)
+  return()
+endif()
+
 pixbench_batched_library(pixbench_reports
   benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp html_report.cpp log_plot.cpp
   matching.cpp page.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp

@@ -8,12 +8,12 @@
 namespace pixbench::cuda {
 
 template <class V>
-__device__ __forceinline__ V lesser(V a, V b) {
+__device__ __forceinline__ V lesser(V a, V b, V /*greater*/ = {}) {
   return min(a, b);
 }
 
 template <class V>
-__device__ __forceinline__ V greater(V a, V b) {
+__device__ __forceinline__ V greater(V a, V b, V /*lesser*/ = {}) {
   return max(a, b);
 }
 

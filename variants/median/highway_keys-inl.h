@@ -55,6 +55,20 @@ HWY_INLINE V greater(V a, V b) {
   return hn::Max(a, b);
 }
 
+/// With AVX-512 only one port takes minima of integers, and two take this exclusive or.
+template <class V>
+inline constexpr bool prefers_xor = HWY_TARGET == HWY_AVX3&& std::is_integral_v<hn::TFromV<V>>;
+
+template <class V>
+HWY_INLINE V lesser(V a, V b, V other) {
+  return prefers_xor<V> ? hn::Xor3(a, b, other) : hn::Min(a, b);
+}
+
+template <class V>
+HWY_INLINE V greater(V a, V b, V other) {
+  return prefers_xor<V> ? hn::Xor3(a, b, other) : hn::Max(a, b);
+}
+
 #define PIXBENCH_NETWORK HWY_INLINE
 #include "median_networks.inc"
 

@@ -2,8 +2,9 @@
 
 // The names of the networks that the build writes out as code. A kernel includes
 // "median_networks.inc" where its values' `lesser` and `greater` and the macro PIXBENCH_NETWORK are
-// known. That gives it `run_network(name, input, output)`, which calls `input(i)` for each value
-// that it needs, and `output(i, value)` for each result.
+// known. Those get a third argument where the other of the two is at hand. That gives it
+// `run_network(name, input, output)`, which calls `input(i)` for each value that it needs, and
+// `output(i, value)` for each result.
 
 namespace pixbench::networks {
 

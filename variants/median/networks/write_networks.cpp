@@ -1,5 +1,6 @@
 // Run by the build: writes the networks of compiled.h as straight-line code.
 
+#include <map>
 #include <string>
 
 #include <fmt/os.h>
@@ -31,12 +32,17 @@ void write(fmt::ostream& file, const std::string& name, const Network& network) 
       file.print("  output({}, v{});\n", index, value);
     }
   };
+  std::map<std::pair<Value, Value>, Value> first_of_pair;
   Value next = 0;
   while (next < network.inputs) give_up(next++);
   for (const auto& [is_max, a, b] : network.operations) {
     use(a);
     use(b);
-    file.print("  const auto v{} = {}(v{}, v{});\n", next, is_max ? "greater" : "lesser", a, b);
+    const auto [twin, is_first] = first_of_pair.emplace(std::minmax(a, b), next);
+    const bool has_other =
+        !is_first && network.operations[twin->second - network.inputs].is_max != is_max;
+    file.print("  const auto v{} = {}(v{}, v{}{});\n", next, is_max ? "greater" : "lesser", a, b,
+               has_other ? fmt::format(", v{}", twin->second) : "");
     give_up(next++);
   }
   file.print("}}\n\n");
