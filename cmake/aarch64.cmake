@@ -7,7 +7,7 @@ cmake_path(SET sysroot NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../build/aarch64/sys
 set(libraries "${sysroot}/usr/lib/aarch64-linux-gnu")
 list(APPEND CMAKE_PREFIX_PATH "${sysroot}/usr")
 set(ENV{PKG_CONFIG_LIBDIR} "${libraries}/pkgconfig:/usr/share/pkgconfig")
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-L${libraries}")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-L${libraries} -Wl,-rpath,${libraries}")
 # Only its headers are used.
 file(GLOB Boost_DIR "/usr/lib/x86_64-linux-gnu/cmake/Boost-*")
 
