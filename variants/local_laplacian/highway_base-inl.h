@@ -134,16 +134,15 @@ class Base {
   [[nodiscard]] auto own_blend(std::int64_t row, std::int64_t offset) {
     const RowPair<const std::int32_t> places{places_of(row) + offset, places_of(row + 1) + offset};
     return [places, &remap = *remap_](std::int64_t x, const Quad& intensity, LevelSpan /*span*/) {
-      Quad own;
-      for (int i = 0; i < 4; ++i) {
+      const auto own = [&](int i) {
         const Floats level =
             hn::Min(hn::Floor(intensity[i]), splat(static_cast<float>(remap.top - 1)));
         const Floats place =
             hn::ConvertTo(float_tag, hn::LoadU(int_tag, places[i / 2] + x + i % 2 * float_lanes));
         const Floats t = hn::MulSub(place, splat(1.0F / (256 * group)), level);
-        own[i] = lerp(remap.near(t), remap.near(t - splat(1)), intensity[i] - level);
-      }
-      return own;
+        return lerp(remap.near(t), remap.near(t - splat(1)), intensity[i] - level);
+      };
+      return Quad{{own(0), own(1), own(2), own(3)}};
     };
   }
 
