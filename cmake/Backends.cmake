@@ -50,6 +50,17 @@ endif()
 if(TARGET pixbench_halide_generator)
   # One runtime serves all schedules. It suits the generators of its own major version.
   _pixbench_halide_targets()
+
+  # The `main` of every generator. It holds no more of the harness than it needs, since a change to
+  # it compiles every pipeline again.
+  pixbench_public_library(generator STATIC EXCLUDE_FROM_ALL ${harness}/generator/apply.cpp ${harness}/generator/main.cpp
+    ${harness}/generator/measure.cpp ${harness}/generator/stages.cpp
+    $<TARGET_OBJECTS:pixbench_schedules> $<TARGET_OBJECTS:pixbench_files>)
+  target_link_libraries(pixbench_generator PRIVATE fmt::fmt PkgConfig::XXHASH $<BUILD_INTERFACE:pixbench_files>
+    $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
+  target_compile_options(pixbench_generator PRIVATE -O0 -g0)
+  pixbench_batch_sources(pixbench_generator)
+
   set(folder "${PROJECT_BINARY_DIR}/halide")
   file(CONFIGURE OUTPUT "${folder}/no_generator.cpp" CONTENT "")
   _pixbench_add_generator(pixbench_halide_tool SOURCES "${folder}/no_generator.cpp")
@@ -62,7 +73,9 @@ if(TARGET pixbench_halide_generator)
     ${harness}/halide/pipeline_call.cpp ${harness}/halide/runtime_hooks.cpp "${folder}/halide_runtime.o")
   target_link_libraries(pixbench_halide PUBLIC pixbench::api
     PRIVATE pixbench::worker pixbench::aligned_code
-            $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
+            ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
+  # The pipelines that `tune` offers a worker use its runtime.
+  target_link_options(pixbench_halide INTERFACE "LINKER:--export-dynamic-symbol=halide_*")
   get_target_property(version pixbench_halide_generator halide_version)
   set_target_properties(pixbench_halide PROPERTIES halide_version ${version} EXPORT_PROPERTIES halide_version)
   list(APPEND backend_libraries pixbench_halide pixbench_halide_tool)

@@ -5,7 +5,6 @@ file(GLOB wheel_folders "${PROJECT_SOURCE_DIR}/.venv/lib/python*/site-packages/h
   "${CMAKE_SOURCE_DIR}/.venv/lib/python*/site-packages/halide" "$ENV{VIRTUAL_ENV}/lib/python*/site-packages/halide")
 find_path(Halide_INCLUDE_DIR Halide.h HINTS ${wheel_folders} PATH_SUFFIXES include)
 find_library(Halide_LIBRARY Halide HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
-find_library(Halide_GENGEN_LIBRARY Halide_GenGen HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
 
 if(EXISTS "${Halide_INCLUDE_DIR}/HalideRuntime.h")
   file(STRINGS "${Halide_INCLUDE_DIR}/HalideRuntime.h" version_lines REGEX "define HALIDE_VERSION_")
@@ -15,6 +14,6 @@ endif()
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(Halide
-  REQUIRED_VARS Halide_LIBRARY Halide_GENGEN_LIBRARY Halide_INCLUDE_DIR
+  REQUIRED_VARS Halide_LIBRARY Halide_INCLUDE_DIR
   VERSION_VAR Halide_VERSION 
   REASON_FAILURE_MESSAGE "Set Halide_ROOT, or activate a virtual environment that has the wheel halide.")

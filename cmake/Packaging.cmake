@@ -14,7 +14,7 @@ endfunction()
 install_export_set(core_targets
   pixbench pixbench_api pixbench_aligned_code pixbench_worker pixbench_algorithms pixbench_algorithms_code)
 install_export_set(cuda_targets pixbench_cuda pixbench_cuda_code)
-install_export_set(halide_targets pixbench_halide)
+install_export_set(halide_targets pixbench_halide pixbench_generator)
 install_export_set(halide_cuda_targets pixbench_halide_cuda pixbench_halide_cuda_code)
 install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code)
 

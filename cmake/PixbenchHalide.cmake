@@ -16,8 +16,8 @@ macro(_pixbench_halide_targets)
     set(halide_target_baseline arm-64-linux)
   endif()
   # LLVM's counterparts of the flags in pixbench::aligned_code.
-  set(halide_aligned "${CMAKE_COMMAND}" -E env
-    "HL_LLVM_ARGS=-align-all-functions=6 -x86-experimental-pref-innermost-loop-alignment=6")
+  set(halide_alignment "HL_LLVM_ARGS=-align-all-functions=6 -x86-experimental-pref-innermost-loop-alignment=6")
+  set(halide_aligned "${CMAKE_COMMAND}" -E env "${halide_alignment}")
   if(PIXBENCH_HALIDE_ISAS)
     set(halide_isas ${PIXBENCH_HALIDE_ISAS})
   endif()
@@ -33,7 +33,7 @@ function(_pixbench_find_halide)
     get_target_property(headers Halide::Runtime INTERFACE_INCLUDE_DIRECTORIES)
     list(GET headers 0 headers)
     string(REGEX REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1" headers "${headers}")
-    set(libraries Halide::Generator)
+    set(libraries Halide::Halide)
   else()
     set(CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
     find_package(Halide ${ARGN} MODULE)
@@ -41,7 +41,9 @@ function(_pixbench_find_halide)
       return()
     endif()
     set(headers "${Halide_INCLUDE_DIR}")
-    set(libraries "${Halide_GENGEN_LIBRARY}" "${Halide_LIBRARY}")
+    add_library(pixbench_libhalide UNKNOWN IMPORTED GLOBAL)
+    set_target_properties(pixbench_libhalide PROPERTIES IMPORTED_LOCATION "${Halide_LIBRARY}")
+    set(libraries pixbench_libhalide)
   endif()
   add_library(pixbench_halide_headers INTERFACE IMPORTED GLOBAL)
   target_include_directories(pixbench_halide_headers INTERFACE ${headers})
@@ -49,7 +51,7 @@ function(_pixbench_find_halide)
   target_link_libraries(pixbench_halide_generator INTERFACE pixbench_halide_headers ${libraries})
   file(STRINGS "${headers}/HalideRuntime.h" major REGEX "define HALIDE_VERSION_MAJOR")
   string(REGEX MATCH "[0-9]+" major "${major}")
-  set_target_properties(pixbench_halide_generator PROPERTIES halide_version "${major}")
+  set_target_properties(pixbench_halide_generator PROPERTIES halide_version "${major}" library ${libraries})
 endfunction()
 
 function(_pixbench_add_generator target)
@@ -61,7 +63,7 @@ function(_pixbench_add_generator target)
     return()
   endif()
   add_executable(${target} ${arg_SOURCES})
-  target_link_libraries(${target} PRIVATE pixbench_halide_generator pixbench::api ${arg_LIBRARIES})
+  target_link_libraries(${target} PRIVATE pixbench::generator pixbench_halide_generator pixbench::api ${arg_LIBRARIES})
   if(PROJECT_NAME STREQUAL "pixbench")
     target_link_libraries(${target} PRIVATE pixbench_internal)
     if(target STREQUAL "pixbench_halide_tool")
@@ -79,12 +81,14 @@ endfunction()
 pixbench_add_halide_variant(ALGORITHM/BACKEND/SCHEDULE
   WORKER name SOURCES file... GENERATOR name IDEA text TYPES type...
   [SPECIALIZE "name=value[ name=value]"...] [ROLE tuned|baseline|peer] [TYPE_PARAMETER name]
-  [PARAMS name=value...] [LIBRARIES target...] [LEAST_SIZE WxH] [INTERLEAVED] [DEVICE cuda|opencl])
+  [PARAMS name=value...] [LIBRARIES target...] [LEAST_SIZE WxH] [INTERLEAVED] [DEVICE cuda|opencl]
+  [SCHEDULE file.json] [AUTOSCHEDULER name parameter=value...])
 
 Compiles a generator for each type, specialisation and instruction set, and adds it to a worker.
 - A specialisation sets GeneratorParams that are named as the suite's parameters. Other values of
   those parameters are declined.
 - PARAMS sets other GeneratorParams, such as one that picks the schedule.
+- SCHEDULE, or one of Halide's autoschedulers, takes the place of the generator's own schedule.
 - The generator links LIBRARIES. Variants of one algorithm with the same SOURCES share one generator.
 - Outputs under LEAST_SIZE are declined, for a schedule that needs a whole vector or tile.
 - With INTERLEAVED, dimension 2 has stride 1, and dimension 0 the number of planes. Its buffers need three dimensions.
@@ -96,7 +100,8 @@ Compiles a generator for each type, specialisation and instruction set, and adds
 #]]
 function(pixbench_add_halide_variant name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "INTERLEAVED"
-    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER;DEVICE;LEAST_SIZE" "SOURCES;TYPES;SPECIALIZE;PARAMS;LIBRARIES")
+    "WORKER;GENERATOR;IDEA;ROLE;TYPE_PARAMETER;DEVICE;LEAST_SIZE;SCHEDULE"
+    "SOURCES;TYPES;SPECIALIZE;PARAMS;LIBRARIES;AUTOSCHEDULER")
   set(call "pixbench_add_halide_variant(${name})")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -171,6 +176,23 @@ function(pixbench_add_halide_variant name)
     set_target_properties(${generator} PROPERTIES recipe ${recipe})
   endif()
 
+  set(rescheduling "")
+  if(arg_SCHEDULE AND arg_AUTOSCHEDULER)
+    message(FATAL_ERROR "${call}: give SCHEDULE or AUTOSCHEDULER, not both")
+  elseif(arg_SCHEDULE)
+    cmake_path(ABSOLUTE_PATH arg_SCHEDULE)
+    set(rescheduling "pixbench.schedule=${arg_SCHEDULE}")
+  elseif(arg_AUTOSCHEDULER)
+    list(POP_FRONT arg_AUTOSCHEDULER autoscheduler)
+    list(TRANSFORM arg_AUTOSCHEDULER PREPEND autoscheduler.)
+    string(TOLOWER ${autoscheduler} plugin)
+    get_target_property(library pixbench_halide_generator library)
+    # Adams2019 may take an extent that it only has an estimate of for a constant.
+    list(APPEND halide_aligned HL_PERMIT_FAILED_UNROLL=1)
+    set(rescheduling pixbench.schedule= -p "$<TARGET_FILE_DIR:${library}>/libautoschedule_${plugin}.so"
+      autoscheduler=${autoscheduler} ${arg_AUTOSCHEDULER})
+  endif()
+
   set(objects "")
   set(declarations "")
   set(pipelines "")
@@ -188,21 +210,24 @@ function(pixbench_add_halide_variant name)
       endif()
       foreach(isa IN LISTS halide_isas)
         string(MAKE_C_IDENTIFIER "${stem}_${isa}" function)
+        set(arguments -g ${arg_GENERATOR}
+          target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings} ${arg_PARAMS})
         add_custom_command(OUTPUT "${folder}/${function}.o"
           BYPRODUCTS "${folder}/${function}.stmt"
           COMMAND ${halide_aligned} $<TARGET_FILE:${generator}>
-                  -g ${arg_GENERATOR} -f ${function} -e object,stmt -o "${folder}"
-                  target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings} ${arg_PARAMS}
-          DEPENDS ${generator}
+                  -f ${function} -e object,stmt -o "${folder}" ${arguments} ${rescheduling}
+          DEPENDS ${generator} ${arg_SCHEDULE}
           COMMENT "Compiling the Halide pipeline ${function}" VERBATIM)
         if(arg_DEVICE)
           set(isa "")
         endif()
+        list(JOIN arguments ")text\", R\"text(" arguments)
         list(APPEND objects "${folder}/${function}.o")
         string(APPEND declarations
           "int ${function}_argv(void**);\nconst halide_filter_metadata_t* ${function}_metadata();\n")
         string(APPEND pipelines
-          "        {pixbench::PixelType::${type}, {${fixed}}, \"${isa}\", ${function}_argv, ${function}_metadata},\n")
+          "        {pixbench::PixelType::${type}, {${fixed}}, \"${isa}\", ${function}_argv, ${function}_metadata,\n"
+          "         {\"${halide_alignment}\", PIXBENCH_GENERATOR, R\"text(${arguments})text\"}},\n")
       endforeach()
     endforeach()
   endforeach()
@@ -212,5 +237,7 @@ function(pixbench_add_halide_variant name)
   set_target_properties(${id}_pipelines PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(${id}_pipelines INTERFACE ${support})
   target_sources(pixbench-worker-${arg_WORKER} PRIVATE "${folder}/variant.cpp")
+  set_source_files_properties("${folder}/variant.cpp" TARGET_DIRECTORY pixbench-worker-${arg_WORKER}
+    PROPERTIES COMPILE_DEFINITIONS "PIXBENCH_GENERATOR=\"$<TARGET_FILE:${generator}>\"")
   target_link_libraries(pixbench-worker-${arg_WORKER} PRIVATE ${id}_pipelines)
 endfunction()

@@ -54,6 +54,10 @@ endif()
 set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
+pixbench_batched_library(pixbench_schedules schedules/directives.cpp schedules/nest.cpp schedules/schedule_file.cpp)
+target_link_libraries(pixbench_schedules PUBLIC pixbench_files)
+set_target_properties(pixbench_schedules PROPERTIES EXCLUDE_FROM_ALL TRUE)
+
 if(PIXBENCH_WORKERS_ONLY)
   return()
 endif()
@@ -69,9 +73,14 @@ pixbench_batched_library(pixbench_driver
   gate/hearing.cpp gate/pair.cpp gate/worker_gate.cpp)
 target_link_libraries(pixbench_driver PUBLIC pixbench_common pixbench_reports)
 
+pixbench_batched_library(pixbench_tune
+  tune/breeder.cpp tune/compiler.cpp tune/confirmation.cpp tune/draft.cpp tune/evolution.cpp
+  tune/patterns.cpp tune/ring.cpp tune/subject.cpp tune/tune_command.cpp)
+target_link_libraries(pixbench_tune PUBLIC pixbench_driver pixbench_schedules)
+
 pixbench_batched_library(pixbench_command_line
-  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp)
-target_link_libraries(pixbench_command_line PUBLIC pixbench_driver)
+  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp cli/tune_flags.cpp)
+target_link_libraries(pixbench_command_line PUBLIC pixbench_driver pixbench_tune)
 
 add_executable(pixbench cli/main.cpp)
 add_executable(pixbench::driver ALIAS pixbench)

@@ -27,7 +27,8 @@ pixbench_batched_library(pixbench_reports
   gate/gate_file.cpp gate/gate_junit.cpp gate/gate_markdown.cpp gate/gate_page.cpp gate/gate_reports.cpp
   gate/gate_text.cpp
   history/findings.cpp history/history.cpp history/history_json.cpp history/history_site.cpp
-  history/history_text.cpp history/store.cpp)
+  history/history_text.cpp history/store.cpp
+  tune/search_file.cpp tune/search_page.cpp)
 target_link_libraries(pixbench_reports
   PUBLIC pixbench_files pixbench_stats
   PRIVATE Boost::headers Mustache::Mustache PkgConfig::GLIB PkgConfig::XXHASH Threads::Threads)

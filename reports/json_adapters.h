@@ -26,7 +26,10 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 /// The library would cast any number to an integer, however large.
 template <class T>
 struct nlohmann::adl_serializer<T, std::enable_if_t<std::is_integral_v<T> && sizeof(T) >= 4>> {
-  static void to_json(json& out, T value) { detail::to_json(out, value); }
+  template <class AnyJson>
+  static void to_json(AnyJson& out, T value) {
+    detail::to_json(out, value);
+  }
   static void from_json(const json& in, T& value) {
     const auto number = in.get<double>();
     // A double rounds the greatest integers, so those stay out.

@@ -42,7 +42,7 @@ const Suite<Params>& bilateral_grid_suite() {
                                        {{"s_sigma", 32}}},
                             .datasets = {"scene", "noise", "extremes", "ramp"}},
                            // A large output whose rows start cache lines may be streamed.
-                           {.sizes = {{1275, 1301}},
+                           {.sizes = {{1931, 1087}},
                             .params = {{}, {{"s_sigma", 5}}, {{"s_sigma", 24}}},
                             .layouts = {{.pad = 5}}}},
                  // A whole grid of 52 bins passes 2^31 bytes here.

@@ -47,7 +47,7 @@ const Suite<Params>& local_laplacian_suite() {
                                        {{"pyramid", 12}}},
                             .datasets = {"scene", "noise", "extremes"}},
                            // A large output whose rows start cache lines may be streamed.
-                           {.sizes = {{1051, 1003}}, .layouts = {{.pad = 5}}}},
+                           {.sizes = {{1931, 1087}}, .layouts = {{.pad = 21}}}},
                  // 32 levels of f32 at half this size pass 2^31 bytes.
                  .huge = {{.sizes = {{8209, 8209}}, .params = {{{"levels", 32}}}}}},
       .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"}},

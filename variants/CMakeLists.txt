@@ -130,6 +130,22 @@ function(add_halide_variant name)
   endif()
 endfunction()
 
+set(PIXBENCH_ADAMS_BEAM 1 CACHE STRING "The beam of the Adams2019 variants; its authors' 32 takes many minutes to build")
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set(PIXBENCH_AUTOSCHEDULER_CORES ${cores} CACHE STRING "The cores that the autoschedulers plan for")
+
+# What Halide's autoschedulers make of an algorithm. The arguments name its generator. Their tiles may
+# be as large as its estimates of the image.
+function(add_autoscheduled_variants algorithm)
+  set(parallelism parallelism=${PIXBENCH_AUTOSCHEDULER_CORES})
+  add_halide_variant(${algorithm}/halide/mullapudi2016 ROLE baseline LEAST_SIZE 1920x1080 ${ARGN}
+    AUTOSCHEDULER Mullapudi2016 ${parallelism}
+    IDEA "Halide's Mullapudi2016 autoscheduler, which groups stages into overlapping tiles by a cost model.")
+  add_halide_variant(${algorithm}/halide/adams2019 ROLE baseline LEAST_SIZE 1920x1080 ${ARGN}
+    AUTOSCHEDULER Adams2019 ${parallelism} beam_size=${PIXBENCH_ADAMS_BEAM} random_dropout_seed=1
+    IDEA "Halide's Adams2019 autoscheduler, a learnt cost model, with a beam of ${PIXBENCH_ADAMS_BEAM}.")
+endfunction()
+
 # Compiles the schedule in halide_gpu_SCHEDULE.cpp for CUDA and for OpenCL.
 function(add_halide_gpu_variant algorithm schedule)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "IDEA" "")

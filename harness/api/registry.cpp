@@ -65,6 +65,10 @@ Registration register_any_variant(const std::string& algorithm, Variant<ParamVal
   return {};
 }
 
+void register_recipe(const std::string& variant, Recipe recipe) {
+  growing_registry().recipes[variant].push_back(std::move(recipe));
+}
+
 Registration register_library(const std::string& name, const std::string& version) {
   growing_registry().libraries[name] = version;
   return {};

@@ -6,6 +6,8 @@
 #include <pixbench/suite.h>
 #include <pixbench/variant.h>
 
+#include "harness/api/recipe.h"
+
 namespace pixbench {
 
 /// Everything that the executable registered before `main`.
@@ -14,6 +16,8 @@ struct Registry {
   /// By full name, `algorithm/backend/schedule`.
   std::map<std::string, Variant<ParamValues>> variants;
   std::map<std::string, std::string> libraries;
+  /// By the full name of a Halide variant.
+  std::map<std::string, std::vector<Recipe>> recipes;
   /// Registration cannot throw, so its complaints wait here.
   std::vector<std::string> mistakes;
 
@@ -23,5 +27,7 @@ struct Registry {
 
 /// Throws `InputError` if a name is malformed or taken twice, or a suite or reference is missing.
 const Registry& registry();
+
+void register_recipe(const std::string& variant, Recipe recipe);
 
 }  // namespace pixbench

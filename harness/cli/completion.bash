@@ -26,10 +26,11 @@ _pixbench() {
       --size) choices=$'720p\n1080p\n4k\n8k' ;;
       --isa) choices=$'avx512\navx2\nbaseline' ;;
       --cache) choices=$'warm\ncold' ;;
+      --strategy) choices=$'genetic\nrandom' ;;
       --threads) choices=all ;;
       --dataset) choices=$'scene\nphoto\nnoise\nflat\nramp' ;;
-      --base | --candidate | --config | --image | --out | --store | --worker) ;;
-      *) [[ "${command[0]}" != @(list|check|run|gate) && "$before" != apply ]] || choices=$(_pixbench_variants "$program") ;;
+      --base | --candidate | --config | --from | --print | --image | --out | --store | --worker) ;;
+      *) [[ "${command[0]}" != @(list|check|run|gate|tune) && "$before" != apply ]] || choices=$(_pixbench_variants "$program") ;;
     esac
   fi
 

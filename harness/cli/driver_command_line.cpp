@@ -13,6 +13,7 @@
 #include "harness/cli/gate_flags.h"
 #include "harness/cli/scope_flags.h"
 #include "harness/cli/stored_flags.h"
+#include "harness/cli/tune_flags.h"
 
 namespace pixbench {
 namespace {
@@ -88,11 +89,12 @@ struct CommandSyntax {
   std::optional<Command> (*parse)(CLI::App&, Arguments);
 };
 
-constexpr std::array<CommandSyntax, 9> commands{{
+constexpr std::array<CommandSyntax, 10> commands{{
     {"list", "Show variants and cases, and why any cannot run here", parse_list},
     {"check", "Compare variants with the reference on awkward shapes and contents", parse_check},
     {"run", "Check and time variants; write results.json and report.html", parse_run},
     {"gate", "Compare two builds in fresh pairs of processes, and fail on a slowdown", parse_gate},
+    {"tune", "Search for a faster Halide schedule of one algorithm", parse_tune},
     {"apply", "Run one variant on one image file, and save its outputs", parse_apply},
     {"compare", "Line up stored runs, as of several machines", parse_compare},
     {"history add", "Keep runs and gates in a store", parse_history_add},

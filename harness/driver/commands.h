@@ -85,6 +85,21 @@ struct GateCommand {
   std::vector<std::string> typed;
 };
 
+struct TuneCommand {
+  /// Its one filter names the algorithm, or the variant whose generator holds it.
+  Scope scope;
+  double budget_s = 600;
+  std::optional<std::int64_t> candidates;
+  std::vector<std::string> from;
+  std::string strategy = "genetic";
+  std::optional<double> compile_timeout_s;
+  std::int64_t compile_memory_bytes = 4'000'000'000;
+  std::string out = "pixbench-tune";
+  bool resume = false;
+  std::optional<std::string> print;
+  std::vector<std::string> typed;
+};
+
 struct ApplyCommand {
   Scope scope;
   std::string variant;
@@ -117,14 +132,16 @@ struct ReportCommand {
   std::optional<std::string> out;
 };
 
-using Command = std::variant<ListCommand, CheckCommand, RunCommand, GateCommand, ApplyCommand,
-                             CompareCommand, HistoryAddCommand, HistoryShowCommand, ReportCommand>;
+using Command =
+    std::variant<ListCommand, CheckCommand, RunCommand, GateCommand, TuneCommand, ApplyCommand,
+                 CompareCommand, HistoryAddCommand, HistoryShowCommand, ReportCommand>;
 
 /// Each returns the exit status, or throws `InputError` or `Interrupted`.
 int execute(const ListCommand& command);
 int execute(const CheckCommand& command);
 int execute(const RunCommand& command);
 int execute(const GateCommand& command);
+int execute(const TuneCommand& command);
 int execute(const ApplyCommand& command);
 int execute(const CompareCommand& command);
 int execute(const HistoryAddCommand& command);

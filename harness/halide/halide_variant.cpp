@@ -1,12 +1,17 @@
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <memory>
+#include <sstream>
 
 #include <HalideRuntime.h>
 #include <fmt/format.h>
 
 #include <pixbench/halide_variant.h>
 
+#include "harness/api/registry.h"
 #include "harness/halide/device_link.h"
 #include "harness/halide/pipeline_call.h"
 
@@ -89,11 +94,7 @@ std::optional<Decline> screen_for_gpu(Inputs inputs, Outputs outputs) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Registration register_halide_variant(const HalideVariant& halide) {
-  register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
-                                         HALIDE_VERSION_PATCH));
+void register_pipelines(const HalideVariant& halide) {
   Variant<ParamValues> variant{.name = halide.name,
                                .idea = halide.idea,
                                .role = halide.role,
@@ -111,7 +112,62 @@ Registration register_halide_variant(const HalideVariant& halide) {
     return device.empty() ? screen_strides(pipeline, inputs, outputs)
                           : screen_for_gpu(inputs, outputs);
   };
-  return register_any_variant(halide.algorithm, variant);
+  register_any_variant(halide.algorithm, variant);
+}
+
+/// A variant like `model`, with those of its pipelines that the library has.
+void register_offered(const HalideVariant& model, const std::string& schedule,
+                      const std::string& library) {
+  HalideVariant offered = model;
+  offered.name = model.name.substr(0, model.name.find('/') + 1) + schedule;
+  offered.idea = "A schedule from pixbench tune.";
+  offered.role = Role::tuned;
+  offered.least_size = {};
+  void* module = dlopen(library.c_str(), RTLD_NOW);
+  if (module == nullptr) {
+    register_any_variant(model.algorithm,
+                         {.name = offered.name,
+                          .prepare = [cause = std::string(dlerror())](
+                                         const Shapes&, const ParamValues&, Context&) -> Prepared {
+                            throw std::runtime_error(cause);
+                          }});
+    return;
+  }
+  for (HalidePipeline& pipeline : offered.pipelines) {
+    const std::string function = pipeline.metadata()->name;
+    pipeline.call =
+        reinterpret_cast<decltype(pipeline.call)>(dlsym(module, (function + "_argv").c_str()));
+  }
+  std::erase_if(offered.pipelines,
+                [](const HalidePipeline& pipeline) { return pipeline.call == nullptr; });
+  if (!offered.pipelines.empty()) register_pipelines(offered);
+}
+
+}  // namespace
+
+Registration register_halide_variant(const HalideVariant& halide) {
+  register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
+                                         HALIDE_VERSION_PATCH));
+  register_pipelines(halide);
+  const std::string name = halide.algorithm + "/" + halide.name;
+  for (const auto& [type, fixed, isa, call, metadata, command] : halide.pipelines) {
+    if (command.size() > 2)
+      register_recipe(name, {type,
+                             fixed,
+                             isa,
+                             metadata()->name,
+                             command[1],
+                             command[0],
+                             {command.begin() + 2, command.end()}});
+  }
+  const char* offers = std::getenv(offered_pipelines_variable);
+  std::istringstream lines(offers == nullptr ? "" : offers);
+  for (std::string like, schedule, library; std::getline(lines, like) &&
+                                            std::getline(lines, schedule) &&
+                                            std::getline(lines, library);) {
+    if (like == name) register_offered(halide, schedule, library);
+  }
+  return {};
 }
 
 }  // namespace pixbench

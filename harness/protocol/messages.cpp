@@ -23,7 +23,8 @@ PIXBENCH_JSON_STRUCT(SuiteInfo, name, summary, revision, types, planes, domain, 
 PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, device, devices, timed,
                      unavailable, interleaved)
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
-PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog)
+PIXBENCH_JSON_STRUCT(Recipe, type, fixed, isa, function, generator, environment, arguments)
+PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog, recipes)
 PIXBENCH_JSON_STRUCT(Tolerance, absolute, input_share, bitwise)
 PIXBENCH_JSON_STRUCT(Port, name, shape)
 PIXBENCH_JSON_STRUCT(Plan, inputs, outputs, tolerance, operations, reference_steps)

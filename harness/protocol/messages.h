@@ -9,6 +9,7 @@
 
 #include <pixbench/plan.h>
 
+#include "harness/api/recipe.h"
 #include "harness/cases/catalog.h"
 #include "harness/cases/selection.h"
 #include "harness/check/placement.h"
@@ -28,6 +29,8 @@ struct Description {
   /// The backends that the build went without, and why.
   std::map<std::string, std::string> left_out;
   Catalog catalog;
+  /// By the name of a Halide variant.
+  std::map<std::string, std::vector<Recipe>> recipes;
 };
 
 struct Request {

@@ -53,12 +53,13 @@ Description describe() {
   Description description{
       .name = facts.name,
       .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
-                    "devices", "heap_offset", "roof", "counters"},
+                    "devices", "heap_offset", "roof", "counters", "recipes"},
       .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
                 registry().libraries},
       .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
                  known(facts.url)},
-      .left_out = facts.left_out};
+      .left_out = facts.left_out,
+      .recipes = registry().recipes};
   for (const auto& [name, suite] : registry().suites)
     description.catalog.algorithms.push_back(suite.info);
   for (const auto& [name, variant] : registry().variants) {

@@ -5,6 +5,8 @@ add_halide_variant(bilateral_grid/halide/breadth_first ROLE baseline
 add_halide_variant(bilateral_grid/halide/sliding_grid
   SOURCES halide_sliding_grid.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8
   IDEA "A ring of grid rows, interpolated in y once a row, with a pixel's four values in one load.")
+set(generator SOURCES halide_sliding_grid.cpp GENERATOR bilateral_grid TYPES f32 SPECIALIZE s_sigma=8)
+add_autoscheduled_variants(bilateral_grid ${generator})
 add_cuda_variant(cuda_stage_by_stage.cu)
 add_cuda_variant(cuda_fused_tiles.cu)
 add_halide_gpu_variant(bilateral_grid breadth_first ROLE baseline TYPES f32 SPECIALIZE s_sigma=8

@@ -17,12 +17,13 @@ class BilateralGrid : public Halide::Generator<BilateralGrid> {
   void generate() {
     const int s = s_sigma;
     const Expr q = strict_float(1.0F / r_sigma);
-    const Expr top = cast<int>(q);
+    // At least the whole part of q, however the division is rounded.
+    const Expr top = cast<int>(1.00001F / r_sigma);
     const Func clamped = Halide::BoundaryConditions::repeat_edge(input);
 
     value(x, y) = clamp(clamped(x, y), 0.0F, 1.0F);
     const Expr v = value(x, y);
-    bin(x, y) = cast<int>(strict_float(v * q + 0.5F));
+    bin(x, y) = index_up_to(top + 1, strict_float(v * q + 0.5F));
     in_cell = RDom(0, s, 0, s, "in_cell");
     const Expr px = x * s + in_cell.x - s / 2;
     const Expr py = y * s + in_cell.y - s / 2;
@@ -40,7 +41,7 @@ class BilateralGrid : public Halide::Generator<BilateralGrid> {
       return cast<float>(at % s) / static_cast<float>(s);
     };
     depth(x, y) = clamp(input(x, y), 0.0F, 1.0F) * q;
-    lower_bin(x, y) = cast<int>(depth(x, y));
+    lower_bin(x, y) = index_up_to(top, depth(x, y));
     const Expr zi = unsafe_promise_clamped(lower_bin(x, y), 0, top);
     along_y(x, y, z, c) = lerp(blur_y(x, y / s, z, c), blur_y(x, y / s + 1, z, c), fraction(y));
     along_x(x, y, z, c) =
@@ -50,6 +51,12 @@ class BilateralGrid : public Halide::Generator<BilateralGrid> {
     };
     output(x, y) = sample(0) / sample(1);
     start_at_origin(input, output);
+
+    // For the autoschedulers.
+    input.set_estimates({{0, 1920}, {0, 1080}});
+    output.set_estimates({{0, 1920}, {0, 1080}});
+    r_sigma.set_estimate(0.1F);
+    threads.set_estimate(1);
   }
 
   void schedule();

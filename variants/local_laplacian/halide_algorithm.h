@@ -55,6 +55,13 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
         cast<std::uint16_t>(cast<int>(65535 * clamp(gain(x, y) * (in + 0.01F), 0.0F, 1.0F)));
     start_at_origin(input, output);
     output.dim(2).set_extent(3);
+
+    // For the autoschedulers.
+    input.set_estimates({{0, 1920}, {0, 1080}, {0, 3}});
+    output.set_estimates({{0, 1920}, {0, 1080}, {0, 3}});
+    levels.set_estimate(8);
+    alpha.set_estimate(1);
+    beta.set_estimate(1);
   }
 
   void schedule();
@@ -85,7 +92,7 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
     const Expr scale = cast<float>(cast<double>(last) / Expr(65535000.0));
     const Expr luma = base.luma(x, y);
     base.gray(x, y) = luma / 65535000.0F;
-    base.index(x, y) = min(cast<int>(strict_float(luma * scale)), last);
+    base.index(x, y) = min(index_up_to(last + 1, strict_float(luma * scale)), last);
     const Expr remapped = table(unsafe_promise_clamped(base.index(x, y), 0, last), k);
     base.stack(x, y, k) = form() == Form::plain ? beta * base.gray(x, y) + remapped : remapped;
     return base;

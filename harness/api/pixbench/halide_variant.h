@@ -18,6 +18,9 @@ struct HalidePipeline {
   std::string isa;
   int (*call)(void** arguments);
   const halide_filter_metadata_t* (*metadata)();
+  /// For `tune`: an assignment to a variable, the generator, and its arguments but for the
+  /// schedule.
+  std::vector<std::string> command{};
 };
 
 struct HalideVariant {

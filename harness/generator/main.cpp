@@ -1,0 +1,159 @@
+// Takes the place of Halide's GenGen, so that any generator can be given a schedule as data.
+
+#include <sys/resource.h>
+
+#include <cstdio>
+#include <optional>
+
+#include "harness/generator/stages.h"
+#include "harness/schedules/generator_order.h"
+#include "harness/system/exit_status.h"
+#include "reports/files.h"
+
+namespace pixbench::generator {
+namespace {
+
+namespace ir = Halide::Internal;
+
+struct Order {
+  std::optional<std::string> schedule, outline, the_case, memory_bytes;
+};
+
+/// Another generator, with its schedule replaced.
+class Rescheduled : public ir::AbstractGenerator {
+ public:
+  Rescheduled(ir::AbstractGeneratorPtr inner, Order order)
+      : inner_(std::move(inner)), order_(std::move(order)) {}
+
+  Halide::Pipeline build_pipeline() override {
+    Halide::Pipeline pipeline = inner_->build_pipeline();
+    unschedule(pipeline);
+    try {
+      if (order_.outline) write_outline(pipeline);
+      if (!order_.schedule->empty()) apply_file(*order_.schedule, pipeline);
+    } catch (const InputError& error) {
+      std::fprintf(stderr, "pixbench: %s\n", error.what());
+      std::exit(exit_status::bad_input);
+    }
+    return pipeline;
+  }
+
+  std::string name() override { return inner_->name(); }
+  [[nodiscard]] Halide::GeneratorContext context() const override { return inner_->context(); }
+  std::vector<ArgInfo> arginfos() override { return inner_->arginfos(); }
+  void set_generatorparam_value(const std::string& name, const std::string& value) override {
+    inner_->set_generatorparam_value(name, value);
+  }
+  void set_generatorparam_value(const std::string& name, const Halide::LoopLevel& level) override {
+    inner_->set_generatorparam_value(name, level);
+  }
+  std::vector<Halide::Parameter> input_parameter(const std::string& name) override {
+    return inner_->input_parameter(name);
+  }
+  std::vector<Halide::Func> output_func(const std::string& name) override {
+    return inner_->output_func(name);
+  }
+  void bind_input(const std::string& name, const std::vector<Halide::Parameter>& to) override {
+    inner_->bind_input(name, to);
+  }
+  void bind_input(const std::string& name, const std::vector<Halide::Func>& to) override {
+    inner_->bind_input(name, to);
+  }
+  void bind_input(const std::string& name, const std::vector<Halide::Expr>& to) override {
+    inner_->bind_input(name, to);
+  }
+  bool emit_cpp_stub(const std::string& path) override { return inner_->emit_cpp_stub(path); }
+  bool emit_hlpipe(const std::string& path) override { return inner_->emit_hlpipe(path); }
+  [[nodiscard]] bool allow_out_of_order_inputs_and_outputs() const override {
+    return inner_->allow_out_of_order_inputs_and_outputs();
+  }
+
+ private:
+  static void apply_file(const std::string& file, const Halide::Pipeline& pipeline) {
+    const schedules::Schedule schedule = schedules::read_schedule(file);
+    try {
+      apply(schedule, pipeline);
+    } catch (const InputError& error) {
+      throw InputError(file + ": " + error.what());
+    }
+  }
+
+  [[noreturn]] void write_outline(const Halide::Pipeline& pipeline) {
+    const schedules::OutlinedCase the_case = parse_json(order_.the_case.value());
+    CaseFacts facts{.scalars = the_case.scalars};
+    std::size_t next = 0;
+    const auto add = [&](const std::string& buffer) {
+      const Shape& shape = the_case.shapes.at(next++);
+      facts.extents[buffer] = {static_cast<int>(shape.width), static_cast<int>(shape.height),
+                               static_cast<int>(shape.planes)};
+    };
+    for (const ArgInfo& argument : arginfos()) {
+      if (argument.dir != ir::ArgInfoDirection::Input || argument.kind == ir::ArgInfoKind::Scalar)
+        continue;
+      for (const Halide::Parameter& input : input_parameter(argument.name)) add(input.name());
+    }
+    for (const Halide::Func& output : pipeline.outputs()) add(output.name());
+    schedules::Outline outline = outline_of(pipeline);
+    measure(pipeline, facts, outline);
+    write_file(*order_.outline, outline_text(outline));
+    std::exit(exit_status::fine);
+  }
+
+  ir::AbstractGeneratorPtr inner_;
+  Order order_;
+};
+
+/// An exception from an autoscheduler would end the process before its message was printed.
+class Reporter : public Halide::CompileTimeErrorReporter {
+ public:
+  void warning(const char* message) override { std::fputs(message, stderr); }
+  [[noreturn]] void error(const char* message) override {
+    std::fputs(message, stderr);
+    std::_Exit(exit_status::failed);
+  }
+};
+
+class Provider : public ir::GeneratorFactoryProvider {
+ public:
+  explicit Provider(Order order) : order_(std::move(order)) {}
+
+  [[nodiscard]] std::vector<std::string> enumerate() const override {
+    return ir::get_registered_generators().enumerate();
+  }
+
+  [[nodiscard]] ir::AbstractGeneratorPtr create(
+      const std::string& name, const Halide::GeneratorContext& context) const override {
+    ir::AbstractGeneratorPtr generator = ir::get_registered_generators().create(name, context);
+    if (!generator || (!order_.schedule && !order_.outline)) return generator;
+    return std::make_unique<Rescheduled>(std::move(generator), order_);
+  }
+
+ private:
+  Order order_;
+};
+
+}  // namespace
+}  // namespace pixbench::generator
+
+int main(int argc, char** argv) {
+  namespace flag = pixbench::schedules::generator_flag;
+  pixbench::generator::Order order;
+  std::vector<char*> arguments(argv, argv + argc);
+  std::erase_if(arguments, [&](const std::string& argument) {
+    const auto take = [&](const std::string& prefix, std::optional<std::string>& value) {
+      if (argument.starts_with(prefix)) value = argument.substr(prefix.size());
+      return argument.starts_with(prefix);
+    };
+    return take(flag::schedule, order.schedule) || take(flag::outline, order.outline) ||
+           take(flag::the_case, order.the_case) || take(flag::memory_bytes, order.memory_bytes);
+  });
+  if (order.memory_bytes) {
+    const rlim_t bytes = std::stoull(*order.memory_bytes);
+    const rlimit limit{bytes, bytes};
+    setrlimit(RLIMIT_AS, &limit);
+  }
+  pixbench::generator::Reporter reporter;
+  Halide::set_custom_compile_time_error_reporter(&reporter);
+  return Halide::Internal::generate_filter_main(
+      static_cast<int>(arguments.size()), arguments.data(), pixbench::generator::Provider(order));
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+// Which loops lie around which stage, and so what a schedule may say.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/schedules/outline.h"
+#include "harness/schedules/schedule.h"
+
+namespace pixbench::schedules {
+
+enum class LoopKind { serial, parallel, gpu_block, gpu_thread };
+
+/// A loop at which another stage could be computed.
+struct Site {
+  std::string stage;
+  std::size_t definition = 0;
+  std::string loop;
+  LoopKind kind = LoopKind::serial;
+
+  /// As `output.y`, or `grid.update1.y`.
+  [[nodiscard]] std::string name() const;
+};
+
+/// Outermost first.
+using Sites = std::vector<Site>;
+
+Sites::const_iterator find_site(const Sites& sites, const std::string& name);
+bool contains(const Names& names, const std::string& name);
+
+/// After the splits and the order, innermost first. Throws `InputError`.
+Names final_loops(const Definition& definition, const Loops& loops);
+
+/// Takes a pipeline's stages from the last to the first, since consumers decide where their
+/// producers can go.
+class Nest {
+ public:
+  /// The loops that enclose every use of the stage. All its consumers must have been added.
+  [[nodiscard]] Sites sites_for(const Stage& stage) const;
+  /// Null means that it is inlined. Throws `InputError`.
+  void add(const Stage& stage, const StageSchedule* schedule);
+
+ private:
+  void use(const std::string& stage, const Sites& around);
+
+  std::map<std::string, Sites> around_uses_;
+};
+
+/// The stage's entry; a plain one if it has none and cannot be inlined; or else null.
+const StageSchedule* entry_for(const Schedule& schedule, const Stage& stage);
+
+/// Throws `InputError`, which names what is unknown and lists the choices.
+void validate(const Schedule& schedule, const Outline& outline);
+
+}  // namespace pixbench::schedules

@@ -1,0 +1,299 @@
+#include "harness/tune/breeder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <regex>
+
+namespace pixbench::tune {
+namespace {
+
+constexpr double fresh_share = 0.05;
+constexpr double crossover_share = 0.2;
+constexpr int tournament_size = 3;
+
+const std::vector<int> any_lanes{2, 4, 8, 8, 16, 16, 16, 32, 32, 64};
+const std::vector<int> tile_widths{0, 0, 64, 128, 256, 256, 512, 1024};
+const std::vector<int> tile_heights{4, 8, 16, 16, 32, 32, 64, 128, 256};
+const std::vector<int> gpu_tile_sides{4, 8, 8, 16, 16, 32};
+
+/// How much a change to the stage could matter. The root keeps small stages in play.
+double weight_of(const Stage& stage) {
+  double work = 1;
+  for (const Axis& axis : stage.axes)
+    work *= static_cast<double>(std::max<std::int64_t>(axis.extent, 1));
+  return std::pow(work, 0.3) *
+         (stage.is_copy && !stage.is_output ? 0.04
+                                            : static_cast<double>(stage.definitions.size())) *
+         (stage.is_output ? 2 : 1);
+}
+
+bool reads(const Stage& consumer, const Stage& producer) {
+  return std::any_of(
+      consumer.definitions.begin(), consumer.definitions.end(),
+      [&](const Definition& definition) { return definition.calls.contains(producer.name); });
+}
+
+}  // namespace
+
+Breeder::Breeder(const Outline& outline, bool on_gpu, std::uint64_t seed)
+    : outline_(outline), on_gpu_(on_gpu), random_(seed) {
+  static const std::regex number(R"(_?\d+)");
+  for (const Stage& stage : outline) {
+    const std::string name = std::regex_replace(stage.name, number, "");
+    auto family = std::find_if(families_.begin(), families_.end(),
+                               [&](const Family& other) { return other.name == name; });
+    if (family == families_.end()) family = families_.insert(family, {name});
+    family->stages.push_back(&stage);
+    if (weight_of(stage) > weight_of(*family->stages.front()))
+      std::swap(family->stages.front(), family->stages.back());
+    for (const Definition& definition : stage.definitions) {
+      for (const auto& [producer, count] : definition.calls) uses_[producer] += count;
+    }
+  }
+}
+
+// The standard's distributions differ between libraries, and a seed should not.
+bool Breeder::chance(double probability) {
+  return std::ldexp(static_cast<double>(random_()), -64) < probability;
+}
+
+std::size_t Breeder::by_weight(const std::vector<double>& weights) {
+  double left = std::reduce(weights.begin(), weights.end());
+  std::size_t index = 0;
+  while (index + 1 < weights.size() && !chance(weights[index] / left)) left -= weights[index++];
+  return index;
+}
+
+Schedule Breeder::plain() const {
+  Draft draft(outline_, on_gpu_, {});
+  for (const Stage& stage : outline_) {
+    if (!stage.is_copy)
+      draft.move(stage, Place::whole, {.x_outside = stage.definitions.size() > 1});
+  }
+  return draft.finish();
+}
+
+Pattern Breeder::random_pattern() {
+  return {.lanes = one_of<int>({8, 16, 16, 32}),
+          .tile_width = one_of(on_gpu_ ? gpu_tile_sides : tile_widths),
+          .tile_height = one_of(on_gpu_ ? gpu_tile_sides : tile_heights),
+          .unroll = one_of<int>({1, 1, 2, 4}),
+          .small_first = chance(0.6),
+          .x_outside = chance(0.3)};
+}
+
+/// Favours the places where nothing is computed twice. `fusion`, from 0 to 1, favours the inner
+/// ones.
+Place Breeder::random_place(const Stage& stage, double fusion) {
+  if (stage.is_copy && chance(0.97)) return Place::inlined;
+  if (chance(uses_[stage.name] == 1 ? 0.45 : 0.12)) return Place::inlined;
+  if (on_gpu_)
+    return chance(fusion / 2) ? one_of<Place>({Place::tile, Place::vector}) : Place::whole;
+  if (AxisRoles(stage).y.empty()) return Place::whole;
+  if (stage.rows_read == 1)
+    return chance(0.9) ? Place::row : one_of<Place>({Place::tile, Place::vector});
+  return chance(fusion) ? one_of<Place>({Place::tile, Place::sliding_row}) : Place::whole;
+}
+
+Offspring Breeder::fresh() {
+  // The stages share their leanings, since a layout pays only if neighbours agree on it.
+  const Pattern usual = random_pattern();
+  const double fusion = one_of<double>({0.1, 0.4, 0.8});
+  Draft draft(outline_, on_gpu_, {});
+  for (const Family& family : families_) {
+    Pattern pattern = chance(0.85) ? usual : random_pattern();
+    pattern.small_first = usual.small_first;
+    const Place place = random_place(*family.stages.front(), fusion);
+    for (const Stage* stage : family.stages) draft.move(*stage, place, pattern);
+  }
+  if (chance(0.5)) draft.toggle_shared_outputs();
+  return {draft.finish(), "fresh"};
+}
+
+const Schedule& Breeder::tournament(const std::vector<Schedule>& population) {
+  std::size_t best = population.size();
+  for (int entrant = 0; entrant < tournament_size; ++entrant)
+    best = std::min<std::size_t>(best, random_() % population.size());
+  return population[best];
+}
+
+Offspring Breeder::breed(const std::vector<Schedule>& population) {
+  if (chance(fresh_share)) return fresh();
+  // Compiling is dear, so the fastest gets more children than its tournaments would give it.
+  Draft draft(outline_, on_gpu_, chance(0.4) ? population.front() : tournament(population));
+  std::string origin;
+  if (population.size() > 1 && chance(crossover_share)) {
+    cross(draft, tournament(population));
+    origin = "crossover";
+  } else {
+    origin = mutate(draft);
+  }
+  while (chance(0.25)) origin += ", " + mutate(draft);
+  return {draft.finish(), origin};
+}
+
+void Breeder::cross(Draft& draft, const Schedule& other) {
+  // Neighbours depend on one another, so it changes parents only now and then.
+  bool takes = chance(0.5);
+  for (const Family& family : families_) {
+    takes = takes != chance(0.3);
+    for (const Stage* stage : family.stages) {
+      if (takes) draft.copy(*stage, other);
+    }
+  }
+}
+
+Breeder::Family Breeder::pick_stages(const Draft& draft, bool only_computed) {
+  std::vector<double> weights;
+  for (const Family& family : families_) {
+    const bool computed = std::any_of(family.stages.begin(), family.stages.end(),
+                                      [&](const Stage* stage) { return draft.pattern(*stage); });
+    weights.push_back(computed || !only_computed ? weight_of(*family.stages.front()) : 1e-9);
+  }
+  const Family& family = families_[by_weight(weights)];
+  if (family.stages.size() > 1 && chance(0.6)) return {"every " + family.name, family.stages};
+  weights.clear();
+  for (const Stage* stage : family.stages) weights.push_back(std::pow(weight_of(*stage), 4));
+  const Stage* stage = family.stages[by_weight(weights)];
+  return {stage->name, {stage}};
+}
+
+Pattern Breeder::pattern_near(const Stage& stage, const Draft& draft) {
+  Pattern pattern = random_pattern();
+  for (const Stage& other : outline_) {
+    const std::optional<Pattern> known = draft.pattern(other);
+    if (!known || other.is_output || AxisRoles(other).small.empty()) continue;
+    pattern.small_first = known->small_first;
+    if (&other == &stage || reads(other, stage) || reads(stage, other)) break;
+  }
+  return pattern;
+}
+
+std::string Breeder::mutate(Draft& draft) {
+  const bool has_outputs_to_share =
+      std::count_if(outline_.begin(), outline_.end(),
+                    [](const Stage& stage) { return stage.is_output; }) > 1;
+  switch (by_weight({40, 30, 8, 8, 8, has_outputs_to_share ? 6.0 : 0.0})) {
+    case 0:
+      return give_template(draft);
+    case 1:
+      return change_number(draft);
+    case 2:
+      return change_layout(draft);
+    case 3:
+      return fuse_producers(draft);
+    case 4: {
+      const Family picked = pick_stages(draft, true);
+      const int steps = one_of<int>({-2, -1, -1, 1, 1, 2});
+      for (const Stage* stage : picked.stages) draft.nudge(*stage, steps);
+      return "site of " + picked.name;
+    }
+    default:
+      draft.toggle_shared_outputs();
+      return "shared outputs";
+  }
+}
+
+std::string Breeder::give_template(Draft& draft) {
+  const Family picked = pick_stages(draft, false);
+  const Stage& first = *picked.stages.front();
+  const int n = one_of(any_lanes);
+  Pattern pattern = pattern_near(first, draft);
+  if (chance(0.4)) pattern.lanes = n;
+  Place place = random_place(first, 0.6);
+  if (chance(0.3) || (first.is_copy && place == Place::inlined)) {
+    place = on_gpu_ ? one_of<Place>({Place::inlined, Place::whole, Place::tile, Place::vector})
+                    : one_of<Place>({Place::inlined, Place::inlined, Place::whole, Place::tile,
+                                     Place::row, Place::sliding_row, Place::vector});
+  }
+  // Stored whole: in square tiles, row by row, or in the strips that it has drawn.
+  const auto shape = random_() % 4;
+  if (shape == 0) pattern.tile_width = pattern.tile_height = on_gpu_ ? one_of(gpu_tile_sides) : n;
+  if (shape == 1 && !on_gpu_) pattern.tile_width = pattern.tile_height = 0;
+  const bool keeps_loops = place != Place::whole && !first.is_output && chance(0.5);
+  for (const Stage* stage : picked.stages) {
+    draft.move(*stage, place, pattern);
+    if (!keeps_loops) draft.set_pattern(*stage, pattern);
+  }
+  return "template of " + picked.name;
+}
+
+std::string Breeder::change_number(Draft& draft) {
+  Family picked = pick_stages(draft, true);
+  const Stage& first = *picked.stages.front();
+  if (chance(0.15)) {
+    picked = {"every stage"};
+    for (const Stage& stage : outline_) picked.stages.push_back(&stage);
+  }
+  const double tiles = draft.is_whole(first) ? 2 : 0;
+  const bool has_small = !AxisRoles(first).small.empty();
+  const std::size_t which = by_weight(
+      {on_gpu_ ? 0.0 : 2.0, tiles, tiles, has_small && !on_gpu_ ? 1.5 : 0, has_small ? 1.5 : 0});
+  const bool up = chance(0.6);
+  const Pattern drawn = random_pattern();
+  const int unroll = one_of<int>({1, 2, 4, 8});
+  for (const Stage* stage : picked.stages) {
+    std::optional<Pattern> pattern = draft.pattern(*stage);
+    if (!pattern) continue;
+    if (which == 0)
+      pattern->lanes = std::clamp(up ? 2 * pattern->lanes : pattern->lanes / 2, 2, 64);
+    if (which == 1) pattern->tile_width = drawn.tile_width;
+    if (which == 2) pattern->tile_height = drawn.tile_height;
+    if (which == 3) pattern->unroll = unroll;
+    if (which == 4) pattern->x_outside = !pattern->x_outside;
+    draft.set_pattern(*stage, *pattern);
+  }
+  return Names{"lanes", "tile width", "tile height", "unrolling", "loop order"}[which] + " of " +
+         picked.name;
+}
+
+std::string Breeder::change_layout(Draft& draft) {
+  const Family picked = pick_stages(draft, true);
+  const bool small_first = !draft.pattern(*picked.stages.front()).value_or(Pattern()).small_first;
+  const bool everywhere = chance(0.3);
+  for (const Stage& stage : outline_) {
+    std::optional<Pattern> pattern = draft.pattern(stage);
+    if (!pattern || (!everywhere && std::find(picked.stages.begin(), picked.stages.end(), &stage) ==
+                                        picked.stages.end()))
+      continue;
+    pattern->small_first = small_first;
+    draft.set_pattern(stage, *pattern);
+  }
+  return "layout of " + (everywhere ? "every stage" : picked.name);
+}
+
+/// Tiles a stage, and draws its producers in. Either change alone would gain nothing.
+std::string Breeder::fuse_producers(Draft& draft) {
+  const Family picked = pick_stages(draft, true);
+  const Pattern drawn = random_pattern();
+  const Place stencil_place =
+      on_gpu_ ? Place::tile : one_of<Place>({Place::tile, Place::sliding_row});
+  std::vector<const Stage*> consumers = picked.stages;
+  for (const Stage* stage : consumers) {
+    std::optional<Pattern> pattern = draft.pattern(*stage);
+    if (!pattern || pattern->tile_height > 0) continue;
+    pattern->tile_width = drawn.tile_width;
+    pattern->tile_height = drawn.tile_height;
+    draft.set_pattern(*stage, *pattern);
+  }
+  for (auto left = 1 + random_() % 3; left > 0; --left) {
+    const std::vector<const Stage*> reached = consumers;
+    std::for_each(outline_.rbegin(), outline_.rend(), [&](const Stage& stage) {
+      // It looks through stages that are inlined.
+      const bool is_read =
+          std::any_of(consumers.begin(), consumers.end(), [&](const Stage* consumer) {
+            return reads(*consumer, stage) &&
+                   (!draft.pattern(*consumer) ||
+                    std::find(reached.begin(), reached.end(), consumer) != reached.end());
+          });
+      if (!is_read) return;
+      consumers.push_back(&stage);
+      if (draft.is_whole(stage) && !AxisRoles(stage).y.empty())
+        draft.move(stage, stage.rows_read == 1 && !on_gpu_ ? Place::row : stencil_place, drawn);
+    });
+  }
+  return "fusion into " + picked.name;
+}
+
+}  // namespace pixbench::tune

@@ -1,0 +1,131 @@
+#include "harness/tune/compiler.h"
+
+#include <atomic>
+#include <future>
+
+#include <fmt/format.h>
+
+#include "harness/driver/child_process.h"
+#include "harness/schedules/generator_order.h"
+#include "harness/system/host.h"
+#include "reports/files.h"
+
+namespace pixbench::tune {
+namespace {
+
+namespace flag = schedules::generator_flag;
+
+constexpr double longest_compilation_s = 900;
+
+Outcome run_to_end(const std::string& noun, std::vector<std::string> arguments, double limit_s) {
+  // It searches the path, and takes assignments to variables.
+  arguments.insert(arguments.begin(), "/usr/bin/env");
+  auto [end_of_run, theirs] = make_pipe();
+  const Stopwatch waited;
+  ChildProcess process(noun, {std::move(arguments), std::move(theirs), protocol_socket});
+  const Outcome outcome = process.await(end_of_run.get(), waited, limit_s);
+  return outcome.ok() ? process.await_exit(limit_s) : outcome;
+}
+
+/// Calls `work(index)` for each index, on as many threads as there are cores.
+template <class Work>
+void on_all_cores(std::size_t count, const Work& work) {
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> threads(std::min<std::size_t>(count, usable_threads()));
+  for (auto& thread : threads) {
+    thread = std::async(std::launch::async, [&] {
+      for (std::size_t index = next++; index < count; index = next++) work(index);
+    });
+  }
+  for (auto& thread : threads) thread.get();
+}
+
+}  // namespace
+
+Compiler::Compiler(const Subject& subject, std::filesystem::path folder, std::int64_t memory_bytes)
+    : subject_(subject), folder_(std::filesystem::absolute(folder)), memory_bytes_(memory_bytes) {
+  make_folder(folder_);
+}
+
+Compiler::~Compiler() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+Outcome Compiler::generate(const Recipe& recipe, const std::filesystem::path& folder,
+                           std::vector<std::string> more, double limit_s) const {
+  std::vector<std::string> command{recipe.environment,
+                                   "/bin/sh",
+                                   "-c",
+                                   R"(exec "$0" "$@")",
+                                   recipe.generator,
+                                   "-f",
+                                   recipe.function,
+                                   "-e",
+                                   "object",
+                                   "-o",
+                                   folder,
+                                   flag::memory_bytes + std::to_string(memory_bytes_)};
+  command.insert(command.end(), recipe.arguments.begin(), recipe.arguments.end());
+  command.insert(command.end(), more.begin(), more.end());
+  return run_to_end("the compiler", command, limit_s);
+}
+
+schedules::Outline Compiler::outline() const {
+  const Case& the_case = subject_.the_case;
+  schedules::OutlinedCase facts{.scalars = {{"threads", subject_.entry.threads}}};
+  for (const auto* ports : {&the_case.plan.inputs, &the_case.plan.outputs}) {
+    for (const Port& port : *ports) facts.shapes.push_back(port.shape);
+  }
+  for (const auto& [name, value] : the_case.params) {
+    if (const Json number = value; number.is_number()) facts.scalars[name] = number;
+  }
+  const std::filesystem::path file = folder_ / "outline.json";
+  const Outcome outcome = generate(
+      subject_.recipe, folder_, {flag::outline + file.string(), flag::the_case + json_text(facts)},
+      longest_compilation_s);
+  if (!outcome.ok())
+    throw InputError("the generator did not describe its pipeline: " + outcome.reason);
+  return schedules::parse_outline(read_file(file));
+}
+
+Compiled Compiler::build(const schedules::Schedule& schedule, const std::vector<Recipe>& recipes,
+                         const std::string& name, double limit_s) const {
+  const Stopwatch elapsed;
+  const std::filesystem::path folder = folder_ / name;
+  make_folder(folder);
+  write_file(folder / "schedule.json", schedule_text(schedule));
+  std::vector<Outcome> outcomes(recipes.size());
+  on_all_cores(recipes.size(), [&](std::size_t index) {
+    outcomes[index] = generate(recipes[index], folder,
+                               {flag::schedule + (folder / "schedule.json").string()}, limit_s);
+  });
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.ok()) return {outcome, elapsed.seconds()};
+  }
+  Compiled compiled{.module = folder / "module.so"};
+  // The worker has functions of the same names.
+  std::vector<std::string> link{"c++", "-shared",      "-nostdlib", "-Wl,-Bsymbolic",
+                                "-o",  compiled.module};
+  for (const Recipe& recipe : recipes) link.push_back(folder / (recipe.function + ".o"));
+  compiled.code_hash = hash_file(link.back());
+  compiled.outcome = run_to_end("the linker", link, longest_compilation_s);
+  compiled.seconds = elapsed.seconds();
+  return compiled;
+}
+
+std::vector<Compiled> Compiler::compile(const std::vector<schedules::Schedule>& batch,
+                                        std::size_t first, double limit_s) const {
+  std::vector<Compiled> compiled(batch.size());
+  on_all_cores(batch.size(), [&](std::size_t index) {
+    compiled[index] =
+        build(batch[index], {subject_.recipe}, std::to_string(first + index), limit_s);
+  });
+  return compiled;
+}
+
+Compiled Compiler::compile_all(const schedules::Schedule& schedule, const std::string& name) const {
+  return build(schedule, subject_.recipes, name, longest_compilation_s);
+}
+
+}  // namespace pixbench::tune

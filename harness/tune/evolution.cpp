@@ -1,0 +1,191 @@
+#include "harness/tune/evolution.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "harness/driver/console.h"
+#include "harness/system/host.h"
+#include "harness/tune/breeder.h"
+#include "harness/tune/ring.h"
+#include "reports/text.h"
+
+namespace pixbench::tune {
+namespace {
+
+/// These elites live on until faster ones push them out.
+constexpr std::size_t population_size = 10;
+/// The share of the budget that goes to fresh members before breeding begins.
+constexpr double seeding_share = 0.12;
+constexpr int most_tries_for_a_new_one = 200;
+constexpr double seconds_between_lines = 10;
+
+class Evolution {
+ public:
+  Evolution(const TuneCommand& command, const Subject& subject, const Compiler& compiler,
+            const Outline& outline, Search& search)
+      : command_(command),
+        compiler_(compiler),
+        search_(search),
+        earlier_s_(search.search_s),
+        breeder_(outline, subject.on_gpu(), search.seed + (search.candidates.size() << 32)),
+        ring_(subject) {}
+
+  void begin(const std::vector<Schedule>& starts) {
+    std::vector<Offspring> first;
+    first.reserve(starts.size() + 1);
+    for (std::size_t index = 0; index < starts.size(); ++index)
+      first.push_back({starts[index], "from " + command_.from[index]});
+    if (first.empty()) first.push_back({breeder_.plain(), "every stage stored whole"});
+    for (const Offspring& start : first) seen_.insert(schedule_text(start.schedule));
+    try_out(first);
+    for (const Candidate& start : search_.candidates) {
+      if (!start.is_valid() || (!start.estimate_s && &start == &search_.candidates.front())) {
+        const std::string message =
+            fmt::format("the start ({}) does not work: {}", start.origin, start.reason);
+        search_.candidates.clear();
+        throw InputError(message);
+      }
+    }
+    search_.start = ranking(search_).front();
+  }
+
+  void resume() {
+    for (const Candidate& candidate : search_.candidates)
+      seen_.insert(schedule_text(schedule_from_json(candidate.schedule)));
+    const Candidate& best = search_.candidates[ranking(search_).front()];
+    const Compiled compiled = compiler_
+                                  .compile({schedule_from_json(best.schedule)},
+                                           ranking(search_).front(), compile_limit_s())
+                                  .front();
+    Candidate again{.reason = compiled.outcome.reason};
+    if (compiled.outcome.ok()) ring_.judge(compiled.module, again);
+    if (!again.estimate_s)
+      throw InputError("the best schedule so far no longer works: " + again.reason);
+    ring_.set_best_estimate(*best.estimate_s);
+  }
+
+  /// False if the budget is spent, or nothing new can be bred.
+  bool next_generation() {
+    const auto most = static_cast<std::size_t>(command_.candidates.value_or(1 << 30));
+    if (elapsed_s() >= search_.budget_s || search_.candidates.size() >= most) return false;
+    // Enough that few cores wait for the slowest compilation, and few enough to learn often.
+    const double turns =
+        std::clamp((search_.budget_s - elapsed_s()) / typical_compile_s(), 1.0, 4.0);
+    const std::size_t size = std::min(static_cast<std::size_t>(turns) * usable_threads(),
+                                      most - search_.candidates.size());
+    const bool seeding = search_.strategy == "random" ||
+                         (command_.from.empty() &&
+                          (command_.candidates ? search_.candidates.size() < most / 4
+                                               : elapsed_s() < seeding_share * search_.budget_s));
+    std::vector<Schedule> population;
+    for (const std::size_t index : ranking(search_)) {
+      if (population.size() < population_size)
+        population.push_back(schedule_from_json(search_.candidates[index].schedule));
+    }
+    std::vector<Offspring> children;
+    for (int tries = 0; children.size() < size && tries < most_tries_for_a_new_one; ++tries) {
+      Offspring child = seeding ? breeder_.fresh() : breeder_.breed(population);
+      if (!seen_.insert(schedule_text(child.schedule)).second) continue;
+      children.push_back(std::move(child));
+      tries = 0;
+    }
+    try_out(children);
+    return !children.empty();
+  }
+
+ private:
+  [[nodiscard]] double elapsed_s() const { return earlier_s_ + elapsed_.seconds(); }
+
+  /// Of the start, and of the best.
+  [[nodiscard]] double typical_compile_s() const {
+    const std::vector<std::size_t> ranked = ranking(search_);
+    return ranked.empty() ? default_timeout_s
+                          : std::max(search_.candidates[search_.start].compile_s,
+                                     search_.candidates[ranked.front()].compile_s);
+  }
+
+  [[nodiscard]] double compile_limit_s() const {
+    return command_.compile_timeout_s.value_or(10 + 3 * typical_compile_s());
+  }
+
+  /// All are compiled before any is timed.
+  void try_out(const std::vector<Offspring>& children) {
+    std::vector<Schedule> batch(children.size());
+    std::transform(children.begin(), children.end(), batch.begin(),
+                   std::mem_fn(&Offspring::schedule));
+    const std::vector<Compiled> compiled =
+        compiler_.compile(batch, search_.candidates.size(), compile_limit_s());
+    for (std::size_t index = 0; index < children.size(); ++index) {
+      const auto& [outcome, seconds, module, code_hash] = compiled[index];
+      Candidate candidate{.origin = children[index].origin,
+                          .reason = outcome.reason,
+                          .compile_s = seconds,
+                          .code_hash = code_hash,
+                          .schedule = schedule_to_json(batch[index])};
+      const auto twin = std::find_if(
+          search_.candidates.begin(), search_.candidates.end(),
+          [&](const Candidate& other) { return other.code_hash == candidate.code_hash; });
+      if (!outcome.ok()) {
+        candidate.fate =
+            outcome.status == Status::timeout ? Fate::compile_timeout : Fate::compile_failed;
+      } else if (twin != search_.candidates.end()) {
+        candidate.fate = Fate::duplicate;
+        candidate.reason =
+            fmt::format("the same code as candidate {}", twin - search_.candidates.begin());
+      } else {
+        ring_.judge(module, candidate);
+      }
+      // A worker that has loaded it keeps it.
+      if (outcome.ok()) std::filesystem::remove_all(module.parent_path());
+      search_.search_s = candidate.at_s = elapsed_s();
+      search_.candidates.push_back(std::move(candidate));
+    }
+    if (elapsed_s() < next_line_s_ || ranking(search_).empty()) return;
+    next_line_s_ = elapsed_s() + seconds_between_lines;
+    print_line(fmt::format("[{:.0f} of {:g} s] {}, the best about {}", elapsed_s(),
+                           search_.budget_s, counted(std::ssize(search_.candidates), "candidate"),
+                           time_text(*search_.candidates[ranking(search_).front()].estimate_s)));
+  }
+
+  const TuneCommand& command_;
+  const Compiler& compiler_;
+  Search& search_;
+  double earlier_s_;
+  Stopwatch elapsed_;
+  double next_line_s_ = 0;
+  Breeder breeder_;
+  Ring ring_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> ranking(const Search& search) {
+  std::vector<std::size_t> ranked;
+  std::size_t best = 0;
+  for (std::size_t index = 0; index < search.candidates.size(); ++index) {
+    if (!search.candidates[index].estimate_s) continue;
+    ranked.push_back(index);
+    if (search.candidates[index].fate == Fate::best) best = index;
+  }
+  // One whose estimate is a little lower than the best's has not shown that it is faster.
+  std::stable_sort(ranked.begin(), ranked.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(a != best, *search.candidates[a].estimate_s) <
+           std::pair(b != best, *search.candidates[b].estimate_s);
+  });
+  return ranked;
+}
+
+void evolve(const TuneCommand& command, const Subject& subject, const Compiler& compiler,
+            const Outline& outline, const std::vector<Schedule>& starts, Search& search,
+            const std::function<void()>& keep) {
+  Evolution evolution(command, subject, compiler, outline, search);
+  search.candidates.empty() ? evolution.begin(starts) : evolution.resume();
+  do {
+    keep();
+  } while (evolution.next_generation());
+}
+
+}  // namespace pixbench::tune
