@@ -16,7 +16,7 @@ install_export_set(core_targets
 install_export_set(cuda_targets pixbench_cuda pixbench_cuda_code)
 install_export_set(halide_targets pixbench_halide pixbench_generator)
 install_export_set(halide_cuda_targets pixbench_halide_cuda pixbench_halide_cuda_code)
-install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code)
+install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code pixbench_opencl pixbench_opencl_code)
 
 install(TARGETS pixbench-codecs DESTINATION lib/pixbench)
 install(DIRECTORY harness/api/pixbench DESTINATION include)
@@ -47,6 +47,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # What a user's worker links.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libfmt-dev, libtomlplusplus-dev, libxxhash-dev, pkg-config")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libjxl-testdata")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libjxl-testdata, openmpi-bin")
   include(CPack)
 endif()

@@ -16,17 +16,25 @@ inline constexpr std::int64_t most_planes = std::int64_t{1} << 16;
 inline constexpr std::int64_t largest_pad = std::int64_t{1} << 32;
 inline constexpr std::int64_t largest_offset = std::int64_t{1} << 20;
 
-inline void require_within_limits(const Shape& shape) {
+inline constexpr int most_ranks = 1 << 14;
+/// So that a shape's bytes fit 64 bits.
+inline constexpr std::int64_t most_pixels = std::int64_t{1} << 56;
+
+/// `ranks` share the rows.
+inline void require_within_limits(const Shape& shape, int ranks = 1) {
   if (shape.width < 1 || shape.height < 1 || shape.width > longest_side ||
       shape.height > longest_side) {
     throw InputError(fmt::format("a side must be from 1 to {} pixels", longest_side));
   }
-  if (shape.width * shape.height > largest_plane) {
-    throw InputError(fmt::format("a plane may have at most {} pixels", largest_plane));
+  if (shape.width * ((shape.height + ranks - 1) / ranks) > largest_plane) {
+    throw InputError(
+        fmt::format("a plane may have at most {} pixels in one process", largest_plane));
   }
   if (shape.planes < 1 || shape.planes > most_planes) {
     throw InputError(fmt::format("an image must have from 1 to {} planes", most_planes));
   }
+  if (shape.width * shape.height > most_pixels / shape.planes)
+    throw InputError("an image may have at most 2^56 pixels");
 }
 
 /// Decoding holds the pixels twice. Checks the limits too.

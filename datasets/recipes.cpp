@@ -33,6 +33,17 @@ void draw_levels(const std::string& name, const RowPlace& at, std::span<Level> r
   } else if (name == "ramp") {
     const int64_t steps = std::max<int64_t>(1, width + at.height - 2);
     each([&](int64_t x) { return (x + at.y) * top_level / steps; });
+  } else if (name == "squares") {
+    const auto is_inside = [](int64_t place) { return place % 128 >= 32 && place % 128 < 96; };
+    each([&](int64_t x) {
+      const int64_t ground = is_inside(x) && is_inside(at.y) ? top_level / 4 * 3 : top_level / 4;
+      // The sum of four uniform numbers is near a Gaussian. Its deviation is 5.4% of the range.
+      const std::uint64_t bits = random_at(key, x);
+      int64_t noise = -2 * int64_t{65535};
+      for (int part = 0; part < 4; ++part)
+        noise += static_cast<int64_t>(bits >> (16 * part) & 65535);
+      return ground + 24 * noise;
+    });
   } else if (name == "extremes") {
     each([&](int64_t x) { return (random_at(key, x) & 1) * top_level; });
   } else if (name == "every_value") {
@@ -76,6 +87,7 @@ const std::vector<DatasetInfo>& all_datasets() {
       {"noise", "independent uniform values"},
       {"flat", "one value in each plane"},
       {"ramp", "a diagonal gradient over the whole range"},
+      {"squares", "a grid of light squares on a dark ground, under Gaussian-like noise"},
       {"photo", "a photograph of a flower"},
       {"extremes", "only the least and the greatest value"},
       {"every_value", "each 16-bit value once in every 65,536 pixels"},

@@ -80,7 +80,7 @@ target_link_libraries(pixbench_tune PUBLIC pixbench_driver pixbench_schedules)
 
 pixbench_batched_library(pixbench_command_line
   cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp cli/tune_flags.cpp)
-target_link_libraries(pixbench_command_line PUBLIC pixbench_driver pixbench_tune)
+target_link_libraries(pixbench_command_line PUBLIC pixbench_driver pixbench_tune PRIVATE PkgConfig::GLIB)
 
 add_executable(pixbench cli/main.cpp)
 add_executable(pixbench::driver ALIAS pixbench)

@@ -6,6 +6,8 @@
 
 #include <pixbench/variant.h>
 
+#include "reference/stages.h"
+
 namespace pixbench {
 namespace {
 
@@ -82,14 +84,16 @@ void filter_plane(const ConstView& input, const View& output, std::int64_t plane
   }
 }
 
-void bilateral_grid(Inputs inputs, Outputs outputs, const BilateralGridParams& params) {
+}  // namespace
+
+void reference::bilateral_grid(Inputs inputs, Outputs outputs, const BilateralGridParams& params) {
   const float q = 1.0F / static_cast<float>(params.r_sigma);
   for (std::int64_t plane = 0; plane < inputs[0].planes; ++plane) {
     filter_plane(inputs[0], outputs[0], plane, params.s_sigma, q);
   }
 }
 
-const Registration registration = register_reference(bilateral_grid_suite(), bilateral_grid);
+static const Registration registration =
+    register_reference(bilateral_grid_suite(), reference::bilateral_grid);
 
-}  // namespace
 }  // namespace pixbench

@@ -2,6 +2,8 @@
 
 #include <pixbench/variant.h>
 
+#include "reference/stages.h"
+
 namespace pixbench {
 namespace {
 
@@ -24,7 +26,9 @@ void gradients(const ConstView& input, const View& dx, const View& dy) {
   }
 }
 
-void sobel(Inputs inputs, Outputs outputs, const NoParams& /*params*/) {
+}  // namespace
+
+void reference::sobel(Inputs inputs, Outputs outputs, const NoParams& /*params*/) {
   if (inputs[0].type == PixelType::u8) {
     gradients<std::uint8_t, std::int16_t>(inputs[0], outputs[0], outputs[1]);
   } else {
@@ -32,7 +36,6 @@ void sobel(Inputs inputs, Outputs outputs, const NoParams& /*params*/) {
   }
 }
 
-const Registration registration = register_reference(sobel_suite(), sobel);
+static const Registration registration = register_reference(sobel_suite(), reference::sobel);
 
-}  // namespace
 }  // namespace pixbench

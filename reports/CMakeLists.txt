@@ -19,7 +19,7 @@ endif()
 
 pixbench_batched_library(pixbench_reports
   benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp html_report.cpp log_plot.cpp
-  matching.cpp page.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp
+  matching.cpp page.cpp rank_scaling.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp
   sweep_plots.cpp text.cpp timestamp.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
   compare/best_variants.cpp compare/comparison.cpp compare/comparison_charts.cpp compare/comparison_data.cpp

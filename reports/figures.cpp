@@ -43,6 +43,14 @@ FigureTexts figure_texts(const Result& result) {
     notes.emplace_back("not limited by --isa");
   if (std::ssize(result.samples_s) < result.samples_asked)
     notes.push_back(fmt::format("slow: {} samples", result.samples_s.size()));
+  if (!result.job.per_rank.empty()) {
+    double waiting_s = 0;
+    for (const RankState& rank : result.job.per_rank)
+      waiting_s = std::max(waiting_s, rank.waiting_s);
+    notes.push_back(fmt::format("{} GP/s; a rank waits up to {}",
+                                three_digits(figures.megapixels_per_s / 1e3),
+                                percent(waiting_s / figures.times.best)));
+  }
   if (result.batch > 1) notes.push_back(fmt::format("batches of {}", result.batch));
   if (figures.floor_share > 1.005) notes.emplace_back("under the measured floor");
   return {time_text(figures.times.best),

@@ -13,6 +13,7 @@
 #include "reports/case_chart.h"
 #include "reports/facts.h"
 #include "reports/files.h"
+#include "reports/rank_scaling.h"
 #include "reports/results_table.h"
 #include "reports/sweep_plots.h"
 #include "reports/text.h"
@@ -147,6 +148,8 @@ PageObject algorithm_section(const StoredRun& stored, const std::string& id,
           {"pictured_case", if_any(shown.empty() ? "" : notes.pictured_case)},
           {"ideas", ideas},
           {"sweeps", sweep_plots(cases)},
+          {"scalings", rank_scalings(cases)},
+          {"jobs", rank_times(cases)},
           {"counters", counters},
           {"chart", case_chart(cases)},
           {"rows", rows}};

@@ -87,6 +87,7 @@ PIXBENCH_JSON_ENUM(Status, status_names)
 PIXBENCH_JSON_STRUCT(Shape, type, width, height, planes)
 PIXBENCH_JSON_STRUCT(DeviceInfo, name, gpu, memory_bytes, driver)
 PIXBENCH_JSON_STRUCT(Source, commit, commit_time, branch, dirty, url)
+PIXBENCH_JSON_STRUCT(RankState, first_row, rows, compute_s, waiting_s, peak_bytes)
 PIXBENCH_JSON_STRUCT(Roof, device_name, threads, gigaflops, gigabytes_per_s)
 PIXBENCH_JSON_STRUCT(Build, compiler, flags, build_type, optimised, libraries)
 

@@ -27,8 +27,9 @@ std::string pixels_key(const Result& result) {
 }
 
 std::string manner_key(const Result& result) {
-  return fmt::format("{} {} {} {} {}\n", result.threads.value_or(-1), result.isa_asked.value_or(""),
-                     result.device.value_or(-1), result.clock, result.cache);
+  return fmt::format("{} {} {} {} {}{}\n", result.threads.value_or(-1),
+                     result.isa_asked.value_or(""), result.device.value_or(-1), result.clock,
+                     result.cache, result.ranks ? fmt::format(" {} ranks", *result.ranks) : "");
 }
 
 std::string result_name(const Result& result) {

@@ -13,7 +13,7 @@ namespace pixbench {
 /// The algorithm, revision, type, shape and input. `Matcher` adds the parameters.
 std::string pixels_key(const Result& result);
 
-/// The threads, instruction set and device as they were asked for, the clock and the cache.
+/// The threads, ranks, instruction set and device as they were asked for, the clock and the cache.
 std::string manner_key(const Result& result);
 
 /// The variant and its case. For an unchecked result, the benchmark's name.

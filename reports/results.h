@@ -58,6 +58,24 @@ struct DeviceState {
   std::vector<std::string> throttling;
 };
 
+/// One rank's part in a job's best sample.
+struct RankState {
+  std::int64_t first_row = 0;
+  std::int64_t rows = 0;
+  double compute_s = 0;
+  /// For messages, and at the end for the slowest rank.
+  double waiting_s = 0;
+  /// Its process's greatest resident memory, with the rows that it checks against.
+  std::int64_t peak_bytes = 0;
+};
+
+/// What a job of ranks adds to a result's times.
+struct JobState {
+  std::vector<RankState> per_rank;
+  /// Made as `input_hash` is, and so the same however the rows are shared out.
+  std::string output_hash;
+};
+
 /// The limits of one device, or of the CPU on a number of threads.
 struct Roof {
   /// Empty for the CPU.
@@ -128,6 +146,8 @@ struct Result {
   /// As asked for. A GPU result has none.
   std::optional<int> threads;
   std::optional<int> threads_used;
+  /// Of a job. The threads are then each rank's.
+  std::optional<int> ranks;
   std::optional<std::string> isa_asked;
   std::optional<std::string> isa;
   std::optional<int> device;
@@ -155,6 +175,7 @@ struct Result {
   std::map<std::string, double> counters;
   /// Its clock is the result's.
   DeviceState device_state;
+  JobState job;
 
   /// False for a Google Benchmark, which has a name and no case.
   [[nodiscard]] bool checked() const { return role != unchecked_role; }

@@ -18,6 +18,10 @@ void visit_measured_fields(AnyResult& result, Visit visit) {
     visit("floor_s", result.floor_s);
     visit("throttled_s", result.throttled_s);
     visit("counters", result.counters);
+    if (result.ranks) {
+      visit("per_rank", result.job.per_rank);
+      visit("output_hash", result.job.output_hash);
+    }
     if (result.device) {
       visit("upload_s", result.device_state.upload_s);
       visit("download_s", result.device_state.download_s);
@@ -42,6 +46,7 @@ Json result_to_json(const Result& result) {
     out["median_s"] = figures.times.median;
     out["spread"] = figures.times.spread();
     out["megapixels_per_s"] = figures.megapixels_per_s;
+    if (result.ranks) out["gigapixels_per_s"] = figures.megapixels_per_s / 1e3;
     out["gigabytes_per_s"] = figures.gigabytes_per_s;
     out["gigaflops"] = figures.gigaflops;
     out["floor_share"] = figures.floor_share;

@@ -28,6 +28,7 @@ void visit_subject_fields(AnyResult& result, Visit visit) {
   visit("conversion", result.conversion);
   visit("input_hash", result.input_hash);
   visit("threads_used", result.threads_used);
+  visit("ranks", result.ranks);
   visit("isa_asked", result.isa_asked);
   visit("isa", result.isa);
   visit("device", result.device);
@@ -89,6 +90,7 @@ Result subject_from_json(const Json& in) {
   require_fields(in, {"case", "variant"});
   Result result;
   visit_subject_fields(result, field_reader(in));
+  if (result.ranks && *result.ranks < 1) throw InputError("the field ranks must be 1 or more");
   if (in.value("threads", Json()) == "all") {
     result.threads = all_threads;
   } else {

@@ -34,6 +34,7 @@ std::string title_without(const std::string& swept, const CaseResults& each) {
   if (result.threads)
     title +=
         ", " + (result.threads == all_threads ? "all threads" : counted(*result.threads, "thread"));
+  if (result.ranks) title += ", " + counted(*result.ranks, "rank");
   if (result.isa_asked) title += ", " + *result.isa_asked;
   if (result.device) title += fmt::format(", device {}", *result.device);
   return title;

@@ -14,8 +14,10 @@ if(TARGET pixbench::halide)
   set_target_properties(pixbench-worker-interleaved PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
   pixbench_add_halide_variant(invert/halide/interleaved WORKER interleaved INTERLEAVED TYPES u8
     SOURCES workers/interleaved_generator.cpp GENERATOR invert IDEA "Planes side by side.")
+  pixbench_add_halide_variant(invert/halide/unruly WORKER interleaved TYPES u8
+    SOURCES workers/unruly_generator.cpp GENERATOR unruly IDEA "For a search to go wrong on.")
   add_test(NAME invert/halide/interleaved
-    COMMAND pixbench check invert/halide --worker $<TARGET_FILE:pixbench-worker-interleaved>)
+    COMMAND pixbench check invert/halide/interleaved --worker $<TARGET_FILE:pixbench-worker-interleaved>)
   set_tests_properties(invert/halide/interleaved PROPERTIES LABELS halide)
 endif()
 
@@ -44,7 +46,7 @@ endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp reference/*_test.cpp)
 add_test_program(unit_tests unit ${unit_sources})
-target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_serving  pixbench_reports rapidcheck PkgConfig::GLIB)
+target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_serving pixbench_reports pixbench_tune rapidcheck PkgConfig::GLIB)
 
 # Proofs run through millions of inputs, so this one is optimised.
 add_test_program(network_tests networks networks/networks_test.cpp)
@@ -72,6 +74,24 @@ target_compile_definitions(driver_tests PRIVATE PIXBENCH_CTEST="${CMAKE_CTEST_CO
   PIXBENCH_SCRIPTED_BENCHMARKS="$<TARGET_FILE:scripted_benchmarks>"
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")
 add_dependencies(driver_tests pixbench-worker-scripted scripted_benchmarks)
+
+# Tests that need an optional backend.
+if(TARGET pixbench::halide)
+  target_sources(driver_tests PRIVATE backends/tune_test.cpp)
+  target_compile_definitions(driver_tests PRIVATE PIXBENCH_HALIDE_INCLUDE="${Halide_INCLUDE_DIR}"
+    PIXBENCH_HALIDE_WORKER="$<TARGET_FILE:pixbench-worker-interleaved>")
+  add_dependencies(driver_tests pixbench-worker-interleaved)
+endif()
+if(TARGET pixbench-worker-opencl)
+  target_sources(driver_tests PRIVATE backends/stencil_test.cpp ../variants/stencil/opencl_source.cpp)
+endif()
+if(TARGET pixbench-worker-mpi)
+  pixbench_add_worker(faulty-jobs SOURCES workers/faulty_jobs.cpp LIBRARIES pixbench::mpi pixbench_internal NO_TESTS)
+  set_target_properties(pixbench-worker-faulty-jobs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+  target_sources(driver_tests PRIVATE backends/jobs_test.cpp)
+  target_compile_definitions(driver_tests PRIVATE PIXBENCH_FAULTY_JOBS="$<TARGET_FILE:pixbench-worker-faulty-jobs>")
+  add_dependencies(driver_tests pixbench-worker-faulty-jobs)
+endif()
 
 add_subdirectory(fuzz)
 

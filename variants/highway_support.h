@@ -35,10 +35,11 @@
 
 namespace pixbench {
 
+/// Gives a variant the instruction sets that Highway is compiled for.
 template <class Params>
-Registration register_highway_variant(const Suite<Params>& suite, Variant<Params> variant) {
+Variant<Params> on_highway(Variant<Params> variant) {
   register_library("highway", PIXBENCH_HIGHWAY_VERSION);
-  variant.name = "highway/" + variant.name;
+
 #if defined(__x86_64__)
   variant.isas = {"avx512", "avx2", "baseline"};
 #else
@@ -50,7 +51,13 @@ Registration register_highway_variant(const Suite<Params>& suite, Variant<Params
       throw Unavailable("this CPU is too old for Highway's vectors");
     return prepare(shapes, params, context);
   };
-  return register_variant(suite, variant);
+  return variant;
+}
+
+template <class Params>
+Registration register_highway_variant(const Suite<Params>& suite, Variant<Params> variant) {
+  variant.name = "highway/" + variant.name;
+  return register_variant(suite, on_highway(std::move(variant)));
 }
 
 template <class T>

@@ -24,6 +24,7 @@ std::string Case::label() const {
   std::string text =
       fmt::format("{}/{}/{}{}/{}/threads={}", algorithm, type_name(shape.type), size_text(),
                   params_path(named_params), dataset, threads_text(threads));
+  if (ranks) text += fmt::format("/ranks={}", *ranks);
   if (isa) text += "/isa=" + *isa;
   if (device) text += fmt::format("/device={}", *device);
   if (layout.pad != 0) text += fmt::format("/pad={}", layout.pad);
@@ -57,12 +58,14 @@ std::vector<CaseGroup> group_by_pixels(const std::vector<Case>& cases) {
   return groups;
 }
 
-bool stands_for_device(const Case& member, const CaseGroup& group) {
+bool meets(const VariantInfo& variant, const Case& member, const CaseGroup& group) {
+  if (variant.distributed != member.ranks.has_value()) return false;
+  if (variant.device.empty()) return true;
   const auto strength = [](const Case& c) {
     return c.threads == all_threads ? std::numeric_limits<int>::max() : c.threads;
   };
   return std::none_of(group.begin(), group.end(), [&](const Case& other) {
-    return other.device == member.device &&
+    return !other.ranks && other.device == member.device &&
            std::pair(strength(other), &member) > std::pair(strength(member), &other);
   });
 }

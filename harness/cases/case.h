@@ -9,6 +9,7 @@
 #include <pixbench/sweep.h>
 
 #include "datasets/image_pixels.h"
+#include "harness/cases/catalog.h"
 
 namespace pixbench {
 
@@ -25,6 +26,9 @@ struct Case {
   int threads = all_threads;
   std::optional<std::string> isa;
   std::optional<int> device;
+  /// Such a case is for distributed variants, and any other for the rest.
+  std::optional<int> ranks;
+  std::vector<std::string> launcher;
   Layout layout;
   Plan plan;
 
@@ -34,8 +38,8 @@ struct Case {
   /// As `--size` takes it.
   [[nodiscard]] std::string size_text() const;
 
-  /// Equal for cases that differ at most in threads, instruction set and device, and so can share
-  /// buffers.
+  /// Equal for cases that differ at most in threads, ranks, instruction set and device, and so can
+  /// share buffers.
   [[nodiscard]] std::string pixels_key() const;
 
   [[nodiscard]] double reference_steps() const;
@@ -49,6 +53,6 @@ std::vector<CaseGroup> group_by_pixels(const std::vector<Case>& cases);
 
 /// A device has no threads or instruction set to vary, so it runs just one case of a group: the one
 /// that the host does best, where a reader looks for the comparison.
-bool stands_for_device(const Case& member, const CaseGroup& group);
+bool meets(const VariantInfo& variant, const Case& member, const CaseGroup& group);
 
 }  // namespace pixbench

@@ -32,6 +32,8 @@ struct VariantInfo {
   bool timed = true;
   /// Why it cannot run on this machine, or empty.
   std::string unavailable;
+  /// Whether it runs as a job of ranks.
+  bool distributed = false;
 
   [[nodiscard]] std::string algorithm() const { return name.substr(0, name.find('/')); }
   [[nodiscard]] bool has_type(PixelType type) const {

@@ -43,8 +43,13 @@ std::string domain_complaint(Domain content) {
 /// Gathers the cases of one algorithm, and the reasons for those it cannot have.
 class SuiteExpander {
  public:
-  SuiteExpander(const SuiteInfo& suite, const Selection& selection, const Planner& planner)
-      : suite_(suite), selection_(selection), planner_(planner) {}
+  SuiteExpander(const SuiteInfo& suite, const std::vector<VariantInfo>& variants,
+                const Selection& selection, const Planner& planner)
+      : suite_(suite), selection_(selection), planner_(planner) {
+    for (const VariantInfo& variant : variants) {
+      if (variant.algorithm() == suite.name) (variant.distributed ? has_jobs_ : has_others_) = true;
+    }
+  }
 
   void add(const Sweep& sweep) {
     for (const PixelType type : sweep.types) {
@@ -125,6 +130,9 @@ class SuiteExpander {
 
   void add_remaining_axes(const Sweep& sweep, Case next) {
     next.algorithm = suite_.name;
+    // The plan's limits are those of the largest job.
+    if (has_jobs_ && !sweep.ranks.empty())
+      next.ranks = *std::max_element(sweep.ranks.begin(), sweep.ranks.end());
     for (const ParamValues& params : sweep.params) {
       next.named_params = params_for_type(suite_, next.shape.type, params);
       next.params = complete_params(suite_, next.shape.type, params);
@@ -136,17 +144,24 @@ class SuiteExpander {
       }
       for (const Layout& layout : sweep.layouts) {
         next.layout = layout;
-        add_ways_to_run(sweep, next);
+        if (has_others_) add_ways_to_run(sweep, next, std::nullopt);
+        for (const int ranks : has_jobs_ ? sweep.ranks : std::vector<int>())
+          add_ways_to_run(sweep, next, ranks);
       }
     }
   }
 
-  void add_ways_to_run(const Sweep& sweep, Case next) {
-    for (const int threads : sweep.threads) {
+  void add_ways_to_run(const Sweep& sweep, Case next, std::optional<int> ranks) {
+    next.ranks = ranks;
+    next.launcher = selection_.launcher;
+    for (int threads : sweep.threads) {
+      // Scaling is read from jobs whose ranks are alike.
+      if (ranks && threads == all_threads && selection_.threads.empty()) threads = 1;
       for (const auto& isa : each_or_unset(selection_.isas)) {
-        for (const auto& device : each_or_unset(selection_.devices)) {
+        for (const auto& device : each_or_unset(ranks ? std::vector<int>() : selection_.devices)) {
           std::tie(next.threads, next.isa, next.device) = std::tuple(threads, isa, device);
-          if (seen_.emplace(next.pixels_key(), threads, isa, device).second) cases.push_back(next);
+          if (seen_.emplace(next.pixels_key(), threads, isa, device, ranks).second)
+            cases.push_back(next);
         }
       }
     }
@@ -155,7 +170,11 @@ class SuiteExpander {
   const SuiteInfo& suite_;
   const Selection& selection_;
   const Planner& planner_;
-  std::set<std::tuple<std::string, int, std::optional<std::string>, std::optional<int>>> seen_;
+  bool has_jobs_ = false;
+  bool has_others_ = false;
+  std::set<std::tuple<std::string, int, std::optional<std::string>, std::optional<int>,
+                      std::optional<int>>>
+      seen_;
 };
 
 std::vector<Sweep> preset_sweeps(const SuiteInfo& suite, Preset preset, Purpose purpose) {
@@ -175,7 +194,7 @@ double count_combinations(const std::vector<Sweep>& sweeps, const Selection& sel
     auto product = static_cast<double>(inputs);
     for (const std::size_t choices :
          {sweep.params.size(), sweep.layouts.size(), sweep.threads.size(), selection.isas.size(),
-          selection.devices.size()})
+          selection.devices.size(), selection.ranks.size()})
       product *= std::max(1.0, static_cast<double>(choices));
     count += product;
   }
@@ -233,7 +252,7 @@ Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& v
 
   Expansion expansion;
   for (const SuiteInfo* suite : suites) {
-    SuiteExpander expander(*suite, selection, planner);
+    SuiteExpander expander(*suite, variants, selection, planner);
     const auto sweeps =
         apply_overrides(*suite, preset_sweeps(*suite, selection.preset, purpose), selection);
     require_few_enough(count_combinations(sweeps, selection));

@@ -100,6 +100,7 @@ std::vector<Sweep> apply_overrides(const SuiteInfo& suite, std::vector<Sweep> sw
     if (!selection.datasets.empty() || !selection.images.empty())
       sweep.datasets = selection.datasets;
     if (!selection.threads.empty()) sweep.threads = selection.threads;
+    if (!selection.ranks.empty()) sweep.ranks = selection.ranks;
     for (Layout& layout : sweep.layouts) {
       layout = {selection.pad.value_or(layout.pad), selection.offset.value_or(layout.offset)};
     }

@@ -30,9 +30,9 @@ std::vector<std::string> filters_like(const std::string& filter, const Catalog& 
   return valid;
 }
 
-/// OpenCL spends a quick run's whole budget on compiling.
+/// OpenCL spends a quick run's whole budget on compiling, and MPI on starting.
 bool waits_for_a_filter(const VariantInfo& variant) {
-  return variant.role == Role::baseline || variant.device == "opencl";
+  return variant.role == Role::baseline || variant.device == "opencl" || variant.distributed;
 }
 
 }  // namespace
@@ -58,6 +58,7 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
   const auto is_wanted = [&](const VariantInfo& variant) {
     if (gating && variant.role == Role::reference) return false;
     if (!selection.filters.empty()) return matches_any(selection.filters, variant.name);
+    if (variant.distributed && !selection.ranks.empty()) return true;
     return !(quick_timing && waits_for_a_filter(variant)) &&
            !(gating && variant.role == Role::peer);
   };
@@ -88,6 +89,10 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
       !any_selected([](const VariantInfo& variant) { return !variant.device.empty(); })) {
     throw InputError("no selected variant runs on a device, so --device has nothing to choose");
   }
+  if ((!selection.ranks.empty() || !selection.launcher.empty()) &&
+      !any_selected(std::mem_fn(&VariantInfo::distributed)))
+    throw InputError(
+        "no selected variant runs as an MPI job, which --ranks and --launcher are for");
   return selected;
 }
 

@@ -33,6 +33,9 @@ struct Selection {
   std::vector<int> threads;
   std::vector<std::string> isas;
   std::vector<int> devices;
+  std::vector<int> ranks;
+  /// The words of the command that starts a job. Empty means `mpirun`.
+  std::vector<std::string> launcher;
   std::optional<std::int64_t> pad;
   std::optional<std::int64_t> offset;
   std::optional<CacheState> cache;

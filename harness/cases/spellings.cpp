@@ -61,7 +61,7 @@ PixelType parse_type(const std::string& text) {
   throw unknown_name("pixel type", text, {pixel_type_names.begin(), pixel_type_names.end()});
 }
 
-Size parse_size(const std::string& text) {
+Size parse_size(const std::string& text, int ranks) {
   static const std::map<std::string, Size> named{
       {"720p", {1280, 720}}, {"1080p", {1920, 1080}}, {"4k", {3840, 2160}}, {"8k", {7680, 4320}}};
   std::string plain = boost::replace_all_copy(boost::to_lower_copy(text), "×", "x");
@@ -78,7 +78,7 @@ Size parse_size(const std::string& text) {
     };
     const Size size{whole(0), whole(1), parts.size() == 3 ? whole(2) : 0};
     require_within_limits(
-        {PixelType::u8, size.width, size.height, parts.size() == 3 ? size.planes : 1});
+        {PixelType::u8, size.width, size.height, parts.size() == 3 ? size.planes : 1}, ranks);
     return size;
   } catch (const InputError& error) {
     throw InputError(fmt::format("--size {}: {}", text, error.what()));

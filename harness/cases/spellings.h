@@ -24,8 +24,8 @@ std::vector<std::string> split_at(const std::string& text, char separator);
 /// `u8`, or `uint8` and the like.
 PixelType parse_type(const std::string& text);
 
-/// `WxH`, `WxHxPLANES`, or a name such as `4k`.
-Size parse_size(const std::string& text);
+/// `WxH`, `WxHxPLANES`, or a name such as `4k`. More `ranks` allow larger planes.
+Size parse_size(const std::string& text, int ranks = 1);
 
 /// A count, or `all`.
 int parse_threads(const std::string& text);

@@ -24,27 +24,6 @@ Outcome find_room(std::int64_t needed) {
                                    needed / 1'000'000 + 1, available / 1'000'000));
 }
 
-/// Between views of the same pixels, of which one may be interleaved.
-void copy_pixels(const ConstView& from, const View& to) {
-  const std::int64_t planes = std::max(from.planes, to.planes);
-  const std::int64_t width = std::min(from.width, to.width);
-  for (std::int64_t plane = 0; plane < planes; ++plane) {
-    for (std::int64_t y = 0; y < from.height; ++y) {
-      if (from.planes == to.planes) {
-        std::memcpy(to.raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
-        continue;
-      }
-      with_pixel_type(from.type, [&]<class T>(T) {
-        const auto at = [&](const auto& view, std::int64_t x) {
-          return view.planes == 1 ? &view.template at<T>(x * planes + plane, y)
-                                  : &view.template at<T>(x, y, plane);
-        };
-        for (std::int64_t x = 0; x < width; ++x) *at(to, x) = *at(from, x);
-      });
-    }
-  }
-}
-
 std::string describe_wrong_pixels(const Port& port, const Comparison& found, const Bound& bound) {
   const auto range = [](const char* axis, std::int64_t least, std::int64_t greatest) {
     return least == greatest ? fmt::format("{} {}", axis, least)
@@ -70,8 +49,34 @@ std::string describe_wrong_pixels(const Port& port, const Comparison& found, con
 
 }  // namespace
 
-Workload::Workload(const Case& the_case, std::uint64_t seed)
-    : plan_(the_case.plan), layout_(the_case.layout) {
+void copy_pixels(const ConstView& from, const View& to) {
+  const std::int64_t planes = std::max(from.planes, to.planes);
+  const std::int64_t width = std::min(from.width, to.width);
+  for (std::int64_t plane = 0; plane < planes; ++plane) {
+    for (std::int64_t y = 0; y < from.height; ++y) {
+      if (from.planes == to.planes) {
+        std::memcpy(to.raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
+        continue;
+      }
+      with_pixel_type(from.type, [&]<class T>(T) {
+        const auto at = [&](const auto& view, std::int64_t x) {
+          return view.planes == 1 ? &view.template at<T>(x * planes + plane, y)
+                                  : &view.template at<T>(x, y, plane);
+        };
+        for (std::int64_t x = 0; x < width; ++x) *at(to, x) = *at(from, x);
+      });
+    }
+  }
+}
+
+std::uint64_t hash_images(const std::vector<GuardedImage>& images, std::int64_t first_row) {
+  std::uint64_t hash = 0;
+  for (const GuardedImage& image : images) hash = hash * 31 + hash_band(image.view(), first_row);
+  return hash;
+}
+
+Workload::Workload(const Case& the_case, std::uint64_t seed, std::int64_t first_row)
+    : plan_(the_case.plan), layout_(the_case.layout), first_row_(first_row) {
   double largest_input = 0;
   for (const Port& port : plan_.inputs) {
     const GuardedImage& input =
@@ -80,7 +85,8 @@ Workload::Workload(const Case& the_case, std::uint64_t seed)
     if (the_case.image) {
       fill_from_image(*the_case.image, input.view(), 0);
     } else {
-      fill_from_dataset(the_case.dataset, seed++, input.view(), 0, port.shape.height);
+      fill_from_dataset(the_case.dataset, seed++, input.view(), first_row,
+                        the_case.ranks && plan_.reach ? the_case.shape.height : port.shape.height);
     }
     if (plan_.tolerance.input_share != 0) {
       largest_input = std::max(largest_input, largest_finite_magnitude(input.view()));
@@ -94,7 +100,7 @@ Workload::Workload(const Case& the_case, std::uint64_t seed)
   }
 }
 
-Outcome Workload::fits_in_memory(const Case& the_case) {
+Outcome Workload::fits_in_memory(const Case& the_case, int copies) {
   std::int64_t needed = 0;
   const auto add = [&](const Shape& shape) {
     const std::int64_t padding =
@@ -106,7 +112,7 @@ Outcome Workload::fits_in_memory(const Case& the_case) {
     add(port.shape);
     needed += port.shape.bytes();
   }
-  return find_room(needed);
+  return find_room(needed * copies);
 }
 
 Outcome Workload::has_room_for(Arrangement arrangement) const {
@@ -116,9 +122,7 @@ Outcome Workload::has_room_for(Arrangement arrangement) const {
 }
 
 std::string Workload::input_hash() const {
-  std::uint64_t hash = 0;
-  for (const GuardedImage& input : first_.inputs) hash = hash * 31 + hash_band(input.view());
-  return fmt::format("{:016x}", hash);
+  return fmt::format("{:016x}", hash_images(first_.inputs, first_row_));
 }
 
 Buffers Workload::make_buffers(Anchor anchor, Arrangement arrangement) const {
@@ -174,7 +178,8 @@ Workload::Verdict Workload::verify(Arrangement arrangement) const {
   std::vector<std::string> faults;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Port& port = plan_.outputs[i];
-    const Comparison found = compare(planes[i].view(), expected_[i].view(), bound_);
+    Comparison found = compare(planes[i].view(), expected_[i].view(), bound_);
+    for (Position* place : {&found.least, &found.greatest, &found.first}) place->y += first_row_;
     verdict.max_error = std::max(verdict.max_error, found.max_error);
     if (found.wrong > 0) faults.push_back(describe_wrong_pixels(port, found, bound_));
     if (const auto damage = outputs[i].damaged_markers(output_marker); damage.bytes > 0) {

@@ -29,14 +29,22 @@ inline Outcome no_room(const std::system_error& error) {
   return Outcome::skip(std::string("there is no room for the case: ") + error.what());
 }
 
+/// Bands' hashes add up to the whole images'.
+std::uint64_t hash_images(const std::vector<GuardedImage>& images, std::int64_t first_row);
+
+/// Between views of the same pixels, of which one may be interleaved.
+void copy_pixels(const ConstView& from, const View& to);
+
 /// The buffers of one case. All variants of one arrangement run on the same pages.
 class Workload {
  public:
   /// Makes the inputs. Throws `std::system_error` if there is no room.
-  Workload(const Case& the_case, std::uint64_t seed);
+  Workload(const Case& the_case, std::uint64_t seed) : Workload(the_case, seed, 0) {}
+  /// For one band. The plan has the band's shapes, and the case those of the whole image.
+  Workload(const Case& the_case, std::uint64_t seed, std::int64_t first_row);
 
   /// A skip, with both figures, if the case's buffers would not fit in memory.
-  static Outcome fits_in_memory(const Case& the_case);
+  static Outcome fits_in_memory(const Case& the_case, int copies = 1);
 
   [[nodiscard]] const std::vector<GuardedImage>& inputs() const { return first_.inputs; }
 
@@ -53,6 +61,9 @@ class Workload {
   [[nodiscard]] const std::vector<GuardedImage>& expected() const { return expected_; }
   [[nodiscard]] std::string input_hash() const;
 
+  /// A band's is at first that of its own inputs, and so may be less than the whole image's.
+  [[nodiscard]] double tolerance() const { return bound_.error; }
+  void set_tolerance(double error) { bound_.error = error; }
   [[nodiscard]] std::int64_t bytes() const { return plan_.bytes(); }
 
   /// Changes to buffers with their guard page at that end. At first it is at the start.
@@ -79,6 +90,7 @@ class Workload {
 
   Plan plan_;
   Layout layout_;
+  std::int64_t first_row_;
   Bound bound_;
   /// Planar, and anchored at the start.
   Buffers first_;

@@ -28,8 +28,8 @@ _pixbench() {
       --cache) choices=$'warm\ncold' ;;
       --strategy) choices=$'genetic\nrandom' ;;
       --threads) choices=all ;;
-      --dataset) choices=$'scene\nphoto\nnoise\nflat\nramp' ;;
-      --base | --candidate | --config | --from | --print | --image | --out | --store | --worker) ;;
+      --dataset) choices=$'scene\nphoto\nnoise\nflat\nramp\nsquares' ;;
+      --base | --candidate | --config | --dump-source | --launcher | --from | --print | --image | --out | --store | --worker) ;;
       *) [[ "${command[0]}" != @(list|check|run|gate|tune) && "$before" != apply ]] || choices=$(_pixbench_variants "$program") ;;
     esac
   fi

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include <fmt/format.h>
+#include <glib.h>
 
 #include "harness/cases/spellings.h"
 #include "harness/driver/console.h"
@@ -64,6 +65,12 @@ void ScopeFlags::add_shared(CLI::App& app) {
 
 Scope ScopeFlags::read() const {
   Scope scope{selection_.read(), workers_};
+  if (const auto& launcher = scope.selection.launcher; !launcher.empty()) {
+    const std::unique_ptr<char, decltype(&g_free)> found(
+        g_find_program_in_path(launcher.front().c_str()), g_free);
+    if (!found)
+      throw InputError(fmt::format("--launcher: there is no program '{}'", launcher.front()));
+  }
   if (timeout_) scope.timeout_s = parse_seconds("--timeout", *timeout_);
   if (bits_) scope.bits = static_cast<int>(parse_whole("--bits", *bits_, 1, 16));
   bool has_16_bits = false;

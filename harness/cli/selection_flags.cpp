@@ -7,11 +7,14 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/format.h>
 
+#include "datasets/limits.h"
 #include "datasets/recipes.h"
 #include "harness/cases/names.h"
 #include "harness/cases/spellings.h"
 #include "harness/cli/config_file.h"
+#include "harness/protocol/messages.h"
 #include "harness/system/host.h"
+#include "reports/files.h"
 
 namespace pixbench {
 namespace {
@@ -66,6 +69,12 @@ void SelectionFlags::add_case_axes(CLI::App& app) {
   add_repeating(app, "--threads", threads_, "N|all", "Threads");
   add_repeating(app, "--isa", isas_, "NAME", "Instruction set: avx512, avx2, baseline");
   add_repeating(app, "--device", devices_, "N", "GPU number");
+  add_repeating(app, "--ranks", ranks_, "N", "Processes of an MPI job");
+  app.add_option("--launcher", launcher_,
+                 "What starts a job, in place of mpirun. It gets -n N, unless it holds {ranks}")
+      ->option_text("COMMAND");
+  app.add_option("--dump-source", source_folder_, "Write the OpenCL source that variants generate")
+      ->option_text("DIR");
   app.add_option("--cpus", cpus_, "Run only on these CPUs, as in 0,2-3")->option_text("LIST");
 }
 
@@ -94,7 +103,20 @@ Selection SelectionFlags::read() const {
   // JSON readers that hold numbers as doubles keep every seed up to 2^53.
   selection.seed = parse_whole("--seed", seed_, 0, std::int64_t{1} << 53);
   for (const std::string& text : types_) selection.types.push_back(parse_type(text));
-  for (const std::string& text : sizes_) selection.sizes.push_back(parse_size(text));
+  int largest_job = 1;
+  for (const std::string& text : ranks_) {
+    selection.ranks.push_back(static_cast<int>(parse_whole("--ranks", text, 1, most_ranks)));
+    largest_job = std::max(largest_job, selection.ranks.back());
+  }
+  if (launcher_) {
+    selection.launcher = CLI::detail::split_up(*launcher_);
+    if (selection.launcher.empty()) throw InputError("--launcher needs a command, such as srun");
+  }
+  if (source_folder_) {
+    require_writable_folder(*source_folder_, {});
+    setenv(source_folder_variable, std::filesystem::absolute(*source_folder_).c_str(), 1);
+  }
+  for (const std::string& text : sizes_) selection.sizes.push_back(parse_size(text, largest_job));
   for (const std::string& text : settings_) selection.settings.push_back(parse_setting(text));
   for (const std::string& text : threads_) selection.threads.push_back(parse_threads(text));
   for (const std::string& text : devices_) {

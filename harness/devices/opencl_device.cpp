@@ -1,15 +1,12 @@
-// The `opencl` device. A view's `data` is a cl_mem, and the context's stream a command queue.
+// The `opencl` device.
 
 #include <algorithm>
-#include <limits>
+#include <map>
 
-#define CL_HPP_ENABLE_EXCEPTIONS
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#include <CL/opencl.hpp>
 #include <fmt/format.h>
 
 #include "harness/devices/device.h"
+#include "harness/devices/opencl.h"
 #include "harness/system/stopwatch.h"
 
 namespace pixbench {
@@ -52,7 +49,8 @@ const cl::CommandQueue& queue_of(int index) {
   static auto* const queues = new std::map<int, cl::CommandQueue>;
   if (!queues->contains(index)) {
     const cl::Device device = all_devices().at(index);
-    queues->emplace(index, cl::CommandQueue(cl::Context(device), device));
+    queues->emplace(index,
+                    cl::CommandQueue(cl::Context(device), device, CL_QUEUE_PROFILING_ENABLE));
   }
   return queues->at(index);
 }
@@ -62,6 +60,9 @@ class OpenClDevice : public Accelerator {
   explicit OpenClDevice(int index) : queue_(queue_of(index)) {}
 
   [[nodiscard]] void* stream() const override { return queue_(); }
+
+  /// For a command of the run that is being timed.
+  cl::Event* next_event() { return &events_.emplace_back(); }
 
   Outcome bind(Images inputs, Images outputs) override {
     input_mirrors_.clear();
@@ -84,13 +85,14 @@ class OpenClDevice : public Accelerator {
   }
 
   Samples sample(const Kernel& kernel, const SampleOrder& order) override {
-    Samples samples{.device = DeviceState{.clock = "wall", .upload_s = upload(input_mirrors_)}};
+    Samples samples{.device = DeviceState{.clock = "events", .upload_s = upload(input_mirrors_)}};
     upload(output_mirrors_);
     if (order.warm_up) time_one_run(kernel);
     for (int i = 0; i < order.count; ++i) {
       if (order.cache == CacheState::cold) flush_caches();
       samples.seconds.push_back(time_one_run(kernel));
     }
+    samples.device->launch_gaps_hidden = events_.size() == 1;
     samples.device->download_s = download();
     return samples;
   }
@@ -104,7 +106,7 @@ class OpenClDevice : public Accelerator {
     const cl::Buffer from = allocate(half);
     queue_.enqueueFillBuffer(from, std::uint8_t{0x5b}, 0, half);
     return {[this, from, to = allocate(half), half](Inputs, Outputs, Context&) {
-      queue_.enqueueCopyBuffer(from, to, 0, 0, half);
+      queue_.enqueueCopyBuffer(from, to, 0, 0, half, nullptr, next_event());
     }};
   }
 
@@ -180,10 +182,20 @@ class OpenClDevice : public Accelerator {
 
   double time_one_run(const Kernel& kernel) {
     queue_.finish();
-    const Stopwatch watch;
+    events_.clear();
+    cl::Event before, after;
+    queue_.enqueueMarkerWithWaitList(nullptr, &before);
+    queue_.flush();
     kernel(inputs_, outputs_, *this);
+    queue_.enqueueMarkerWithWaitList(nullptr, &after);
     queue_.finish();
-    return watch.seconds();
+    // Halide keeps its events to itself, so markers stand in for them.
+    const cl_ulong start = events_.empty()
+                               ? before.getProfilingInfo<CL_PROFILING_COMMAND_END>()
+                               : events_.front().getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const cl_ulong end =
+        (events_.empty() ? after : events_.back()).getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    return 1e-9 * static_cast<double>(std::max(end, start + 1) - start);
   }
 
   const cl::CommandQueue& queue_;
@@ -192,10 +204,18 @@ class OpenClDevice : public Accelerator {
   std::vector<ConstView> inputs_;
   std::vector<View> outputs_;
   cl::Buffer flush_buffer_;
+  std::vector<cl::Event> events_;
 };
 
 const Registration registration = register_device_kind(
     "opencl", {find_devices, [](int index) { return std::make_unique<OpenClDevice>(index); }});
 
 }  // namespace
+
+void opencl::enqueue(Context& context, const cl::Kernel& kernel, const cl::NDRange& items,
+                     const cl::NDRange& group) {
+  queue_of(context).enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr,
+                                         dynamic_cast<OpenClDevice&>(context).next_event());
+}
+
 }  // namespace pixbench

@@ -25,7 +25,15 @@ class Arena {
   Outcome admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry,
                 const Case& asked);
 
-  /// Only after `make_buffers` or `admit` was ok.
+  /// Sends an admitted worker a `run` or `sample` request, and checks what that leaves.
+  Checked check(Endpoint& worker, Request request, const Entry& entry);
+
+  /// Empty unless the buffers have been made, or a job has been checked.
+  [[nodiscard]] std::string input_hash() const {
+    return workload_ ? workload_->input_hash() : jobs_hash_;
+  }
+
+  /// Only after `make_buffers` was ok, or `admit` for an entry that does not make its own rows.
   [[nodiscard]] Workload& workload() const { return *workload_; }
 
   [[nodiscard]] bool reference_gave_up() const { return expected_ && !expected_->ok(); }
@@ -38,6 +46,7 @@ class Arena {
   std::unique_ptr<Workload> workload_;
   std::optional<Outcome> buffers_;
   std::optional<Outcome> expected_;
+  std::string jobs_hash_;
 };
 
 }  // namespace pixbench

@@ -22,7 +22,9 @@ double weight_of(const Case& the_case) {
 /// Smallest first, so that a variant's first failure is its smallest; and plainest first.
 std::vector<Case> in_checking_order(std::vector<Case> cases) {
   std::stable_sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) {
-    return std::pair(a.algorithm, a.shape.pixels()) < std::pair(b.algorithm, b.shape.pixels());
+    // A job lives until the number of ranks changes.
+    return std::tuple(a.algorithm, a.ranks, a.shape.pixels()) <
+           std::tuple(b.algorithm, b.ranks, b.shape.pixels());
   });
   return cases;
 }

@@ -40,6 +40,7 @@ Checked Checker::attempt(Arena& arena, const VariantInfo& variant, const Entry& 
   WorkerProcess& process = *processes_.at(variant.name);
   if (arena.has_expected()) arena.workload().anchor_at(Anchor::start);
   if (Outcome admitted = arena.admit(process, variant, entry); !admitted.ok()) return {admitted};
+  if (entry.makes_own_rows) return arena.check(process, {.op = "run"}, entry);
   Workload& workload = arena.workload();
   Checked checked = ask_and_verify(process, {.op = "run"}, workload, entry.arrangement);
   if (checked.outcome.ok() && workload.bytes() <= large_case_bytes) {
@@ -60,6 +61,7 @@ Checked Checker::attempt(Arena& arena, const VariantInfo& variant, const Entry& 
 void Checker::check(const Case& the_case) {
   Arena arena(the_case, seed_, *reference_);
   for (CheckRecord& record : records_) {
+    if (record.variant->distributed != the_case.ranks.has_value()) continue;
     std::vector<Case> on_each_isa;
     for (const std::string& isa :
          the_case.isa ? std::vector<std::string>{} : record.variant->runnable_isas()) {
@@ -76,8 +78,10 @@ void Checker::check(const Case& the_case) {
 
 void Checker::shrink(CheckRecord& record) {
   CheckFailure& failure = *record.failure;
-  // Each further hang would cost a whole timeout.
-  if (failure.outcome.status == Status::timeout || failure.the_case.plan.bytes() > large_case_bytes)
+  // Each further hang would cost a whole timeout, and each crash of a job a new launch.
+  if (failure.outcome.status == Status::timeout ||
+      (failure.entry.ranks && failure.outcome.status == Status::crashed) ||
+      failure.the_case.plan.bytes() > large_case_bytes)
     return;
   const auto still_fails = [&](std::int64_t Shape::*side, std::int64_t length) {
     Case smaller = failure.the_case;
@@ -103,7 +107,10 @@ void Checker::shrink(CheckRecord& record) {
 
 void Checker::dump(const CheckRecord& record, const std::string& folder) {
   Arena arena(record.failure->the_case, seed_, *reference_);
-  attempt(arena, *record.variant, record.failure->entry);
+  // The images are the driver's to write, so it holds them even for a job.
+  Entry entry = record.failure->entry;
+  entry.makes_own_rows = false;
+  attempt(arena, *record.variant, entry);
   if (arena.has_expected()) arena.workload().dump(folder, record.failure->entry.arrangement);
 }
 

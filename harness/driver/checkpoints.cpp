@@ -20,6 +20,7 @@ std::string conditions_of(const RunCommand& command, const Fleet& fleet, const M
       fmt::format("{} {} {} {} {} {}", machine.id, scope.selection.seed,
                   command.samples.value_or(0), scope.timeout_s.value_or(0), scope.bits.value_or(0),
                   scope.selection.cache ? static_cast<int>(*scope.selection.cache) : -1);
+  text += shell_command(scope.selection.launcher);
   for (const WorkerFile& worker : fleet.workers()) text += " " + hash_file(worker.path);
   return text;
 }

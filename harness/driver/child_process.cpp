@@ -24,6 +24,7 @@ constexpr std::size_t log_bytes = 2000;
 constexpr int log_lines = 12;
 constexpr std::int64_t most_printed_bytes = 64 << 20;
 constexpr int poll_milliseconds = 50;
+constexpr double grace_s = 10;
 constexpr int first_spare_descriptor = 10;
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
@@ -200,6 +201,13 @@ void ChildProcess::resume() {
 
 void ChildProcess::end() {
   if (pid_ == 0) return;
+  if (ends_gently_) {
+    kill(pid_, SIGTERM);
+    kill(pid_, SIGCONT);
+    for (const Stopwatch waited; !has_exited() && waited.seconds() < grace_s;) {
+      if (!read_log()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
   kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);
   rusage usage{};

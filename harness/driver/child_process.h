@@ -50,6 +50,9 @@ class ChildProcess {
   Outcome fail(Status status, const std::string& reason);
 
   void forget_output();
+  /// From now on it gets SIGTERM and some seconds before it is killed, to take a job down.
+  void end_gently() { ends_gently_ = true; }
+  [[nodiscard]] bool ends_gently() const { return ends_gently_; }
   /// Stops the group: an idle thread pool may spin.
   void pause();
   void resume();
@@ -64,6 +67,7 @@ class ChildProcess {
   std::string noun_;
   pid_t pid_ = 0;
   bool paused_ = false;
+  bool ends_gently_ = false;
   Descriptor lifeline_;
   Descriptor log_pipe_;
   std::string log_tail_;

@@ -83,6 +83,7 @@ Result blank_result(const Roster& roster, const Selection& selection, const Vari
       .dataset = the_case.dataset,
       .conversion = the_case.image ? describe_conversion(*the_case.image, the_case.shape) : "",
       .threads = the_case.threads,
+      .ranks = the_case.ranks,
       .isa_asked = the_case.isa,
       .bytes = the_case.plan.bytes(),
       .operations = the_case.plan.operations,
@@ -92,7 +93,7 @@ Result blank_result(const Roster& roster, const Selection& selection, const Vari
     result.isa_asked.reset();
     result.device = device;
     // A result that fails never hears of its clock, yet belongs with the ones that did.
-    if (variant.device == "cuda") result.clock = "events";
+    result.clock = "events";
     if (*device < std::ssize(variant.devices)) {
       result.device_name = variant.devices[*device].name;
       result.device_is_cpu = !variant.devices[*device].gpu;

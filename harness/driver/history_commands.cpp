@@ -28,6 +28,7 @@ std::string confirming_command(const Series& series, const std::string& good,
   add(find_dataset(subject.dataset) != nullptr ? "--dataset" : "--image", subject.dataset);
   if (series.seed != Selection{}.seed) add("--seed", series.seed);
   if (subject.threads) add("--threads", threads_text(*subject.threads));
+  if (subject.ranks) add("--ranks", std::to_string(*subject.ranks));
   if (subject.isa_asked) add("--isa", *subject.isa_asked);
   if (subject.device) add("--device", *subject.device);
   if ((subject.cache == "cold") != subject.device.has_value()) add("--cache", subject.cache);

@@ -38,6 +38,7 @@ struct Contestant {
   double throttled_s = 0;
   std::map<std::string, double> counters;
   std::optional<DeviceState> device_state;
+  std::optional<JobReport> job;
 
   [[nodiscard]] int missing() const {
     return outcome.ok() ? wanted - static_cast<int>(samples.size()) : 0;
@@ -73,7 +74,7 @@ class Race {
     for (const Contestant& other : contestants_) {
       if (other.variant == &variant && entry.outcome.ok() && other.entry.outcome.ok() &&
           other.entry.threads == entry.threads && other.entry.isa == entry.isa &&
-          other.entry.device == entry.device) {
+          other.entry.device == entry.device && other.entry.ranks == entry.ranks) {
         return other;
       }
     }
@@ -82,8 +83,7 @@ class Race {
     next.outcome = arena_.admit(*next.process, variant, entry);
     reference_->end();
     if (next.outcome.ok()) {
-      const Checked checked =
-          ask_and_verify(*next.process, {.op = "run"}, arena_.workload(), entry.arrangement);
+      const Checked checked = arena_.check(*next.process, {.op = "run"}, entry);
       next.outcome = checked.outcome;
       next.wrong_at_first = !checked.outcome.ok();
       next.max_error = checked.max_error;
@@ -134,6 +134,17 @@ class Race {
     }
   }
 
+  /// The ranks' times are those of the best sample, and all else is the last turn's.
+  static void note_job(Contestant& contestant, const Reply& reply) {
+    const auto least = [](const std::vector<double>& times) {
+      return *std::min_element(times.begin(), times.end());
+    };
+    JobReport report = *reply.job;
+    if (contestant.job && least(contestant.samples) < least(reply.samples_s))
+      report.state.per_rank = contestant.job->state.per_rank;
+    contestant.job = std::move(report);
+  }
+
   void take_turn(Contestant& contestant, int turn) {
     const bool slow = contestant.quickest_run_s > longest_warmed_run_s;
     const int share = (contestant.missing() + turns - turn - 1) / (turns - turn);
@@ -145,8 +156,7 @@ class Race {
     const double throttled_before_s = throttled_seconds();
     Reply reply;
     if (request.count == contestant.missing()) {
-      Checked checked = ask_and_verify(*contestant.process, request, arena_.workload(),
-                                       contestant.entry.arrangement);
+      Checked checked = arena_.check(*contestant.process, request, contestant.entry);
       reply = std::move(checked.reply);
       reply.outcome = checked.outcome;
       if (reply.outcome.status == Status::wrong)
@@ -161,6 +171,7 @@ class Race {
     // Throttling in any turn is worth knowing of.
     if (reply.device && (!contestant.device_state || contestant.device_state->throttling.empty()))
       contestant.device_state = reply.device;
+    if (reply.job && reply.outcome.ok()) note_job(contestant, reply);
     contestant.batch = std::max(contestant.batch, reply.batch);
     for (const double seconds : reply.samples_s) {
       contestant.samples.push_back(seconds);
@@ -214,6 +225,11 @@ Result result_of(const Fleet& fleet, const RunCommand& command, const Case& the_
     result.device_state = *contestant.device_state;
     result.clock = result.device_state.clock;
   }
+  if (contestant.job) {
+    result.job = contestant.job->state;
+    result.threads_used = contestant.job->threads;
+    result.floor_s = contestant.job->floor_s;
+  }
   result.max_error = contestant.max_error;
   result.samples_s = contestant.samples;
   result.samples_asked = command.samples.value_or(default_samples);
@@ -232,22 +248,26 @@ void race(const Fleet& fleet, const RunCommand& command, const std::vector<Case>
   const auto report = [&] {
     if (entries.empty()) return;
     // Skipped results carry the hash too, so that they line up with other runs.
-    const std::string input_hash =
-        race.arena().make_buffers().ok() ? race.arena().workload().input_hash() : "";
+    if (std::any_of(cases.begin(), cases.end(), [](const Case& each) { return !each.ranks; }))
+      race.arena().make_buffers();
+    const std::string input_hash = race.arena().input_hash();
     for (const auto& [the_case, contestant] : entries) {
       Result& result = results.emplace_back(result_of(fleet, command, *the_case, *contestant));
       result.input_hash = input_hash;
-      if (result.outcome.ok()) result.floor_s = race.floor_s(floor_key(*contestant, *the_case));
+      if (result.outcome.ok() && !the_case->ranks)
+        result.floor_s = race.floor_s(floor_key(*contestant, *the_case));
     }
   };
 
   try {
     for (const Case& the_case : cases) {
       for (const VariantInfo* variant : fleet.variants_of(the_case.algorithm)) {
-        if (!variant->device.empty() && !stands_for_device(the_case, cases)) continue;
+        if (!meets(*variant, the_case, cases)) continue;
         const Contestant& contestant = race.admit(*variant, the_case);
         entries.emplace_back(&the_case, &contestant);
-        if (contestant.outcome.ok()) race.add_floor(contestant, floor_key(contestant, the_case));
+        // A job measures its own.
+        if (contestant.outcome.ok() && !the_case.ranks)
+          race.add_floor(contestant, floor_key(contestant, the_case));
       }
     }
     race.take_turns();

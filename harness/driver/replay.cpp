@@ -34,6 +34,9 @@ std::vector<std::string> case_flags(const Scope& scope, const Case& the_case, co
   } else {
     add("--threads", threads_text(entry.threads));
   }
+  if (the_case.ranks) add("--ranks", *the_case.ranks);
+  if (the_case.ranks && !the_case.launcher.empty())
+    add("--launcher", shell_command(the_case.launcher));
   if (const auto cache = scope.selection.cache)
     add("--cache", cache_names.at(static_cast<std::size_t>(*cache)));
   if (!entry.isa.empty()) add("--isa", entry.isa);

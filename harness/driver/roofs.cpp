@@ -8,7 +8,7 @@ std::vector<Roof> measure_roofs(const Roster& roster, const std::vector<Result>&
   // For each device's name, the result with the most threads.
   std::map<std::string, const Result*> strongest;
   for (const Result& result : results) {
-    if (!result.outcome.ok() || result.operations <= 0 ||
+    if (!result.outcome.ok() || result.operations <= 0 || result.ranks ||
         !roster.worker_of(result.variant).description.build.optimised)
       continue;
     const Result*& held = strongest[result.device_name];

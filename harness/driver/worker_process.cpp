@@ -18,6 +18,9 @@ constexpr double least_setup_limit_s = 10;
 // The socket closes a moment before the exit status is there to read.
 constexpr double exit_limit_s = 2;
 
+// The ranks run the naive reference then.
+constexpr double fill_limit_s = 1800;
+
 double sample_slack_s(const Request& request) {
   return 5 + request.count * (request.cache == CacheState::cold ? 0.5 : 0.002);
 }
@@ -35,6 +38,7 @@ void WorkerProcess::start() {
 
 double WorkerProcess::time_limit_for(const Request& request) const {
   if (request.op == "run") return time_limit_s_;
+  if (request.op == "fill") return std::max(time_limit_s_, fill_limit_s);
   if (request.op != "sample") return std::max(time_limit_s_, least_setup_limit_s);
   // The limit is for the one run that may hang. The others get ample time by the last run's
   // measure, and some for batches and sweeps of the caches.
@@ -47,7 +51,11 @@ Reply WorkerProcess::exchange(const Request& request, const std::vector<int>& fi
   for (bool open = channel_->send(encode(request), files); open; open = channel_->receive()) {
     if (const std::optional<std::string> line = channel_->take_line()) {
       if (channel_->has_unread_bytes()) throw InputError("more than one line answers one request");
-      return decode_reply(*line);
+      Reply reply = decode_reply(*line);
+      // Only the launcher's last words say which rank died, and how.
+      if (reply.outcome.status == Status::crashed && process_->ends_gently())
+        reply.outcome = process_->fail(Status::crashed, reply.outcome.reason);
+      return reply;
     }
     const Outcome outcome = process_->await(channel_->socket(), waited, time_limit_for(request));
     if (!outcome.ok()) return {outcome};
@@ -62,6 +70,7 @@ Reply WorkerProcess::ask(const Request& request, const std::vector<int>& files) 
   if (!process_) start();
   process_->resume();
   if (request.op == "prepare") process_->forget_output();
+  if (request.ranks) process_->end_gently();
 
   Reply reply;
   try {

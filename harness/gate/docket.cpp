@@ -57,12 +57,13 @@ void match_variants(const GateCommand& command, const Catalog& joint, const Rost
         docket.base_variants.emplace_back(the_one_variant(base, old_filter));
     const VariantInfo& new_one =
         docket.variants.emplace_back(the_one_variant(candidate, new_filter));
-    if (old_one.algorithm() != new_one.algorithm() || old_one.device != new_one.device) {
-      throw InputError(fmt::format(
-          "--pair: {} and {} {}", old_one.name, new_one.name,
-          old_one.algorithm() != new_one.algorithm()
-              ? "compute different algorithms"
-              : "run on different devices, whose times 'pixbench run' shows side by side"));
+    if (old_one.algorithm() != new_one.algorithm() || old_one.device != new_one.device ||
+        old_one.distributed != new_one.distributed) {
+      throw InputError(fmt::format("--pair: {} and {} {}", old_one.name, new_one.name,
+                                   old_one.algorithm() != new_one.algorithm()
+                                       ? "compute different algorithms"
+                                       : "run on different devices or as different kinds of job, "
+                                         "whose times 'pixbench run' shows side by side"));
     }
   }
 }
@@ -103,7 +104,8 @@ void note_what_changed(Trial& trial) {
   if (old_revision != newer.revision) {
     trial.incomparable =
         fmt::format("the algorithm's revision went from {} to {}", old_revision, newer.revision);
-  } else if (trial.base.variant->device != trial.candidate.variant->device) {
+  } else if (trial.base.variant->device != trial.candidate.variant->device ||
+             trial.base.variant->distributed != trial.candidate.variant->distributed) {
     trial.incomparable = "it now runs on another kind of device";
   }
   if (trial.incomparable.empty()) {
@@ -172,7 +174,7 @@ Trial make_trial(const GateCommand& command, const Match& match, const Case& the
   Judgement& judgement = trial.judgement;
   judgement.subject = blank_result(*shown.roster, selection, *shown.variant, the_case, shown.entry);
   judgement.base_variant = match.base;
-  judgement.calibrated = shown.variant->device.empty();
+  judgement.calibrated = shown.variant->device.empty() && !shown.variant->distributed;
   judgement.rerun = rerun_command(command, judgement, selecting_flags(command, match, shown));
 
   if (trial.candidate.variant == nullptr) {
@@ -216,7 +218,7 @@ Docket make_docket(const GateCommand& command, const Roster& base, const Roster&
     for (std::size_t g = 0; g < case_groups.size(); ++g) {
       for (const Case& the_case : case_groups[g]) {
         if (the_case.algorithm != variant.algorithm()) continue;
-        if (!variant.device.empty() && !stands_for_device(the_case, case_groups[g])) continue;
+        if (!meets(variant, the_case, case_groups[g])) continue;
         Trial trial = make_trial(command, match, the_case, base, candidate);
         if (!trial.decided && trial.base.entry.outcome.ok() && trial.candidate.entry.outcome.ok()) {
           ++docket.compared;

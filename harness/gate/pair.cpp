@@ -61,8 +61,7 @@ class Player {
 
   void check(const std::string& when_wrong) {
     if (!outcome.ok()) return;
-    const Checked checked =
-        ask_and_verify(*process_, {.op = "run"}, arena_.workload(), side_.entry.arrangement);
+    const Checked checked = arena_.check(*process_, {.op = "run"}, side_.entry);
     process_->pause();
     outcome = checked.outcome;
     if (outcome.ok()) checked_run_s = checked.reply.samples_s.front();
@@ -124,7 +123,8 @@ PairResult run_pair(const Side& base, const Side& candidate, Arena& arena, Cache
                     std::mt19937_64& random) {
   const Stopwatch setup;
   if (arena.has_expected()) arena.workload().move_to_fresh_pages();
-  const int threads = std::max(base.entry.threads, candidate.entry.threads);
+  const int threads =
+      std::max(base.entry.threads, candidate.entry.threads) * candidate.entry.ranks.value_or(1);
   const std::vector<int> cpus = pick_cpus(threads, random);
   const auto heap_offset = static_cast<int>(random() % 256 * 16);
   const std::size_t first = random() % 2;

@@ -34,8 +34,7 @@ class Arenas {
     }
     PairResult result = run_pair(trial.base, trial.candidate, *held.arena, trial.cache, random);
     held.reference->end();
-    if (held.input_hash.empty() && held.arena->has_expected())
-      held.input_hash = held.arena->workload().input_hash();
+    if (held.input_hash.empty()) held.input_hash = held.arena->input_hash();
     trial.judgement.subject.input_hash = held.input_hash;
     return result;
   }

@@ -20,6 +20,10 @@ namespace pixbench {
 /// A worker started with this as its only argument serves requests on `protocol_socket`.
 inline constexpr const char* serve_flag = "--serve";
 inline constexpr int protocol_socket = 3;
+/// A worker started with this is one rank of a job.
+inline constexpr const char* rank_flag = "--serve-as-rank";
+/// Names the folder to which workers write the source that they generate.
+inline constexpr const char* source_folder_variable = "PIXBENCH_SOURCE_FOLDER";
 
 struct Description {
   std::string name;
@@ -33,8 +37,14 @@ struct Description {
   std::map<std::string, std::vector<Recipe>> recipes;
 };
 
+/// A file that a process on the same machine can open. The numbers tell it from another machine's.
+struct SharedFile {
+  std::string path;
+  std::string identity;
+};
+
 struct Request {
-  /// `describe`, `plan`, `prepare`, `bind`, `run`, `sample` or `roof`.
+  /// `describe`, `plan`, `prepare`, `bind`, `fill`, `run`, `sample` or `roof`.
   std::string op;
 
   // For `plan` and `prepare`.
@@ -52,15 +62,38 @@ struct Request {
   int device_index = 0;
   /// Where in a page the subject's first allocation is to lie.
   std::optional<int> heap_offset;
+  /// Starts a job. `threads` is then for each rank, and may be `all_threads`.
+  std::optional<int> ranks;
+  std::vector<std::string> launcher;
 
   // For `bind`, which comes with one file for each.
   std::vector<Placement> inputs;
   std::vector<Placement> outputs;
 
+  /// What a job's ranks get in place of those files.
+  std::vector<SharedFile> shared_files;
+
+  // For `fill`, at which each rank makes its own rows, and what it expects of them.
+  std::string dataset;
+  std::uint64_t seed = 1;
+  Layout layout;
+  /// For `run` and `sample` after `fill`: each rank poisons its rows first, and compares them
+  /// after.
+  bool check = false;
+
   // For `sample`.
   int count = 1;
   bool warm_up = true;
   CacheState cache = CacheState::warm;
+};
+
+struct JobReport {
+  JobState state;
+  int threads = 1;
+  /// These are set by a `check`.
+  double max_error = 0;
+  std::string input_hash;
+  std::optional<double> floor_s;
 };
 
 struct Reply {
@@ -72,6 +105,7 @@ struct Reply {
   std::optional<DeviceState> device;
   std::optional<Roof> roof;
   std::map<std::string, double> counters;
+  std::optional<JobReport> job;
 };
 
 std::string encode(const Request& request);

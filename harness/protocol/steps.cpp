@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "datasets/limits.h"
 #include "harness/protocol/validation.h"
 #include "harness/system/host.h"
 
@@ -50,6 +51,11 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
   }
   if (is_timed(purpose) && !variant.timed)
     return Outcome::decline("an emulated variant is never timed");
+  try {
+    require_within_limits(the_case.shape, the_case.ranks.value_or(1));
+  } catch (const InputError& error) {
+    return Outcome::skip(error.what());
+  }
   if (!variant.unavailable.empty()) return Outcome::skip(variant.unavailable);
   if (!variant.device.empty() && the_case.device.value_or(0) >= std::ssize(variant.devices)) {
     return Outcome::skip(fmt::format("there is no device {}: the last is {}",
@@ -79,10 +85,16 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose) {
   static const int usable = usable_threads();
   Entry entry{refusal(variant, the_case, purpose)};
+  entry.ranks = the_case.ranks;
+  // An image file is the driver's to decode, so it holds that case as it holds any other.
+  entry.makes_own_rows = the_case.ranks && !the_case.image;
   if (variant.interleaved) entry.arrangement = Arrangement::interleaved;
   if (!variant.device.empty()) entry.device = the_case.device.value_or(0);
   if (!entry.outcome.ok() || entry.device) return entry;
-  if (variant.parallel) entry.threads = the_case.threads == all_threads ? usable : the_case.threads;
+  if (variant.parallel)
+    entry.threads = the_case.threads == all_threads
+                        ? std::max(1, usable / the_case.ranks.value_or(1))
+                        : the_case.threads;
   if (!variant.isas.empty())
     entry.isa = the_case.isa ? *the_case.isa : variant.runnable_isas().front();
   return entry;
@@ -94,7 +106,7 @@ Plan plan_case(Endpoint& worker, const Case& the_case) {
     throw std::runtime_error(
         fmt::format("the suite failed to plan {}: {}", the_case.label(), reply.outcome.reason));
   if (!reply.plan) throw InputError(reply.outcome.reason);
-  require_sound(*reply.plan);
+  require_sound(*reply.plan, the_case.ranks.value_or(1));
   return *reply.plan;
 }
 
@@ -102,6 +114,11 @@ Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::strin
                         const Entry& entry) {
   Request request = preparation("variant", the_case, entry);
   request.variant = variant;
+  if (the_case.ranks) {
+    request.ranks = the_case.ranks;
+    request.launcher = the_case.launcher;
+    request.threads = the_case.threads;
+  }
   return worker.ask(request, {}).outcome;
 }
 

@@ -23,6 +23,9 @@ struct Entry {
   Arrangement arrangement = Arrangement::planar;
   /// As `Request::heap_offset`.
   std::optional<int> heap_offset;
+  std::optional<int> ranks;
+  /// True for a job whose ranks make and check their own rows. The driver then has no buffers.
+  bool makes_own_rows = false;
 };
 
 Entry enter(const VariantInfo& variant, const Case& the_case, Purpose purpose);

@@ -40,6 +40,8 @@ void require_sound(const Sweep& sweep) {
     require(threads >= 0 && threads <= most_threads,
             fmt::format("a sweep may have at most {} threads", most_threads));
   }
+  for (const int ranks : sweep.ranks)
+    require(ranks >= 1 && ranks <= most_ranks, "a sweep's ranks are out of range");
   for (const Layout& layout : sweep.layouts) {
     require(layout.pad >= 0 && layout.pad <= largest_pad && layout.offset >= 0 &&
                 layout.offset <= largest_offset,
@@ -85,7 +87,7 @@ void require_sound(const Catalog& catalog) {
   }
 }
 
-void require_sound(const Plan& plan) {
+void require_sound(const Plan& plan, int ranks) {
   require(!plan.inputs.empty() && !plan.outputs.empty(), "the plan needs an input and an output");
   require(plan.inputs.size() + plan.outputs.size() <= most_ports,
           fmt::format("the plan may have at most {} inputs and outputs", most_ports));
@@ -95,7 +97,7 @@ void require_sound(const Plan& plan) {
       require_plain_name(port.name);
       require(names.insert(port.name).second, "two buffers are named " + port.name);
       try {
-        require_within_limits(port.shape);
+        require_within_limits(port.shape, ranks);
       } catch (const InputError& error) {
         throw InputError(fmt::format("in '{}', {}", port.name, error.what()));
       }
@@ -113,6 +115,7 @@ void require_sound(const Reply& reply, const Request& request) {
   require(std::ssize(reply.samples_s) == (has_times ? request.count : 0) && reply.batch >= 1 &&
               std::all_of(reply.samples_s.begin(), reply.samples_s.end(), is_plausible_time),
           "its times are missing, uncalled for or not positive");
+  require(!has_times || !request.check || reply.job, "it does not say what its ranks found");
   for (const auto& [name, value] : reply.counters)
     require(std::isfinite(value), "the counter " + name + " is not finite");
 }

@@ -8,7 +8,7 @@
 namespace pixbench {
 
 void require_sound(const Catalog& catalog);
-void require_sound(const Plan& plan);
+void require_sound(const Plan& plan, int ranks = 1);
 
 /// Of its times. The catalog and the plan are left to their readers, who can say whose they are.
 void require_sound(const Reply& reply, const Request& request);

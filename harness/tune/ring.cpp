@@ -46,8 +46,7 @@ void Ring::judge(const std::filesystem::path& module, Candidate& candidate) {
   Outcome outcome = arena_.admit(*process, variant, subject_.entry);
   reference_->end();
   if (outcome.ok()) {
-    const Checked checked =
-        ask_and_verify(*process, {.op = "run"}, arena_.workload(), subject_.entry.arrangement);
+    const Checked checked = arena_.check(*process, {.op = "run"}, subject_.entry);
     outcome = checked.outcome;
     if (outcome.ok() && !best_) best_run_s_ = checked.reply.samples_s.front();
   }

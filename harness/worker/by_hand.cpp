@@ -120,7 +120,9 @@ int register_benchmarks(Endpoint& worker, Bench& bench, const std::vector<Case>&
   int count = 0;
   for (const Case& the_case : cases) {
     for (const VariantInfo& variant : variants) {
-      if (variant.algorithm() != the_case.algorithm) continue;
+      if (variant.algorithm() != the_case.algorithm ||
+          variant.distributed != the_case.ranks.has_value())
+        continue;
       const Entry entry = enter(variant, the_case, Purpose::timing);
       const Outcome outcome = entry.outcome.ok()
                                   ? prepare_variant(worker, the_case, variant.name, entry)

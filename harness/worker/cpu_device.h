@@ -25,10 +25,12 @@ class CpuDevice : public Device {
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
   Roof measure_roof() override { return cpu_roof(*this); }
 
+ protected:
+  void evict_caches();
+
  private:
   /// The mean time of `runs` runs.
   double time_batch(const Kernel& kernel, std::int64_t runs);
-  void evict_caches();
 
   ThreadPool pool_;
   std::string isa_;

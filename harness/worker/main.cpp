@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/devices/jobs.h"
 #include "harness/protocol/channel.h"
 #include "harness/system/exit_status.h"
 #include "harness/worker/by_hand.h"
@@ -28,7 +29,8 @@ int serve(Session& session) {
       std::transform(received.begin(), received.end(), files.begin(),
                      std::mem_fn(&Descriptor::get));
       Reply reply = session.ask(decode_request(*line), files);
-      if (!reply.samples_s.empty() && !forks.outcome().ok()) reply = {forks.outcome()};
+      if (!reply.samples_s.empty() && !session.has_job() && !forks.outcome().ok())
+        reply = {forks.outcome()};
       if (!channel.send(encode(reply))) break;
     }
   }
@@ -44,6 +46,8 @@ int main(int argc, char** argv) {
     Session session;
     const FaultReport fault_report(session);
     if (argc == 2 && std::string_view(argv[1]) == serve_flag) return serve(session);
+    if (argc == 2 && std::string_view(argv[1]) == rank_flag && job_support().serve_as_rank)
+      return job_support().serve_as_rank();
     return run_by_hand(session, argc, argv);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s: %s\n", argv[0], error.what());

@@ -11,6 +11,7 @@
 
 #include "harness/api/registry.h"
 #include "harness/cases/parameters.h"
+#include "harness/devices/jobs.h"
 #include "harness/worker/cpu_device.h"
 #include "harness/worker/heap.h"
 
@@ -35,6 +36,7 @@ std::unique_ptr<Device> open_device(const std::string& kind, int threads, const 
 VariantInfo describe_variant(const Variant<ParamValues>& variant) {
   VariantInfo info{variant.name, variant.idea,     variant.role,   variant.types,
                    variant.isas, variant.parallel, variant.device, variant.interleaved};
+  info.distributed = job_support().variants.contains(variant.name);
   if (variant.device.empty()) return info;
   try {
     info.timed = device_kind(variant.device).timed;
@@ -53,7 +55,7 @@ Description describe() {
   Description description{
       .name = facts.name,
       .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
-                    "devices", "heap_offset", "roof", "counters", "recipes"},
+                    "devices", "heap_offset", "roof", "counters", "recipes", "ranks"},
       .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
                 registry().libraries},
       .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
@@ -117,6 +119,12 @@ Reply Session::answer(const Request& request, const std::vector<int>& files) {
       return {Outcome::decline(error.what())};
     }
   }
+  if (request.op == "prepare" && !request.ranks) relay_.reset();
+  if (request.op == "prepare" && request.ranks && !relay_) {
+    if (!job_support().make_relay) throw Unavailable("this worker was built without MPI");
+    relay_ = job_support().make_relay();
+  }
+  if (relay_ && request.op != "roof") return relay_->ask(request, files);
   if (request.op == "prepare") return {prepare(request)};
   if (request.op == "roof")
     return {.roof = open_device(request.device, request.threads, request)->measure_roof()};

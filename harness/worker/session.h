@@ -17,12 +17,15 @@ class Session : public Endpoint {
   /// Says where in the bound buffers or their guards an address lies, or nothing.
   [[nodiscard]] std::string describe_address(const void* address) const;
 
+  [[nodiscard]] bool has_job() const { return relay_ != nullptr; }
+
  private:
   Reply answer(const Request& request, const std::vector<int>& files);
   Outcome prepare(const Request& request);
   Outcome bind(const Request& request, const std::vector<int>& files);
   Reply sample(const Request& request);
 
+  std::unique_ptr<Endpoint> relay_;
   Plan plan_;
   ParamValues params_;
   const Variant<ParamValues>* variant_ = nullptr;

@@ -58,6 +58,7 @@ std::string family_name(const Result& result, bool with_size) {
       name += fmt::format("/{}={}", param, param_text(value));
   }
   name += "/" + result.dataset;
+  if (result.ranks) name += fmt::format("/ranks={}", *result.ranks);
   if (result.isa_asked) name += "/isa=" + *result.isa_asked;
   return result.cache == "warm" || result.device ? name : name + "/cache=" + result.cache;
 }

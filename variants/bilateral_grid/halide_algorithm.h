@@ -1,12 +1,11 @@
 #pragma once
 
-#include "variants/halide_support.h"
+#include "variants/bilateral_grid/halide_stages.h"
 
 namespace pixbench {
 
-/// The grid's axis c holds a bin's value at 0 and its weight at 1.
 /// Each schedule's file defines `schedule`.
-class BilateralGrid : public Halide::Generator<BilateralGrid> {
+class BilateralGrid : public Halide::Generator<BilateralGrid>, GridStages {
  public:
   GeneratorParam<int> s_sigma{"s_sigma", 8};
   Input<Buffer<float, 2>> input{"input"};
@@ -15,41 +14,8 @@ class BilateralGrid : public Halide::Generator<BilateralGrid> {
   Output<Buffer<float, 2>> output{"output"};
 
   void generate() {
-    const int s = s_sigma;
-    const Expr q = strict_float(1.0F / r_sigma);
-    // At least the whole part of q, however the division is rounded.
-    const Expr top = cast<int>(1.00001F / r_sigma);
-    const Func clamped = Halide::BoundaryConditions::repeat_edge(input);
-
-    value(x, y) = clamp(clamped(x, y), 0.0F, 1.0F);
-    const Expr v = value(x, y);
-    bin(x, y) = index_up_to(top + 1, strict_float(v * q + 0.5F));
-    in_cell = RDom(0, s, 0, s, "in_cell");
-    const Expr px = x * s + in_cell.x - s / 2;
-    const Expr py = y * s + in_cell.y - s / 2;
-    grid(x, y, z, c) = 0.0F;
-    grid(x, y, unsafe_promise_clamped(bin(px, py), 0, top + 1), c) += mux(c, {value(px, py), 1.0F});
-
-    const auto blur = [](auto tap) {
-      return tap(-2) + tap(2) + 4 * (tap(-1) + tap(1)) + 6 * tap(0);
-    };
-    blur_z(x, y, z, c) = blur([&](int i) { return grid(x, y, z + i, c); });
-    blur_x(x, y, z, c) = blur([&](int i) { return blur_z(x + i, y, z, c); });
-    blur_y(x, y, z, c) = blur([&](int i) { return blur_x(x, y + i, z, c); });
-
-    const auto fraction = [s](const Expr& at) {
-      return cast<float>(at % s) / static_cast<float>(s);
-    };
-    depth(x, y) = clamp(input(x, y), 0.0F, 1.0F) * q;
-    lower_bin(x, y) = index_up_to(top, depth(x, y));
-    const Expr zi = unsafe_promise_clamped(lower_bin(x, y), 0, top);
-    along_y(x, y, z, c) = lerp(blur_y(x, y / s, z, c), blur_y(x, y / s + 1, z, c), fraction(y));
-    along_x(x, y, z, c) =
-        lerp(along_y(x / s, y, zi + z, c), along_y(x / s + 1, y, zi + z, c), fraction(x));
-    const auto sample = [&](int part) {
-      return lerp(along_x(x, y, 0, part), along_x(x, y, 1, part), depth(x, y) - lower_bin(x, y));
-    };
-    output(x, y) = sample(0) / sample(1);
+    output(x, y) =
+        define_grid(Halide::BoundaryConditions::repeat_edge(input), input(x, y), s_sigma, r_sigma);
     start_at_origin(input, output);
 
     // For the autoschedulers.
@@ -60,13 +26,6 @@ class BilateralGrid : public Halide::Generator<BilateralGrid> {
   }
 
   void schedule();
-
- private:
-  Var x{"x"}, y{"y"}, z{"z"}, c{"c"};
-  RDom in_cell;
-  Func value{"value"}, bin{"bin"}, grid{"grid"}, blur_z{"blur_z"}, blur_x{"blur_x"},
-      blur_y{"blur_y"};
-  Func depth{"depth"}, lower_bin{"lower_bin"}, along_y{"along_y"}, along_x{"along_x"};
 };
 
 }  // namespace pixbench

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "variants/halide_support.h"
+#include "variants/sobel/halide_stages.h"
 
 namespace pixbench {
 
 /// Each schedule's file defines `schedule`.
-class Sobel : public Halide::Generator<Sobel> {
+class Sobel : public Halide::Generator<Sobel>, SobelStages {
  public:
   Input<Buffer<void, 2>> input{"input"};
   Output<Buffer<void, 2>> dx{"dx"};
@@ -14,10 +14,9 @@ class Sobel : public Halide::Generator<Sobel> {
   void generate() {
     clamped = Halide::BoundaryConditions::repeat_edge(input);
     wide(x, y) = cast(input.type().is_float() ? Float(32) : Int(16), clamped(x, y));
-    across(x, y) = wide(x + 1, y) - wide(x - 1, y);
-    smooth(x, y) = wide(x - 1, y) + 2 * wide(x, y) + wide(x + 1, y);
-    dx(x, y) = across(x, y - 1) + 2 * across(x, y) + across(x, y + 1);
-    dy(x, y) = smooth(x, y + 1) - smooth(x, y - 1);
+    const auto [along_rows, down_columns] = define_sobel(wide, x, y);
+    dx(x, y) = along_rows;
+    dy(x, y) = down_columns;
 
     start_at_origin(input, dx, dy);
     for (const int axis : {0, 1}) dy.dim(axis).set_extent(dx.dim(axis).extent());
@@ -27,7 +26,7 @@ class Sobel : public Halide::Generator<Sobel> {
 
  private:
   Var x{"x"}, y{"y"};
-  Func clamped, wide{"wide"}, across{"across"}, smooth{"smooth"};
+  Func clamped, wide{"wide"};
 };
 
 }  // namespace pixbench

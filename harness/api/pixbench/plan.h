@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,15 @@ struct Port {
   Shape shape;
 };
 
+/// Says that some rows of the outputs can be made from some rows of the inputs, all being equally
+/// tall. A job of ranks needs it, to check each band alone.
+struct RowReach {
+  /// The rows above and below that an output row depends on.
+  std::int64_t rows = 0;
+  /// The result is the same if the image is cut at a multiple of this.
+  std::int64_t period = 1;
+};
+
 /// What a suite says about one case.
 struct Plan {
   std::vector<Port> inputs{};
@@ -31,6 +41,7 @@ struct Plan {
   double operations = 0;
   /// The work of the naive reference, in steps of a few nanoseconds. 0 means one step a pixel.
   double reference_steps = 0;
+  std::optional<RowReach> reach{};
 
   /// The bytes that no variant can avoid moving: each input and output once.
   [[nodiscard]] std::int64_t bytes() const {

@@ -41,6 +41,8 @@ struct Sweep {
   std::vector<std::string> datasets{"scene"};
   std::vector<int> threads{all_threads};
   std::vector<Layout> layouts{Layout{}};
+  /// Only for variants that run as a job of ranks. For those, `all_threads` here means one each.
+  std::vector<int> ranks{2};
 };
 
 struct Presets {

@@ -1,0 +1,142 @@
+#include "harness/mpi/launch.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include "harness/system/exit_status.h"
+
+namespace pixbench::mpi {
+namespace {
+
+constexpr int patience_ms = 3000;
+constexpr int could_not_start = 127;
+
+// A signal handler reads these.
+std::atomic<pid_t> launcher_pid = 0;
+std::atomic<int> launcher_socket = -1;
+std::atomic<bool> is_idle = false;
+
+/// Ranks that outlive their launcher become children of a worker, so this waits for them too.
+bool await_children(int& launcher_status) {
+  for (int waited_ms = 0; waited_ms < patience_ms;) {
+    int status = 0;
+    const pid_t ended = waitpid(-1, &status, WNOHANG);
+    if (ended < 0) return true;
+    if (ended == launcher_pid) launcher_status = status;
+    if (ended == 0) waited_ms += 1 + poll(nullptr, 0, 1);
+  }
+  return false;
+}
+
+/// A launcher that is killed outright leaves files in /dev/shm, and under Slurm its ranks. So it is
+/// asked, then told, and only then killed. Returns its wait status.
+int stop_job(bool ends_by_itself) {
+  int status = 0;
+  if (launcher_pid == 0) return status;
+  if (ends_by_itself) send(launcher_socket, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+  bool ended = ends_by_itself && await_children(status);
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    if (ended) break;
+    kill(-launcher_pid, signal);
+    ended = await_children(status);
+  }
+  launcher_pid = 0;
+  return status;
+}
+
+void stop_and_exit(int signal) {
+  stop_job(is_idle);
+  _exit(exit_status::after_signal + signal);
+}
+
+std::vector<std::string> command_for(std::vector<std::string> words, int ranks) {
+  // Unbound ranks keep to the mask that --cpus or the gate gave this process.
+  if (words.empty()) words = {"mpirun", "--bind-to", "none"};
+  const std::vector<std::string> typed = words;
+  for (std::string& word : words) boost::replace_all(word, "{ranks}", std::to_string(ranks));
+  if (words == typed) words.insert(words.end(), {"-n", std::to_string(ranks)});
+  words.insert(words.end(), {std::filesystem::canonical("/proc/self/exe"), rank_flag});
+  return words;
+}
+
+/// Open MPI would refuse root, as in a container, and more ranks than cores, and would take seconds
+/// to stop a job. The user's own settings stand.
+void set_launcher_defaults() {
+  for (const auto& [name, value] : {std::pair("OMPI_ALLOW_RUN_AS_ROOT", "1"),
+                                    {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+                                    {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+                                    {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
+                                    {"OMPI_MCA_odls_base_sigkill_timeout", "0"}})
+    setenv(name, value, 0);
+}
+
+}  // namespace
+
+Launch::Launch(const std::vector<std::string>& launcher, int ranks) {
+  std::vector<std::string> words = command_for(launcher, ranks);
+  std::vector<char*> arguments(words.size() + 1);
+  std::transform(words.begin(), words.end(), arguments.begin(),
+                 [](std::string& word) { return word.data(); });
+  program_ = words.front();
+  set_launcher_defaults();
+
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "making a job's socket");
+  channel_.emplace(Descriptor(launcher_socket = ends[0]));
+  const Descriptor theirs(ends[1]);
+  const pid_t pid = checked(fork(), "starting the launcher");
+  // In a group of its own, it is spared the driver's SIGKILL, and can take its ranks down.
+  setpgid(pid, pid);
+  if (pid == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    dup2(theirs.get(), STDIN_FILENO);
+    dup2(theirs.get(), STDOUT_FILENO);
+    execvp(arguments[0], arguments.data());
+    _exit(could_not_start);
+  }
+  launcher_pid = pid;
+  is_idle = false;
+  for (const int signal : {SIGTERM, SIGINT}) std::signal(signal, stop_and_exit);
+}
+
+Launch::~Launch() { stop_job(is_idle); }
+
+bool Launch::has_ended() { return launcher_pid == 0; }
+
+Reply Launch::ask(const Request& request) {
+  is_idle = false;
+  for (bool open = channel_->send(encode(request)); open; open = channel_->receive()) {
+    while (const std::optional<std::string> line = channel_->take_line()) {
+      if (const std::size_t mark = line->find(reply_mark); mark != std::string::npos) {
+        is_idle = true;
+        return decode_reply(line->substr(mark + reply_mark.size()));
+      }
+      fmt::print(stderr, "{}\n", *line);
+    }
+  }
+  const int status = stop_job(true);
+  if (WIFSIGNALED(status))
+    return {{Status::crashed, fmt::format("the launcher {} died of signal {} ({})", program_,
+                                          WTERMSIG(status), strsignal(WTERMSIG(status)))}};
+  if (WEXITSTATUS(status) == could_not_start && request.op == "prepare")
+    return {
+        Outcome::skip(fmt::format("the launcher {}, or a program that it needs, was not found; "
+                                  "install it, or name another with --launcher",
+                                  program_))};
+  return {{Status::crashed,
+           fmt::format("the job ended: {} exited with status {}", program_, WEXITSTATUS(status))}};
+}
+
+}  // namespace pixbench::mpi

@@ -1,0 +1,99 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "harness/schedules/directives.h"
+#include "harness/tune/breeder.h"
+#include "reports/json_adapters.h"
+
+namespace pixbench::schedules {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// Two levels of a pyramid with a colour axis, a reduction, and two outputs.
+Outline small_pipeline() {
+  const std::vector<Axis> image{
+      {"x", 0, 1920, false, true}, {"y", 0, 1080, false, true}, {"c", 0, 3, true, false}};
+  const auto reading = [](std::map<std::string, int> calls) {
+    return Definition{{"x", "y", "c"}, 0, 10, std::move(calls)};
+  };
+  return {{"edge", false, true, true, 4, image, {reading({})}},
+          {"level_1", false, false, true, 4, image, {reading({{"edge", 16}})}},
+          {"level_2", false, false, true, 3, image, {reading({{"level_1", 16}})}},
+          {"sum",
+           false,
+           false,
+           true,
+           1,
+           image,
+           {reading({}), {{"r_x", "x", "y", "c"}, 1, 5, {{"level_2", 1}}}}},
+          {"first", true, false, false, 1, image, {reading({{"sum", 1}, {"level_1", 1}})}},
+          {"second", true, false, false, 1, image, {reading({{"sum", 2}})}}};
+}
+
+std::string source_of(const std::string& stages, int format = 1) {
+  try {
+    return halide_source(schedule_from_json(parse_json("{\"format\": " + std::to_string(format) +
+                                                       ", \"stages\": {" + stages + "}}")),
+                         small_pipeline());
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+TEST(Schedules, ErrorsNameWhatIsUnknownAndListTheChoices) {
+  EXPECT_EQ(source_of("", 2), "unknown format version '2'; the choices are: 1");
+  EXPECT_EQ(source_of(R"("lvl": {})"),
+            "unknown stage 'lvl'; the choices are: edge, level_1, level_2, sum, first, second");
+  EXPECT_EQ(source_of(R"("first": {"split": [["x", "xo", "xi", 8]], "vectorize": ["x"]})"),
+            "stage first: unknown loop 'x'; the choices are: xi, xo, y, c");
+  EXPECT_THAT(source_of(R"("level_2": {"compute": "first.y"})"),
+              HasSubstr("'first.y'; the choices are: root, sum.update1.c, sum.update1.y"));
+  EXPECT_THAT(source_of(R"("first": {"vectorise": ["x"]})"), HasSubstr("unknown key 'vectorise'"));
+  EXPECT_THAT(source_of(R"("first": {"split": [["x", "x", "xi", 0]]})"),
+              HasSubstr("factor is from 1"));
+  EXPECT_THAT(source_of(R"("first": {"split": [["x", "x", "\"); evil", 2]]})"),
+              HasSubstr("letters, digits and _"));
+}
+
+TEST(Schedules, PrintAsHalide) {
+  const std::string source = source_of(
+      R"("sum": {"updates": [{"split": [["x", "x", "xi", 8]], "order": ["xi", "r_x"], "vectorize": ["xi"]}]},
+                                          "level_2": {"compute": "sum.update1.y", "store": "root"})");
+  EXPECT_THAT(
+      source,
+      HasSubstr(
+          "level_2_\n      .compute_at(LoopLevel(sum_, Var(\"y\"), 1))\n      .store_root()"));
+  EXPECT_THAT(
+      source,
+      HasSubstr("sum_.update(0)\n      .split(Var(\"x\"), Var(\"x\"), Var(\"xi\"), 8, "
+                "TailStrategy::GuardWithIf)\n"
+                "      .reorder(Var(\"xi\"), sum_.rvars(0)[0])\n      .vectorize(Var(\"xi\"))"));
+}
+
+std::vector<std::string> bred(bool on_gpu, std::uint64_t seed) {
+  const Outline outline = small_pipeline();
+  tune::Breeder breeder(outline, on_gpu, seed);
+  std::vector<Schedule> population{breeder.plain(), breeder.fresh().schedule,
+                                   breeder.fresh().schedule};
+  std::vector<std::string> texts;
+  for (std::size_t child = 0; child < 150; ++child) {
+    const Schedule& schedule = population[child % 3] = breeder.breed(population).schedule;
+    texts.push_back(schedule_text(schedule));
+    EXPECT_NO_THROW(validate(schedule, outline)) << texts.back();
+    EXPECT_EQ(schedule_text(schedule_from_json(parse_json(texts.back()))), texts.back());
+  }
+  return texts;
+}
+
+TEST(Schedules, ThoseThatAreBredAreValidVariedAndSeeded) {
+  for (const bool on_gpu : {false, true}) {
+    const std::vector<std::string> texts = bred(on_gpu, 1);
+    EXPECT_GT(std::set(texts.begin(), texts.end()).size(), 50U);
+    EXPECT_EQ(texts, bred(on_gpu, 1));
+    EXPECT_NE(texts, bred(on_gpu, 2));
+  }
+}
+
+}  // namespace
+}  // namespace pixbench::schedules

@@ -1,0 +1,123 @@
+// A block marches along z. Each plane of its tile passes through shared memory once, and adds to
+// the sums, in registers, of all the outputs that it reaches.
+
+#include <utility>
+
+#include "suites/stencil.h"
+#include "variants/cuda_support.h"
+
+namespace pixbench::cuda {
+namespace {
+
+constexpr int side = 32;
+constexpr int thread_rows = 8;
+/// A tap is fetched once for this many of a thread's outputs.
+constexpr int outputs_per_thread = side / thread_rows;
+
+struct alignas(8) TileTap {
+  int offset;
+  float weight;
+};
+
+struct March {
+  const TileTap* taps;
+  /// Where the taps of each z start, from the lowest, and then their end.
+  int starts[2 * Stencil::greatest_depth + 2];
+  int depth_x, depth_y;
+  int planes, run_planes;
+};
+
+template <int DepthZ>
+__global__ void __launch_bounds__(side* thread_rows)
+    march(Planes<const float> input, Planes<float> output, Tiling tiling, March plan) {
+  constexpr int reach = 2 * DepthZ + 1;
+  const int pitch = side + 2 * plan.depth_x;
+  const int rows = side + 2 * plan.depth_y;
+  const Tiling::Corner corner = tiling.corner();
+  const int first = corner.plane * plan.run_planes;
+  const int end = min(first + plan.run_planes, plan.planes);
+
+  // sums[k] belongs to the output that is k planes short of complete.
+  float sums[reach][outputs_per_thread] = {};
+  for (int z = first - DepthZ; z < end + DepthZ; ++z) {
+    // Two tiles take turns, so that one barrier a plane is enough.
+    float* tile = shared_memory<float>() + static_cast<std::ptrdiff_t>((z & 1) * pitch * rows);
+    for (int j = thread_y(); j < rows; j += thread_rows) {
+      for (int i = thread_x(); i < pitch; i += side)
+        tile[j * pitch + i] =
+            input.nearest(corner.x + i - plan.depth_x, corner.y + j - plan.depth_y,
+                          clamped(z, 0, plan.planes - 1));
+    }
+    __syncthreads();
+
+    const int own = thread_y() * pitch + thread_x();
+#pragma unroll
+    for (int k = 0; k < reach; ++k) {
+      for (int t = plan.starts[reach - 1 - k]; t < plan.starts[reach - k]; ++t) {
+        const TileTap tap = plan.taps[t];
+#pragma unroll
+        for (int j = 0; j < outputs_per_thread; ++j)
+          sums[k][j] += tap.weight * tile[own + j * thread_rows * pitch + tap.offset];
+      }
+    }
+#pragma unroll
+    for (int j = 0; j < outputs_per_thread; ++j) {
+      const int x = corner.x + thread_x();
+      const int y = corner.y + thread_y() + j * thread_rows;
+      if (z - DepthZ >= first && output.holds(x, y)) output.row(y, z - DepthZ)[x] = sums[0][j];
+#pragma unroll
+      for (int k = 1; k < reach; ++k) sums[k - 1][j] = sums[k][j];
+      sums[reach - 1][j] = 0;
+    }
+  }
+}
+
+template <int... DepthZ>
+auto march_for(int depth_z, std::integer_sequence<int, DepthZ...> /*all*/) {
+  return std::array{&march<DepthZ>...}[depth_z];
+}
+
+Prepared prepare(const Shapes& shapes, const StencilParams& params, Context& context) {
+  const Stencil stencil = stencil_of(params);
+  const auto [depth_x, depth_y, depth_z] = stencil.depth;
+  const int pitch = side + 2 * depth_x;
+  Shape runs = shapes.inputs[0];
+  March plan{.depth_x = depth_x, .depth_y = depth_y, .planes = static_cast<int>(runs.planes)};
+
+  std::vector<TileTap> taps;
+  for (const Stencil::Tap& tap : stencil.taps) {
+    taps.push_back({(tap.y + depth_y) * pitch + tap.x + depth_x, static_cast<float>(tap.weight)});
+    std::fill(plan.starts + tap.z + depth_z + 1, std::end(plan.starts),
+              static_cast<int>(taps.size()));
+  }
+  // No allocation may be empty.
+  taps.push_back({});
+  const std::shared_ptr<TileTap> on_card = upload(taps, context);
+  plan.taps = on_card.get();
+
+  // Each run reads its ghost planes again, so z is cut only as far as it takes to fill a card.
+  constexpr std::int64_t enough_blocks = 1024;
+  const std::int64_t wanted_runs =
+      ceil_div(enough_blocks, ceil_div(runs.width, side) * ceil_div(runs.height, side));
+  plan.run_planes = std::max(static_cast<int>(ceil_div(runs.planes, wanted_runs)), 8 * depth_z);
+  runs.planes = ceil_div(runs.planes, plan.run_planes);
+  const Tiling tiling(runs, side, side);
+  const Launch shape{tiling.blocks, dim3(side, thread_rows),
+                     2 * sizeof(float) * pitch * (side + 2 * depth_y)};
+  return
+      [=, kept = on_card,
+       kernel = march_for(depth_z, std::make_integer_sequence<int, Stencil::greatest_depth + 1>())](
+          Inputs inputs, Outputs outputs, Context& on) {
+        launch(on, shape, kernel, Planes<const float>(inputs[0]), Planes<float>(outputs[0]), tiling,
+               plan);
+      };
+}
+
+const Registration registration = cuda::register_variant(
+    stencil_suite(), {.name = "marching_tiles",
+                      .idea = "A tile marches along z: each plane passes through shared memory "
+                              "once, into sums in registers.",
+                      .prepare = prepare});
+
+}  // namespace
+}  // namespace pixbench::cuda
