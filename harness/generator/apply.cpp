@@ -6,6 +6,9 @@ namespace {
 
 using schedules::Directive;
 
+/// Halide accepts no other for a site, and finds the definitions that use the stage by itself.
+constexpr int any_definition = -1;
+
 std::vector<Halide::VarOrRVar> loops_of(const Directive& directive, const Halide::Func& owner,
                                         std::size_t definition) {
   std::vector<Halide::VarOrRVar> loops;
@@ -26,7 +29,7 @@ bool apply_to_func(const Directive& directive, Halide::Func func, const Function
     const Halide::Func owner(functions[*directive.site_stage]);
     const Halide::LoopLevel site(owner,
                                  loops_of(directive, owner, directive.site_definition).front(),
-                                 static_cast<int>(directive.site_definition));
+                                 method == "compute_with" ? 0 : any_definition);
     if (method == "compute_at") func.compute_at(site);
     if (method == "store_at") func.store_at(site);
     if (method == "compute_with") func.compute_with(site);

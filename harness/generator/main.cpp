@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <cstdio>
+#include <cstring>
 #include <optional>
 
 #include "harness/generator/stages.h"
@@ -109,6 +110,9 @@ class Reporter : public Halide::CompileTimeErrorReporter {
   void warning(const char* message) override { std::fputs(message, stderr); }
   [[noreturn]] void error(const char* message) override {
     std::fputs(message, stderr);
+    // A search keeps only the last lines, and the cause is in the first.
+    if (std::count(message, message + std::strlen(message), '\n') > 8)
+      std::fprintf(stderr, "%.*s\n", static_cast<int>(std::strcspn(message, "\n")), message);
     std::_Exit(exit_status::failed);
   }
 };

@@ -109,8 +109,7 @@ std::string call_text(const Directive& directive, const DirectiveChain& chain,
                                                : "TailStrategy::GuardWithIf");
   const std::string list = fmt::format("{}", fmt::join(arguments, ", "));
   if (directive.site_stage)
-    return fmt::format(".{}(LoopLevel({}, {}, {}))", directive.method, func_text(outline, owner, 0),
-                       list, definition);
+    return fmt::format(".{}({}, {})", directive.method, func_text(outline, owner, 0), list);
   return fmt::format(".{}({})", directive.method,
                      directive.method == "never_partition" ? "{" + list + "}" : list);
 }

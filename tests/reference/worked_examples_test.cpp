@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include <gmock/gmock.h>
 
@@ -65,6 +66,62 @@ TEST(HistogramReference, RefusesRangesThatMeanNothing) {
   const Image input({PixelType::u8, 1, 1});
   EXPECT_THROW(compute("histogram", input, {{"min", 5.0}, {"max", 5.0}}), InputError);
   EXPECT_THROW(compute("histogram", input, {{"min", 0.5}}), InputError);
+}
+
+TEST(StencilReference, TakesWeightsWithXFastestAndRepeatsTheBorder) {
+  const Image input = image_of<float>({PixelType::f32, 2, 1, 2}, {1, 2, 3, 4});
+  const ParamValues params{{"weights", std::vector<double>{0, 0, 100, 10, 0, 0, 0, 1, 0}},
+                           {"depth", std::vector<double>{1, 0, 1}}};
+  EXPECT_THAT(pixels_of<float>(compute("stencil", input, params)[0]),
+              ElementsAre(213, 214, 233, 234));
+}
+
+TEST(StencilReference, NamedShapesGiveTheLaplacianOrTheMeanOfAParaboloid) {
+  Image input({PixelType::f32, 9, 9, 9});
+  for (int i = 0; i < 9 * 9 * 9; ++i) {
+    const int x = i % 9 - 4, y = i / 9 % 9 - 4, z = i / 81 - 4;
+    input.view().row<float>(0)[i] = static_cast<float>(7 + x * x + 10 * y * y + 100 * z * z);
+  }
+  for (const auto& [shape, centre] : {std::pair("laplace5", 22),
+                                      {"laplace7", 222},
+                                      {"star25", 222},
+                                      {"box25", 7 + 22},
+                                      {"box27", 7 + 74}})
+    EXPECT_NEAR(compute("stencil", input, {{"shape", shape}})[0].view().at<float>(4, 4, 4), centre,
+                1e-4)
+        << shape;
+}
+
+TEST(EdgesReference, GivesSobelOfThePowerAtAStepThatTheGridKeeps) {
+  // Black and white lie two bins apart, so each mixes with a share of the other. That shrinks the
+  // step, but not to under a quarter, where the length would stop saturating.
+  std::vector<u8> step(160, 0);
+  std::fill(step.begin() + 80, step.end(), 255);
+  const auto output =
+      pixels_of<u8>(compute("edges", image_of<u8>({PixelType::u8, 160, 1}, step))[0]);
+  EXPECT_THAT(std::vector({output[0], output[79], output[80], output[159]}),
+              ElementsAre(0, 255, 255, 0));
+
+  // A ramp is its own mean, so the length is four times the rise of v^1.5 over two pixels.
+  std::vector<u8> ramp(256);
+  std::iota(ramp.begin(), ramp.end(), 0);
+  const auto slope =
+      pixels_of<u8>(compute("edges", image_of<u8>({PixelType::u8, 1, 256}, ramp))[0]);
+  EXPECT_NEAR(slope[150], 8 * 1.5 * std::sqrt(150 / 255.0), 1.5);
+}
+
+TEST(EdgesReference, DependsOnNoRowPastItsReach) {
+  const Shape shape{PixelType::u8, 20, 300};
+  const Image input = generated("extremes", shape);
+  const auto whole = pixels_of<u8>(compute("edges", input)[0]);
+  const auto [reach, period] = registry().suites.at("edges").plan(shape, {}).reach.value();
+  for (std::int64_t y = 128; y < 128 + period; ++y) {
+    const std::int64_t top = (y - reach) / period * period;
+    Image window({shape.type, shape.width, y + 1 + reach - top});
+    fill_from_dataset("extremes", 1, window.view(), top, shape.height);
+    const auto part = pixels_of<u8>(compute("edges", window)[0]);
+    EXPECT_TRUE(std::equal(&whole[y * 20], &whole[y * 20 + 20], &part[(y - top) * 20])) << y;
+  }
 }
 
 }  // namespace

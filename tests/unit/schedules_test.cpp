@@ -60,10 +60,8 @@ TEST(Schedules, PrintAsHalide) {
   const std::string source = source_of(
       R"("sum": {"updates": [{"split": [["x", "x", "xi", 8]], "order": ["xi", "r_x"], "vectorize": ["xi"]}]},
                                           "level_2": {"compute": "sum.update1.y", "store": "root"})");
-  EXPECT_THAT(
-      source,
-      HasSubstr(
-          "level_2_\n      .compute_at(LoopLevel(sum_, Var(\"y\"), 1))\n      .store_root()"));
+  EXPECT_THAT(source,
+              HasSubstr("level_2_\n      .compute_at(sum_, Var(\"y\"))\n      .store_root()"));
   EXPECT_THAT(
       source,
       HasSubstr("sum_.update(0)\n      .split(Var(\"x\"), Var(\"x\"), Var(\"xi\"), 8, "
