@@ -62,7 +62,7 @@ class OpenClDevice : public Accelerator {
   [[nodiscard]] void* stream() const override { return queue_(); }
 
   /// For a command of the run that is being timed.
-  cl::Event* next_event() { return &events_.emplace_back(); }
+  cl::Event* next_event() const { return &events_.emplace_back(); }
 
   Outcome bind(Images inputs, Images outputs) override {
     input_mirrors_.clear();
@@ -204,7 +204,7 @@ class OpenClDevice : public Accelerator {
   std::vector<ConstView> inputs_;
   std::vector<View> outputs_;
   cl::Buffer flush_buffer_;
-  std::vector<cl::Event> events_;
+  mutable std::vector<cl::Event> events_;
 };
 
 const Registration registration = register_device_kind(
