@@ -11,6 +11,14 @@
 namespace pixbench {
 namespace {
 
+/// The machine's id is only the driver's, so jobs across machines are kept apart by their number.
+std::string job_key(const Result& result) {
+  if (!result.ranks) return {};
+  const auto machines = result.counters.find("machines");
+  return fmt::format(" {} ranks on {}", *result.ranks,
+                     machines == result.counters.end() ? 1 : machines->second);
+}
+
 std::string with_params(std::string key, const ParamValues& params) {
   for (const auto& [name, value] : params) key += fmt::format("\n{}={}", name, param_text(value));
   return key;
@@ -29,7 +37,7 @@ std::string pixels_key(const Result& result) {
 std::string manner_key(const Result& result) {
   return fmt::format("{} {} {} {} {}{}\n", result.threads.value_or(-1),
                      result.isa_asked.value_or(""), result.device.value_or(-1), result.clock,
-                     result.cache, result.ranks ? fmt::format(" {} ranks", *result.ranks) : "");
+                     result.cache, job_key(result));
 }
 
 std::string result_name(const Result& result) {

@@ -45,7 +45,8 @@ const Suite<NoParams>& edges_suite() {
       .checks = {.extra = {{.sizes = {{37, 5}, {131, 101}, {35, 131, 2}, {203, 397}, {77, 1013}},
                             .datasets = {"squares", "scene"},
                             .ranks = {1, 2, 3, 7}}}},
-      .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"}},
+      .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"},
+                   {"machines", "those that a job ran on"}},
   };
   return suite;
 }

@@ -95,7 +95,8 @@ const Registration registration = register_suite(stencil_suite());
 Stencil stencil_of(const Params& params) {
   if (params.weights.empty() && params.depth.empty()) return named_stencil(params.shape);
   if (params.shape != Params().shape)
-    throw InputError(fmt::format("give the shape {} or weights and depth, not both", params.shape));
+    throw InputError(fmt::format(
+        "weights take the place of a shape, and so do not go with shape={}", params.shape));
   const auto is_whole = [](double value) { return value == std::trunc(value); };
   if (params.depth.empty() || params.depth.size() > 3 ||
       !std::all_of(params.depth.begin(), params.depth.end(), is_whole))

@@ -7,10 +7,14 @@
 #define HWY_WANT_SSE4 1
 #define HWY_DISABLE_PCLMUL_AES 1
 #define HWY_TARGETS_WANTED (HWY_SSE4 | HWY_AVX2 | HWY_AVX3)
-#else
-#define HWY_TARGETS_WANTED HWY_NEON
-#endif
 #define HWY_DISABLED_TARGETS (~(HWY_TARGETS_WANTED))
+#else
+// The compiler's own NEON, whose name differs between Highway's versions. SVE's vectors have no
+// size.
+#define HWY_COMPILE_ONLY_STATIC 1
+#define HWY_TARGETS_WANTED HWY_STATIC_TARGET
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -30,7 +34,7 @@
    : (context).isa() == "avx2" ? N_AVX2::function \
                                : N_SSE4::function)
 #else
-#define PIXBENCH_FOR_ISA(context, function) N_NEON::function
+#define PIXBENCH_FOR_ISA(context, function) HWY_STATIC_DISPATCH(function)
 #endif
 
 namespace pixbench {

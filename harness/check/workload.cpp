@@ -100,8 +100,8 @@ Workload::Workload(const Case& the_case, std::uint64_t seed, std::int64_t first_
   }
 }
 
-Outcome Workload::fits_in_memory(const Case& the_case, int copies) {
-  std::int64_t needed = 0;
+Outcome Workload::fits_in_memory(const Case& the_case, std::int64_t further_bytes, int copies) {
+  std::int64_t needed = further_bytes;
   const auto add = [&](const Shape& shape) {
     const std::int64_t padding =
         std::min(the_case.layout.pad * pixel_bytes(shape.type), 2 * page_bytes());

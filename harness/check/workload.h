@@ -44,7 +44,8 @@ class Workload {
   Workload(const Case& the_case, std::uint64_t seed, std::int64_t first_row);
 
   /// A skip, with both figures, if the case's buffers would not fit in memory.
-  static Outcome fits_in_memory(const Case& the_case, int copies = 1);
+  static Outcome fits_in_memory(const Case& the_case, std::int64_t further_bytes = 0,
+                                int copies = 1);
 
   [[nodiscard]] const std::vector<GuardedImage>& inputs() const { return first_.inputs; }
 

@@ -11,9 +11,9 @@ namespace pixbench::opencl {
 cl::Kernel build(const Context& context, const std::string& source,
                  const std::string& kernel_name) {
   if (const char* folder = std::getenv(source_folder_variable))
-    write_file(
-        std::filesystem::path(folder) / fmt::format("{}-{:016x}.cl", kernel_name, std::hash<std::string>()(source)),
-        source);
+    write_file(std::filesystem::path(folder) /
+                   fmt::format("{}-{:016x}.cl", kernel_name, std::hash<std::string>()(source)),
+               source);
 
   // A check prepares the same source for hundreds of sizes.
   static auto* const programs = new std::map<std::pair<void*, std::string>, cl::Program>;

@@ -21,9 +21,10 @@ Outcome Arena::admit(Endpoint& worker, const VariantInfo& variant, const Entry& 
   if (entry.makes_own_rows) {
     if (outcome.ok()) outcome = prepare_variant(worker, asked, variant.name, entry);
     if (!outcome.ok()) return outcome;
-    return worker
-        .ask({.op = "fill", .dataset = case_.dataset, .seed = seed_, .layout = case_.layout}, {})
-        .outcome;
+    const Reply filled = worker.ask(
+        {.op = "fill", .dataset = case_.dataset, .seed = seed_, .layout = case_.layout}, {});
+    if (filled.outcome.ok() && filled.job) jobs_hash_ = filled.job->input_hash;
+    return filled.outcome;
   }
   // Before `prepare`, which may itself take memory in step with the image.
   if (outcome.ok() && !buffers_) outcome = Workload::fits_in_memory(case_);
@@ -39,7 +40,7 @@ Checked Arena::check(Endpoint& worker, Request request, const Entry& entry) {
   if (!entry.makes_own_rows) return ask_and_verify(worker, request, *workload_, entry.arrangement);
   request.check = true;
   Reply reply = worker.ask(request, {});
-  if (reply.job) jobs_hash_ = reply.job->input_hash;
+
   return {reply.outcome, reply.job ? reply.job->max_error : 0, std::move(reply)};
 }
 

@@ -21,14 +21,14 @@ class Arena {
     return admit(worker, variant, entry, case_);
   }
 
-  /// For a worker of another build, which knows the case as `asked`.
+  /// For another case of the group, or a worker of another build that knows the case as `asked`.
   Outcome admit(Endpoint& worker, const VariantInfo& variant, const Entry& entry,
                 const Case& asked);
 
   /// Sends an admitted worker a `run` or `sample` request, and checks what that leaves.
   Checked check(Endpoint& worker, Request request, const Entry& entry);
 
-  /// Empty unless the buffers have been made, or a job has been checked.
+  /// Empty unless the buffers have been made, or a job has made its rows.
   [[nodiscard]] std::string input_hash() const {
     return workload_ ? workload_->input_hash() : jobs_hash_;
   }

@@ -74,13 +74,13 @@ class Race {
     for (const Contestant& other : contestants_) {
       if (other.variant == &variant && entry.outcome.ok() && other.entry.outcome.ok() &&
           other.entry.threads == entry.threads && other.entry.isa == entry.isa &&
-          other.entry.device == entry.device && other.entry.ranks == entry.ranks) {
+          other.entry.device == entry.device && !entry.ranks) {
         return other;
       }
     }
     Contestant& next =
         contestants_.emplace_back(Contestant{&variant, entry, fleet_.process_for(variant)});
-    next.outcome = arena_.admit(*next.process, variant, entry);
+    next.outcome = arena_.admit(*next.process, variant, entry, the_case);
     reference_->end();
     if (next.outcome.ok()) {
       const Checked checked = arena_.check(*next.process, {.op = "run"}, entry);
@@ -91,6 +91,10 @@ class Race {
       if (next.outcome.ok()) next.quickest_run_s = checked.reply.samples_s.front();
     }
     rest(next);
+    // A cluster may have no room for the next job until this one has ended.
+    const bool runs_alone = entry.ranks && (!the_case.launcher.empty() ||
+                                            the_case.plan.bytes() > available_memory_bytes() / 8);
+    for (int turn = 0; runs_alone && next.missing() > 0; ++turn) take_turn(next, turn);
     return next;
   }
 
@@ -248,7 +252,8 @@ void race(const Fleet& fleet, const RunCommand& command, const std::vector<Case>
   const auto report = [&] {
     if (entries.empty()) return;
     // Skipped results carry the hash too, so that they line up with other runs.
-    if (std::any_of(cases.begin(), cases.end(), [](const Case& each) { return !each.ranks; }))
+    if (race.arena().input_hash().empty() &&
+        std::any_of(cases.begin(), cases.end(), [](const Case& each) { return !each.ranks; }))
       race.arena().make_buffers();
     const std::string input_hash = race.arena().input_hash();
     for (const auto& [the_case, contestant] : entries) {

@@ -32,7 +32,7 @@ std::vector<std::string> case_flags(const Scope& scope, const Case& the_case, co
   if (entry.device) {
     add("--device", *entry.device);
   } else {
-    add("--threads", threads_text(entry.threads));
+    add("--threads", threads_text(the_case.ranks ? the_case.threads : entry.threads));
   }
   if (the_case.ranks) add("--ranks", *the_case.ranks);
   if (the_case.ranks && !the_case.launcher.empty())

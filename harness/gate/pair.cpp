@@ -142,6 +142,9 @@ PairResult run_pair(const Side& base, const Side& candidate, Arena& arena, Cache
     // What a kernel leaves in its scratch memory shows only in later runs.
     players[1].take_turn(3, false);
   }
+  if (times && players[0].clock != players[1].clock)
+    players[0].outcome =
+        Outcome::decline("its clock is " + players[0].clock + ", not " + players[1].clock);
   for (const std::size_t side : order)
     players[side].check("right at first, but wrong after timing: ");
   return {players[0].outcome, players[1].outcome, both_ok() ? times : std::nullopt,

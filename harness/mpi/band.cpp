@@ -6,7 +6,9 @@
 namespace pixbench::mpi {
 namespace {
 
-// The reference takes tens of bytes a pixel, so it gets a slice of the band at a time.
+// The reference takes many times the memory of its input, so it gets a slice of the band at a time.
+constexpr std::int64_t reference_bytes_per_pixel = 16;
+constexpr std::int64_t most_reference_bytes = 256 << 20;
 constexpr std::int64_t slice_pixels = 1 << 20;
 
 void fill_expected(const Case& whole, std::uint64_t seed, Rows slice,
@@ -48,19 +50,26 @@ std::unique_ptr<Workload> make_band(const Case& whole, std::uint64_t seed, Rows 
                                     Context& context) {
   Case own = whole;
   own.plan = with_height(whole.plan, rows.count());
-  if (const Outcome room = Workload::fits_in_memory(own, copies); !room.ok())
+  const std::int64_t reach = whole.plan.reach->rows;
+  const std::int64_t step =
+      std::max({slice_pixels / whole.shape.width, 4 * reach, std::int64_t{1}});
+  const std::int64_t slice_bytes = reference_bytes_per_pixel * whole.shape.width *
+                                   whole.shape.planes *
+                                   std::min(step + 3 * reach, whole.shape.height);
+  const std::int64_t at_once =
+      std::clamp<std::int64_t>(most_reference_bytes / slice_bytes, 1, context.threads());
+  if (const Outcome room = Workload::fits_in_memory(own, at_once * slice_bytes, copies); !room.ok())
     throw Unavailable(room.reason);
   auto band = std::make_unique<Workload>(own, seed, rows.begin);
 
-  const std::int64_t step =
-      std::max({slice_pixels / whole.shape.width, 4 * whole.plan.reach->rows, std::int64_t{1}});
-  context.parallel_for((rows.count() + step - 1) / step, [&](std::int64_t index, int /*thread*/) {
-    const Rows slice =
-        Rows{rows.begin + index * step, rows.begin + (index + 1) * step}.within(rows);
-    std::vector<View> expected;
-    for (const GuardedImage& image : band->expected())
-      expected.push_back(image.view().band(index * step, slice.count()));
-    fill_expected(whole, seed, slice, expected, context);
+  context.parallel_for(at_once, [&](std::int64_t first, int /*thread*/) {
+    for (std::int64_t top = first * step; top < rows.count(); top += at_once * step) {
+      const Rows slice = Rows{rows.begin + top, rows.begin + top + step}.within(rows);
+      std::vector<View> expected;
+      for (const GuardedImage& image : band->expected())
+        expected.push_back(image.view().band(top, slice.count()));
+      fill_expected(whole, seed, slice, expected, context);
+    }
   });
   return band;
 }

@@ -62,8 +62,7 @@ void stop_and_exit(int signal) {
 }
 
 std::vector<std::string> command_for(std::vector<std::string> words, int ranks) {
-  // Unbound ranks keep to the mask that --cpus or the gate gave this process.
-  if (words.empty()) words = {"mpirun", "--bind-to", "none"};
+  if (words.empty()) words = {"mpirun"};
   const std::vector<std::string> typed = words;
   for (std::string& word : words) boost::replace_all(word, "{ranks}", std::to_string(ranks));
   if (words == typed) words.insert(words.end(), {"-n", std::to_string(ranks)});
@@ -71,13 +70,16 @@ std::vector<std::string> command_for(std::vector<std::string> words, int ranks) 
   return words;
 }
 
-/// Open MPI would refuse root, as in a container, and more ranks than cores, and would take seconds
-/// to stop a job. The user's own settings stand.
+/// Open MPI would refuse root, as in a container, and more ranks than cores. It would bind all of a
+/// rank's threads to one core, whatever `--cpus` says, and take seconds to stop a job. The user's
+/// own settings stand.
 void set_launcher_defaults() {
   for (const auto& [name, value] : {std::pair("OMPI_ALLOW_RUN_AS_ROOT", "1"),
                                     {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
                                     {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
                                     {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
+                                    {"OMPI_MCA_hwloc_base_binding_policy", "none"},
+                                    {"PRTE_MCA_hwloc_default_binding_policy", "none"},
                                     {"OMPI_MCA_odls_base_sigkill_timeout", "0"}})
     setenv(name, value, 0);
 }
@@ -136,7 +138,10 @@ Reply Launch::ask(const Request& request) {
                                   "install it, or name another with --launcher",
                                   program_))};
   return {{Status::crashed,
-           fmt::format("the job ended: {} exited with status {}", program_, WEXITSTATUS(status))}};
+           fmt::format("the job ended: {} exited with status {}{}", program_, WEXITSTATUS(status),
+                       request.op == "prepare"
+                           ? "; it must start the ranks, and pass its standard input to rank 0"
+                           : "")}};
 }
 
 }  // namespace pixbench::mpi

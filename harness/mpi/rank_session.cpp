@@ -67,6 +67,9 @@ class RankDevice : public CpuDevice, public Job {
 
 namespace {
 
+// Up to here a check is repeated on a copy of the band whose last pixel touches a guard page.
+constexpr std::int64_t most_twice_checked_bytes = 8 << 20;
+
 Shapes shapes_of(PixelType type, const Plan& plan) {
   Shapes shapes{type};
   for (const Port& port : plan.inputs) shapes.inputs.push_back(port.shape);
@@ -90,13 +93,20 @@ RankSession::RankSession(const World& world) : world_(world) {}
 RankSession::~RankSession() = default;
 
 Reply RankSession::ask(const Request& request) {
+  if (request.op == "run" && request.check && case_.plan.bytes() <= most_twice_checked_bytes) {
+    anchor_band_at(Anchor::end);
+    const Reply first = sample(request);
+    anchor_band_at(Anchor::start);
+    const Reply second = sample(request);
+    return first.outcome.ok() ? second : first;
+  }
   if (request.op == "run" || request.op == "sample") return sample(request);
   try {
     if (request.op == "prepare") return {prepare(request)};
     if (request.op != "bind" && request.op != "fill")
       return {Outcome::skip("a job does not know the request " + request.op)};
     request.op == "bind" ? bind(request) : fill(request);
-    return {};
+    return {.job = JobReport{.input_hash = band_ ? band_->input_hash() : ""}};
   } catch (const Unavailable& lack) {
     return {Outcome::skip(lack.what())};
   } catch (const std::bad_alloc&) {
@@ -116,6 +126,10 @@ Outcome RankSession::prepare(const Request& request) {
                 "the launcher started a job of {}, not of {} ranks; it may belong to another MPI",
                 world_.ranks, request.ranks.value_or(0))};
 
+  if (!request.isa.empty() && !host_has_isa(request.isa))
+    return Outcome::skip(
+        fmt::format("the CPU of rank {} has no {}; --isa picks another", world_.rank, request.isa));
+
   const AnySuite& suite = registry().suites.at(request.algorithm);
   case_ = {.algorithm = request.algorithm,
            .shape = request.shape,
@@ -129,6 +143,7 @@ Outcome RankSession::prepare(const Request& request) {
                           : std::max(1, usable_threads() / world_.ranks_on_these_cpus);
   device_ = std::make_unique<RankDevice>(world_, case_.shape.height, threads, request.isa);
   rows_ = device_->rows_of(world_.rank);
+  device_->set_counter("machines", world_.machines);
   if (request.heap_offset) settle_heap(*request.heap_offset);
   Prepared prepared = registry()
                           .variants.at(request.variant)
@@ -167,7 +182,13 @@ void RankSession::fill(const Request& request) {
     return;
   }
   band_ = make_band(case_, request.seed, rows_, world_.ranks_on_this_machine, *device_);
-  device_->inputs = views_of<ConstView>(band_->inputs());
+  anchor_band_at(Anchor::start);
+}
+
+void RankSession::anchor_band_at(Anchor anchor) {
+  if (!band_) return;
+  band_->anchor_at(anchor);
+  device_->inputs = views_of<ConstView>(band_->buffers(Arrangement::planar).inputs);
   device_->outputs = views_of<View>(band_->buffers(Arrangement::planar).outputs);
 }
 
@@ -208,7 +229,7 @@ Reply RankSession::sample(const Request& request) {
     const Workload::Verdict verdict = band_->verify(Arrangement::planar);
     outcome = verdict.outcome;
     report.max_error = verdict.max_error;
-    report.input_hash = band_->input_hash();
+
     report.state.output_hash = fmt::format(
         "{:016x}", hash_images(band_->planar_outputs(Arrangement::planar), rows_.begin));
   }
@@ -229,7 +250,7 @@ Reply merge(const std::vector<Reply>& replies) {
       merged.counters[name] = std::max(merged.counters[name], value);
     if (!merged.job || !replies[rank].job) continue;
     const JobReport& part = *replies[rank].job;
-    merged.job->state.per_rank.push_back(part.state.per_rank.front());
+    for (const RankState& own : part.state.per_rank) merged.job->state.per_rank.push_back(own);
     merged.job->max_error = std::max(merged.job->max_error, part.max_error);
     add_hash(merged.job->input_hash, part.input_hash);
     add_hash(merged.job->state.output_hash, part.state.output_hash);

@@ -21,6 +21,7 @@ class RankSession {
   Outcome prepare(const Request& request);
   void bind(const Request& request);
   void fill(const Request& request);
+  void anchor_band_at(Anchor anchor);
   Reply sample(const Request& request);
   double measure_floor(CacheState cache);
 

@@ -39,6 +39,11 @@ World::World() {
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &machine);
   MPI_Comm_size(machine, &ranks_on_this_machine);
+  int place_on_machine = 0;
+  MPI_Comm_rank(machine, &place_on_machine);
+  machines = place_on_machine == 0 ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &machines, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+
   cpu_set_t own{};
   sched_getaffinity(0, sizeof own, &own);
   std::vector<cpu_set_t> masks(ranks_on_this_machine);

@@ -18,6 +18,7 @@ class World {
 
   int rank = 0;
   int ranks = 1;
+  int machines = 1;
   /// These two count this rank too.
   int ranks_on_this_machine = 1;
   int ranks_on_these_cpus = 1;

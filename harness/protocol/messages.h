@@ -90,7 +90,7 @@ struct Request {
 struct JobReport {
   JobState state;
   int threads = 1;
-  /// These are set by a `check`.
+  /// `fill` sets the hash, and a `check` the other two.
   double max_error = 0;
   std::string input_hash;
   std::optional<double> floor_s;

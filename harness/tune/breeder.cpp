@@ -96,16 +96,37 @@ Place Breeder::random_place(const Stage& stage, double fusion) {
   return chance(fusion) ? one_of<Place>({Place::tile, Place::sliding_row}) : Place::whole;
 }
 
+/// Where nothing is computed twice, and no stage is stored that only spreads its input over an
+/// axis.
+Place Breeder::natural_place(const Stage& stage) {
+  const std::size_t small_axes = AxisRoles(stage).small.size();
+  bool is_repeated = false;
+  bool spreads = small_axes > 0 && stage.can_be_inlined();
+  for (const Stage& other : outline_) {
+    const AxisRoles roles(other);
+    is_repeated |= reads(other, stage) && roles.small.size() > small_axes;
+    spreads &= !reads(stage, other) || roles.y.empty() || roles.small.size() < small_axes;
+  }
+  if (stage.is_copy) return Place::inlined;
+  if (AxisRoles(stage).y.empty()) return Place::whole;
+  if (spreads || (uses_[stage.name] == 1 && !is_repeated)) return Place::inlined;
+  return stage.rows_read == 1 && !on_gpu_ ? Place::row : Place::whole;
+}
+
 Offspring Breeder::fresh() {
   // The stages share their leanings, since a layout pays only if neighbours agree on it.
   const Pattern usual = random_pattern();
   const double fusion = one_of<double>({0.1, 0.4, 0.8});
+  // In a long pipeline one bad choice hides all the good ones, so few families go their own way.
+  const double daring = one_of<double>({0, 0, 1, 4}) / static_cast<double>(families_.size());
   Draft draft(outline_, on_gpu_, {});
   for (const Family& family : families_) {
-    Pattern pattern = chance(0.85) ? usual : random_pattern();
+    Pattern pattern = chance(daring) ? random_pattern() : usual;
     pattern.small_first = usual.small_first;
+    const bool dares = chance(daring);
     const Place place = random_place(*family.stages.front(), fusion);
-    for (const Stage* stage : family.stages) draft.move(*stage, place, pattern);
+    for (const Stage* stage : family.stages)
+      draft.move(*stage, dares ? place : natural_place(*stage), pattern);
   }
   if (chance(0.5)) draft.toggle_shared_outputs();
   return {draft.finish(), "fresh"};

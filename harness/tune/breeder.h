@@ -45,6 +45,7 @@ class Breeder {
   Family pick_stages(const Draft& draft, bool only_computed);
   Pattern random_pattern();
   Place random_place(const Stage& stage, double fusion);
+  Place natural_place(const Stage& stage);
   /// That of a neighbour, so that the two agree on their layout.
   Pattern pattern_near(const Stage& stage, const Draft& draft);
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/driver/child_process.h"
+#include "harness/driver/console.h"
 #include "harness/schedules/generator_order.h"
 #include "harness/system/host.h"
 #include "reports/files.h"
@@ -16,6 +17,7 @@ namespace {
 namespace flag = schedules::generator_flag;
 
 constexpr double longest_compilation_s = 900;
+constexpr std::int64_t usual_compiler_bytes = 1 << 30;
 
 Outcome run_to_end(const std::string& noun, std::vector<std::string> arguments, double limit_s) {
   // It searches the path, and takes assignments to variables.
@@ -27,11 +29,13 @@ Outcome run_to_end(const std::string& noun, std::vector<std::string> arguments, 
   return outcome.ok() ? process.await_exit(limit_s) : outcome;
 }
 
-/// Calls `work(index)` for each index, on as many threads as there are cores.
+/// Calls `work(index)` for each index, on as many threads as the cores and the memory allow.
 template <class Work>
 void on_all_cores(std::size_t count, const Work& work) {
   std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> threads(std::min<std::size_t>(count, usable_threads()));
+  const std::int64_t room_for = 1 + available_memory_bytes() / usual_compiler_bytes;
+  std::vector<std::future<void>> threads(
+      std::min<std::size_t>(count, std::min<std::int64_t>(usable_threads(), room_for)));
   for (auto& thread : threads) {
     thread = std::async(std::launch::async, [&] {
       for (std::size_t index = next++; index < count; index = next++) work(index);
@@ -43,7 +47,10 @@ void on_all_cores(std::size_t count, const Work& work) {
 }  // namespace
 
 Compiler::Compiler(const Subject& subject, std::filesystem::path folder, std::int64_t memory_bytes)
-    : subject_(subject), folder_(std::filesystem::absolute(folder)), memory_bytes_(memory_bytes) {
+    : subject_(subject),
+      folder_(std::filesystem::absolute(folder)),
+      memory_bytes_(memory_bytes),
+      recipes_(subject.recipes) {
   make_folder(folder_);
 }
 
@@ -71,7 +78,28 @@ Outcome Compiler::generate(const Recipe& recipe, const std::filesystem::path& fo
   return run_to_end("the compiler", command, limit_s);
 }
 
-schedules::Outline Compiler::outline() const {
+void Compiler::keep_recipes_like(const schedules::Outline& outline) {
+  const auto loops_of = [](const schedules::Outline& stages) {
+    std::map<std::string, std::vector<schedules::Names>> loops;
+    for (const schedules::Stage& stage : stages) {
+      for (const schedules::Definition& definition : stage.definitions)
+        loops[stage.name].push_back(definition.loops);
+    }
+    return loops;
+  };
+  for (const Recipe& other : subject_.recipes) {
+    if (other.isa != subject_.recipe.isa || other.function == subject_.recipe.function ||
+        loops_of(outline_of(other)) == loops_of(outline))
+      continue;
+    print_note(
+        fmt::format("{} has other stages, so the schedule will not suit it", other.function));
+    std::erase_if(recipes_, [&](const Recipe& each) {
+      return each.type == other.type && each.fixed == other.fixed;
+    });
+  }
+}
+
+schedules::Outline Compiler::outline_of(const Recipe& recipe) const {
   const Case& the_case = subject_.the_case;
   schedules::OutlinedCase facts{.scalars = {{"threads", subject_.entry.threads}}};
   for (const auto* ports : {&the_case.plan.inputs, &the_case.plan.outputs}) {
@@ -81,9 +109,9 @@ schedules::Outline Compiler::outline() const {
     if (const Json number = value; number.is_number()) facts.scalars[name] = number;
   }
   const std::filesystem::path file = folder_ / "outline.json";
-  const Outcome outcome = generate(
-      subject_.recipe, folder_, {flag::outline + file.string(), flag::the_case + json_text(facts)},
-      longest_compilation_s);
+  const Outcome outcome =
+      generate(recipe, folder_, {flag::outline + file.string(), flag::the_case + json_text(facts)},
+               longest_compilation_s);
   if (!outcome.ok())
     throw InputError("the generator did not describe its pipeline: " + outcome.reason);
   return schedules::parse_outline(read_file(file));
@@ -125,7 +153,7 @@ std::vector<Compiled> Compiler::compile(const std::vector<schedules::Schedule>& 
 }
 
 Compiled Compiler::compile_all(const schedules::Schedule& schedule, const std::string& name) const {
-  return build(schedule, subject_.recipes, name, longest_compilation_s);
+  return build(schedule, recipes_, name, longest_compilation_s);
 }
 
 }  // namespace pixbench::tune

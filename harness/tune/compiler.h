@@ -28,7 +28,11 @@ class Compiler {
   ~Compiler();
 
   /// Throws `InputError`.
-  [[nodiscard]] schedules::Outline outline() const;
+  [[nodiscard]] schedules::Outline outline() const { return outline_of(subject_.recipe); }
+
+  /// A generator may give another type other stages, which no schedule for these could fit. Leaves
+  /// such types out of `compile_all`, with a note.
+  void keep_recipes_like(const schedules::Outline& outline);
   /// For the subject's case, as many at once as there are cores. It returns when all are done.
   /// Folders are numbered from `first`.
   [[nodiscard]] std::vector<Compiled> compile(const std::vector<schedules::Schedule>& batch,
@@ -38,6 +42,7 @@ class Compiler {
                                      const std::string& name) const;
 
  private:
+  [[nodiscard]] schedules::Outline outline_of(const Recipe& recipe) const;
   [[nodiscard]] Outcome generate(const Recipe& recipe, const std::filesystem::path& folder,
                                  std::vector<std::string> more, double limit_s) const;
   [[nodiscard]] Compiled build(const schedules::Schedule& schedule,
@@ -47,6 +52,7 @@ class Compiler {
   const Subject& subject_;
   std::filesystem::path folder_;
   std::int64_t memory_bytes_;
+  std::vector<Recipe> recipes_;
 };
 
 }  // namespace pixbench::tune

@@ -17,6 +17,20 @@ constexpr int final_samples = 40;
 const std::string start_name = "tune_start";
 const std::string winner_name = "tune_winner";
 
+bool winner_passes_check(const Subject& subject) {
+  const Selection& tuned = subject.scope.selection;
+  Scope scope{{.filters = {subject.variant_name(winner_name)},
+               .seed = tuned.seed,
+               .devices = tuned.devices},
+              subject.scope.workers,
+              subject.scope.timeout_s};
+  const int status = execute(CheckCommand{scope});
+  if (status != exit_status::all_skipped) return status == exit_status::fine;
+  // It is compiled only for parameters that the suite's checks do not have.
+  scope.selection.settings = tuned.settings;
+  return execute(CheckCommand{scope}) == exit_status::fine;
+}
+
 class Confirmation {
  public:
   Confirmation(const TuneCommand& command, const Subject& subject, const Compiler& compiler,
@@ -41,12 +55,7 @@ class Confirmation {
     Candidate& candidate = search_.candidates[index];
     if (compiled.outcome.ok()) {
       subject_.offer({{start_name, start_module_}, {winner_name, compiled.module}});
-      const Scope scope{{.filters = {subject_.variant_name(winner_name)},
-                         .seed = search_.seed,
-                         .devices = subject_.scope.selection.devices},
-                        subject_.scope.workers,
-                        subject_.scope.timeout_s};
-      if (execute(CheckCommand{scope}) == exit_status::fine) return true;
+      if (winner_passes_check(subject_)) return true;
     }
     if (index == search_.start)
       throw InputError("the start fails the full check. " + compiled.outcome.reason);
@@ -58,20 +67,31 @@ class Confirmation {
     return false;
   }
 
-  bool is_faster() {
-    GateCommand gate{
+  /// Against the start, for the candidate that is on offer.
+  Verdict gate(std::size_t index) {
+    GateCommand command{
         .scope = subject_.scope,
         .pairs = {{subject_.variant_name(start_name), subject_.variant_name(winner_name)}},
         .out = out_ / "gate",
         .typed = command_.typed};
-    gate.scope.selection.filters.clear();
-    execute(gate);
-    const Judgement judgement = std::get<Gate>(read_record(out_ / "gate/gate.json")).verdicts.at(0);
-    if (judgement.verdict != Verdict::faster) return false;
+    command.scope.selection.filters.clear();
+    execute(command);
+    throw_if_interrupted();
+    const Gate record = std::get<Gate>(read_record(out_ / "gate/gate.json"));
+    if (!record.heading.complete)
+      throw std::runtime_error("the gate stopped early; see " + (out_ / "gate").string());
+    const Judgement& judgement = record.verdicts.at(0);
+    if (judgement.verdict == Verdict::failed) {
+      Candidate& candidate = search_.candidates[index];
+      candidate.fate = judgement.reason.starts_with("wrong") ? Fate::wrong : Fate::crashed;
+      candidate.reason = "in the gate, " + judgement.reason;
+      candidate.estimate_s.reset();
+    }
+    if (judgement.verdict != Verdict::faster) return judgement.verdict;
     search_.speedup = 1 / judgement.ratio.value();
     search_.speedup_interval = {1 / judgement.interval.value()[1],
                                 1 / judgement.interval.value()[0]};
-    return true;
+    return judgement.verdict;
   }
 
   void race() {
@@ -119,6 +139,16 @@ class Confirmation {
 
 }  // namespace
 
+void require_full_check(const Subject& subject, const Compiler& compiler,
+                        const schedules::Schedule& schedule, const std::string& name) {
+  print_line("Checking " + name);
+  const Compiled compiled = compiler.compile_all(schedule, "start");
+  if (!compiled.outcome.ok())
+    throw InputError(name + " does not compile: " + compiled.outcome.reason);
+  subject.offer({{winner_name, compiled.module}});
+  if (!winner_passes_check(subject)) throw InputError(name + " fails the check");
+}
+
 void confirm(const TuneCommand& command, const Subject& subject, const Compiler& compiler,
              Search& search) {
   Confirmation confirmation(command, subject, compiler, search);
@@ -126,9 +156,9 @@ void confirm(const TuneCommand& command, const Subject& subject, const Compiler&
   finalists.erase(std::find(finalists.begin(), finalists.end(), search.start), finalists.end());
   finalists.resize(std::min(finalists.size(), most_finalists));
   const auto checked = std::find_if(finalists.begin(), finalists.end(), [&](std::size_t index) {
-    return confirmation.passes_check(index);
+    return confirmation.passes_check(index) && confirmation.gate(index) != Verdict::failed;
   });
-  if (checked != finalists.end() && confirmation.is_faster()) {
+  if (checked != finalists.end() && search.speedup) {
     search.winner = *checked;
   } else {
     confirmation.passes_check(search.start);

@@ -18,6 +18,8 @@ namespace {
 constexpr std::size_t population_size = 10;
 /// The share of the budget that goes to fresh members before breeding begins.
 constexpr double seeding_share = 0.12;
+/// Candidates are timed one by one, however many cores compile them.
+constexpr std::size_t largest_generation = 32;
 constexpr int most_tries_for_a_new_one = 200;
 constexpr double seconds_between_lines = 10;
 
@@ -41,7 +43,8 @@ class Evolution {
     for (const Offspring& start : first) seen_.insert(schedule_text(start.schedule));
     try_out(first);
     for (const Candidate& start : search_.candidates) {
-      if (!start.is_valid() || (!start.estimate_s && &start == &search_.candidates.front())) {
+      if (start.fate > Fate::duplicate ||
+          (!start.estimate_s && &start == &search_.candidates.front())) {
         const std::string message =
             fmt::format("the start ({}) does not work: {}", start.origin, start.reason);
         search_.candidates.clear();
@@ -54,16 +57,7 @@ class Evolution {
   void resume() {
     for (const Candidate& candidate : search_.candidates)
       seen_.insert(schedule_text(schedule_from_json(candidate.schedule)));
-    const Candidate& best = search_.candidates[ranking(search_).front()];
-    const Compiled compiled = compiler_
-                                  .compile({schedule_from_json(best.schedule)},
-                                           ranking(search_).front(), compile_limit_s())
-                                  .front();
-    Candidate again{.reason = compiled.outcome.reason};
-    if (compiled.outcome.ok()) ring_.judge(compiled.module, again);
-    if (!again.estimate_s)
-      throw InputError("the best schedule so far no longer works: " + again.reason);
-    ring_.set_best_estimate(*best.estimate_s);
+    seat_the_best();
   }
 
   /// False if the budget is spent, or nothing new can be bred.
@@ -73,12 +67,11 @@ class Evolution {
     // Enough that few cores wait for the slowest compilation, and few enough to learn often.
     const double turns =
         std::clamp((search_.budget_s - elapsed_s()) / typical_compile_s(), 1.0, 4.0);
-    const std::size_t size = std::min(static_cast<std::size_t>(turns) * usable_threads(),
-                                      most - search_.candidates.size());
+    const std::size_t size = std::min({static_cast<std::size_t>(turns) * usable_threads(),
+                                       largest_generation, most - search_.candidates.size()});
     const bool seeding = search_.strategy == "random" ||
-                         (command_.from.empty() &&
-                          (command_.candidates ? search_.candidates.size() < most / 4
-                                               : elapsed_s() < seeding_share * search_.budget_s));
+                         (command_.from.empty() && search_.candidates.size() < most / 4 &&
+                          elapsed_s() < seeding_share * search_.budget_s);
     std::vector<Schedule> population;
     for (const std::size_t index : ranking(search_)) {
       if (population.size() < population_size)
@@ -97,6 +90,40 @@ class Evolution {
 
  private:
   [[nodiscard]] double elapsed_s() const { return earlier_s_ + elapsed_.seconds(); }
+
+  void dismiss_the_best(const std::string& reason) {
+    const std::size_t index = ranking(search_).front();
+    if (index == search_.start) throw InputError("the start failed when it ran again: " + reason);
+    Candidate& best = search_.candidates[index];
+    best.fate = Fate::crashed;
+    best.reason = "when it ran again: " + reason;
+    best.estimate_s.reset();
+  }
+
+  /// Compiles it again, for an empty ring.
+  void seat_the_best() {
+    for (;;) {
+      const std::size_t index = ranking(search_).front();
+      const Candidate& best = search_.candidates[index];
+      const Compiled compiled =
+          compiler_.compile({schedule_from_json(best.schedule)}, index, compile_limit_s()).front();
+      Candidate again{.reason = compiled.outcome.reason};
+      if (compiled.outcome.ok()) ring_.judge(compiled.module, again);
+      if (again.estimate_s) return ring_.set_best_estimate(*best.estimate_s);
+      dismiss_the_best(again.reason);
+    }
+  }
+
+  void judge(const std::filesystem::path& module, Candidate& candidate) {
+    for (;;) {
+      try {
+        return ring_.judge(module, candidate);
+      } catch (const BestFailed& failure) {
+        dismiss_the_best(failure.outcome.reason);
+        seat_the_best();
+      }
+    }
+  }
 
   /// Of the start, and of the best.
   [[nodiscard]] double typical_compile_s() const {
@@ -131,11 +158,11 @@ class Evolution {
         candidate.fate =
             outcome.status == Status::timeout ? Fate::compile_timeout : Fate::compile_failed;
       } else if (twin != search_.candidates.end()) {
-        candidate.fate = Fate::duplicate;
+        candidate.fate = twin->is_valid() ? Fate::duplicate : twin->fate;
         candidate.reason =
             fmt::format("the same code as candidate {}", twin - search_.candidates.begin());
       } else {
-        ring_.judge(module, candidate);
+        judge(module, candidate);
       }
       // A worker that has loaded it keeps it.
       if (outcome.ok()) std::filesystem::remove_all(module.parent_path());

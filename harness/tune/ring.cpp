@@ -59,9 +59,10 @@ void Ring::judge(const std::filesystem::path& module, Candidate& candidate) {
            best_) {
       Outcome best_outcome;
       const std::optional<double> best_s = take_turn(*best_, best_outcome);
-      if (!best_s)
-        throw std::runtime_error("the best schedule so far failed when it ran again: " +
-                                 best_outcome.reason);
+      if (!best_s) {
+        best_.reset();
+        throw BestFailed{best_outcome};
+      }
       ratios.push_back(*own_s / (best_run_s_ = *best_s));
     }
     if (!outcome.ok() || !best_) break;

@@ -9,6 +9,11 @@
 
 namespace pixbench::tune {
 
+/// The best so far failed when it ran again. The ring is then empty.
+struct BestFailed {
+  Outcome outcome;
+};
+
 /// Checks each candidate, and times it in turns with the best so far. Only their ratio counts,
 /// since a machine's speed drifts by more than most candidates differ.
 class Ring {
@@ -16,6 +21,7 @@ class Ring {
   explicit Ring(const Subject& subject);
 
   /// Sets the candidate's fate and estimate. The first that is right becomes the best.
+  /// Throws `BestFailed`.
   void judge(const std::filesystem::path& module, Candidate& candidate);
   /// For a search that goes on, whose estimates must keep their scale.
   void set_best_estimate(double seconds) { best_estimate_s_ = seconds; }

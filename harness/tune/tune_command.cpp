@@ -70,10 +70,10 @@ int execute(const TuneCommand& command) {
   const std::filesystem::path out = command.out;
   if (!command.print)
     require_writable_folder(out, {"tune.json", "report.html", "schedule.json", "schedule.h"});
-  const tune::Compiler compiler(subject,
-                                (command.print ? std::filesystem::temp_directory_path() : out) /
-                                    fmt::format("pixbench-compiling-{}", getpid()),
-                                command.compile_memory_bytes);
+  tune::Compiler compiler(subject,
+                          (command.print ? std::filesystem::temp_directory_path() : out) /
+                              fmt::format("pixbench-compiling-{}", getpid()),
+                          command.compile_memory_bytes);
   const schedules::Outline outline = compiler.outline();
   if (command.print) {
     fmt::print("{}", halide_source(read_valid_schedule(*command.print, outline), outline));
@@ -84,12 +84,25 @@ int execute(const TuneCommand& command) {
   for (const std::string& file : command.from) starts.push_back(read_valid_schedule(file, outline));
 
   Search search = begin_search(command, subject);
+  for (std::size_t index = 0; index < starts.size() && !search.candidates.empty(); ++index) {
+    const auto is_it = [&](const Candidate& each) {
+      return each.schedule == schedule_to_json(starts[index]);
+    };
+    if (std::none_of(search.candidates.begin(), search.candidates.end(), is_it))
+      throw InputError(fmt::format(
+          "--resume: the search in {} did not start from what {} now holds; choose another --out",
+          command.out, command.from[index]));
+  }
+  compiler.keep_recipes_like(outline);
   search.budget_s = command.budget_s;
   const auto keep = [&] {
     write_file(out / "tune.json", search_text(search));
     write_file(out / "report.html", search_page(search));
   };
   try {
+    // A flaw of a start, such as a tile that overruns, would be passed on to its children.
+    for (std::size_t index = 0; index < starts.size() && search.candidates.empty(); ++index)
+      require_full_check(subject, compiler, starts[index], command.from[index]);
     evolve(command, subject, compiler, outline, starts, search, keep);
     confirm(command, subject, compiler, search);
   } catch (const Interrupted&) {

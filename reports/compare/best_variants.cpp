@@ -48,7 +48,9 @@ std::vector<Entrant> entrants_of(SideBySide& comparison, Matcher& matcher) {
   return entrants;
 }
 
+/// A job's threads are not one machine's, so jobs come last, and apart from one another.
 int thread_rank(const Result& result) {
+  if (result.ranks) return -*result.ranks;
   return result.threads == all_threads ? std::numeric_limits<int>::max()
                                        : result.threads.value_or(0);
 }
@@ -82,12 +84,14 @@ std::vector<BestRow> best_rows(const std::vector<Entrant>& entrants,
       return thread_rank(*a.subject) < thread_rank(*b.subject);
     });
     for (BestRow& row : group)
-      row.most_threads = thread_rank(*row.subject) == thread_rank(*group.back().subject);
+      row.most_threads =
+          !row.subject->ranks && thread_rank(*row.subject) == thread_rank(*group.back().subject);
   }
   for (const Entrant& entrant : entrants) {
     if (!entrant.result->device) continue;
     std::vector<BestRow>& group = group_for(entrant);
-    if (group.empty()) group.push_back(new_row(entrant));
+    if (std::none_of(group.begin(), group.end(), std::mem_fn(&BestRow::most_threads)))
+      group.push_back(new_row(entrant));
     for (BestRow& row : group) {
       if (row.most_threads) offer(row, entrant);
     }
@@ -147,6 +151,7 @@ void summarise_best(SideBySide& comparison) {
     SummaryRow& row = comparison.summary.emplace_back();
     row.name = !threads ? "all cases"
                         : (threads == all_threads ? "all threads" : counted(*threads, "thread"));
+    if (rank < 0) row.name = counted(-rank, "rank");
     for (std::size_t contender = 0; contender < comparison.contenders.size(); ++contender)
       row.means.push_back(mean_speed_up(rows, contender, 0));
     if (!comparison.lead) comparison.lead = lead_among(rows, row.name);

@@ -43,7 +43,8 @@ struct Candidate {
   std::string code_hash;
   nlohmann::json schedule;
 
-  [[nodiscard]] bool is_valid() const { return fate <= Fate::duplicate; }
+  /// Whether it passed its check.
+  [[nodiscard]] bool is_valid() const { return estimate_s || fate == Fate::duplicate; }
 };
 
 struct Search {

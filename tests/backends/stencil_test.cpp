@@ -89,7 +89,7 @@ TEST_F(StencilTest, SaysWhatIsWrong) {
   expect_refused("pixbench run stencil --set weights=1,2,3", "weights need a depth");
   expect_refused("pixbench run stencil --set weights=1,2,3 --set depth=9", "from 0 to 8");
   expect_refused("pixbench run stencil --set weights=1 --set depth=0 --set shape=box27",
-                 "not both");
+                 "do not go with shape=box27");
   const Finished finished =
       shell("mkdir none; OCL_ICD_VENDORS=$PWD/none pixbench run stencil/opencl");
   EXPECT_EQ(finished.status, 77);

@@ -50,18 +50,21 @@ TEST_F(Tune, RecordsBadCandidatesAndGoesOn) {
 TEST_F(Tune, GoesOnAfterCtrlC) {
   write("start.json", R"({"format": 1, "stages": {"inverse": {"compute": "output.y"}}})");
   const std::string command = tune + "--from start.json ";
-  EXPECT_EQ(
-      shell("set -m; " + command +
-            "& until grep -qs '\"timed\\|\"cut_off\\|\"best.*\"best\"' pixbench-tune/tune.json; do "
-            "kill -0 $! || exit 98; sleep 0.05; done; kill -INT $!; wait $!")
-          .status,
-      130);
+  EXPECT_EQ(shell("set -m; " + command +
+                  "& until grep -qs 'fate.*fate' pixbench-tune/tune.json; do "
+                  "kill -0 $! || exit 98; sleep 0.05; done; kill -INT $!; wait $!")
+                .status,
+            130);
   const auto before = search();
   EXPECT_EQ(before["complete"], false);
+  ASSERT_GE(before["candidates"].size(), 2U);
   EXPECT_EQ(before["candidates"][0]["origin"], "from start.json");
   EXPECT_THAT(shell("ls pixbench-tune").out, Not(HasSubstr("compiling")));
 
   expect_refused(command + "--resume --seed 2", "with seed 1");
+  write("other.json", R"({"format": 1, "stages": {}})");
+  expect_refused(tune + "--resume --from other.json",
+                 "did not start from what other.json now holds");
   const std::size_t wanted = before["candidates"].size() + 2;
   ASSERT_EQ(shell(command + "--resume --candidates " + std::to_string(wanted)).status, 0);
   const auto after = search();
@@ -92,6 +95,9 @@ TEST_F(Tune, NamesWhatIsUnknownInAFile) {
   write("bad.json", R"({"format": 1, "stages": {"invers": {}}})");
   expect_refused(tune + "--from bad.json",
                  "bad.json: unknown stage 'invers'; the choices are: input_im, inverse, output");
+  write("overruns.json",
+        R"({"format": 1, "stages": {"output": {"split": [["x", "x", "xi", 67, "round_up"]]}}})");
+  expect_refused(tune + "--from overruns.json", "overruns.json fails the check");
   expect_refused("pixbench tune invert --worker $FAULTY", "has no Halide variant");
 }
 

@@ -195,6 +195,29 @@ class Pages(unittest.TestCase):
         self.assertTrue(places[0] > places[2] > places[1], places)
         self.check_sorting_and_filter("Verdict", "faster", 1)
 
+    def skip_without(self, variant):
+        listed = subprocess.run([os.environ["PIXBENCH"], "list", variant], capture_output=True)
+        if listed.returncode != 0:
+            self.skipTest(f"this build has no {variant}")
+
+    def test_the_scaling_of_jobs(self):
+        self.skip_without("edges/mpi")
+        sweep = ("--size=64x64", "--size=64x128", "--ranks=1", "--ranks=2")
+        self.pixbench("run", "edges/mpi", *sweep, "--samples=1", "--out=jobs")
+        self.open("jobs/report.html")
+        kinds = [title.split()[0] for title in self.texts(".scaling h3")]
+        self.assertEqual(kinds, ["Strong", "Strong", "Weak"])
+        self.assertEqual(len(self.all(".scaling circle")), 3 * 2 * 2)
+        self.click_text("summary", "ranks=2")
+        self.assertEqual(len(self.all(".job[open] tbody tr")), 2)
+
+    def test_the_report_of_a_search(self):
+        self.skip_without("sobel/halide")
+        self.pixbench("tune", "sobel", "--size=64x64", "--candidates=1")
+        self.open("pixbench-tune/report.html")
+        self.assertIn("halide/sliding_rows", self.texts(".keys span"))
+        self.assertEqual(len(self.all("svg circle")), 1)
+
 
 if __name__ == "__main__":
     if webdriver is None or shutil.which("chromedriver") is None:
