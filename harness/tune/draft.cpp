@@ -203,6 +203,27 @@ void Draft::share_output_loops() {
   }
 }
 
+/// Past its end, a stage reads values that were never computed. As places in a table they would
+/// lead anywhere.
+void Draft::guard_lookups() {
+  std::set<std::string> look_up;
+  for (const Stage& stage : outline_) {
+    for (const Definition& definition : stage.definitions) {
+      for (const auto& [producer, count] : definition.calls) {
+        const bool is_table = roles_.at(producer).y.empty() && !roles_.at(stage.name).y.empty();
+        if (is_table || (look_up.contains(producer) && !schedule_.stages.contains(producer)))
+          look_up.insert(stage.name);
+      }
+    }
+  }
+  for (auto& [name, entry] : schedule_.stages) {
+    for (Loops& loops : entry.loops) {
+      for (Split& split : loops.splits)
+        split.rounds_up &= !look_up.contains(name) || split.loop != roles_.at(name).x;
+    }
+  }
+}
+
 Schedule Draft::finish() {
   limit_inlining();
   share_output_loops();
@@ -213,6 +234,7 @@ Schedule Draft::finish() {
     if (!stage.is_output) settle(stage, nest.sites_for(stage), entry->second);
     nest.add(stage, &entry->second);
   });
+  guard_lookups();
   wishes_.clear();
   return schedule_;
 }

@@ -40,6 +40,7 @@ class Draft {
   };
 
   void limit_inlining();
+  void guard_lookups();
   void share_output_loops();
   void settle(const Stage& stage, const Sites& sites, StageSchedule& entry);
   /// How many of the sites lie around the stage.

@@ -17,7 +17,30 @@ constexpr double turn_s = 0.01;
 Ring::Ring(const Subject& subject)
     : subject_(subject),
       reference_(subject.fleet.process_for_harness(subject.the_case.algorithm)),
-      arena_(subject.the_case, subject.scope.selection.seed, *reference_) {}
+      arena_(subject.the_case, subject.scope.selection.seed, *reference_) {
+  for (const Size& size : {Size{3, 2}, Size{37, 5}, Size{5, 67}}) {
+    Case small = subject.the_case;
+    small.shape.width = size.width;
+    small.shape.height = size.height;
+    try {
+      small.plan = plan_case(*reference_, small);
+    } catch (const InputError&) {
+      continue;
+    }
+    small_arenas_.emplace_back(small, subject.scope.selection.seed, *reference_);
+  }
+}
+
+Outcome Ring::check_small_shapes(const VariantInfo& variant) {
+  const auto process = subject_.fleet.process_for(subject_.like);
+  for (Arena& arena : small_arenas_) {
+    Outcome outcome = arena.admit(*process, variant, subject_.entry);
+    if (outcome.ok()) outcome = arena.check(*process, {.op = "run"}, subject_.entry).outcome;
+    if (outcome.failed()) return {outcome.status, "on a small image: " + outcome.reason};
+  }
+  reference_->end();
+  return {};
+}
 
 std::optional<double> Ring::take_turn(WorkerProcess& process, Outcome& outcome) const {
   const Reply reply =
@@ -70,6 +93,7 @@ void Ring::judge(const std::filesystem::path& module, Candidate& candidate) {
     candidate.fate = rounds == 1 ? Fate::cut_off : Fate::timed;
     break;
   }
+  if (outcome.ok() && candidate.fate == Fate::best) outcome = check_small_shapes(variant);
   if (!outcome.ok()) {
     candidate.fate = outcome.status == Status::timeout ? Fate::cut_off
                      : outcome.status == Status::wrong ? Fate::wrong

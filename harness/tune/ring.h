@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <memory>
 
 #include "harness/driver/arena.h"
@@ -30,9 +31,13 @@ class Ring {
   /// The best of a few runs, or nothing after a failure, which is then in `outcome`.
   std::optional<double> take_turn(WorkerProcess& process, Outcome& outcome) const;
 
+  /// A schedule that is right only on large images must not father the rest.
+  Outcome check_small_shapes(const VariantInfo& variant);
+
   const Subject& subject_;
   std::unique_ptr<WorkerProcess> reference_;
   Arena arena_;
+  std::list<Arena> small_arenas_;
   std::unique_ptr<WorkerProcess> best_;
   double best_estimate_s_ = 0;
   /// As last measured.

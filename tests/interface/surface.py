@@ -51,7 +51,8 @@ def cmake():
         for call in re.findall(r"cmake_parse_arguments\(PARSE_ARGV \d arg([^)]*)\)", body):
             yield from (f"cmake {name} {word}" for word in re.findall(r"[A-Z_]+", call))
     for name in re.findall(r"^ *pixbench_(?:public|registering)_library\((\w+)\s", source, re.M):
-        yield f"cmake pixbench::{name}"
+        if name not in ("mpi", "opencl"):  # Their headers are not installed.
+            yield f"cmake pixbench::{name}"
     for name in re.findall(r"^(?:option|set)\((PIXBENCH_\w+) ", source, re.M):
         yield f"cmake {name}"
 

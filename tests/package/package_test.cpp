@@ -100,7 +100,9 @@ TEST_F(Package, TakesAHalideGeneratorAndACudaKernel) {
     EXPECT_THAT(tested.out, HasSubstr("blur/cuda/thread_per_pixel"));
   }
   expect_every_command_to_work("blur/halide/sliding_rows");
-  expect_success("pixbench tune blur --worker build --size 256x64 --candidates 3 && test -s pixbench-tune/schedule.json");
+  expect_success(
+      "pixbench tune blur --worker build --size 256x64 --candidates 3 && test -s "
+      "pixbench-tune/schedule.json");
 }
 
 TEST_F(Package, WorksWithSeveralConfigurations) {
