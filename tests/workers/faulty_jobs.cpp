@@ -42,7 +42,7 @@ Registration job(const std::string& name, void (*mischief)()) {
               }});
 }
 
-const std::array registrations{
+[[maybe_unused]] const std::array registrations{
     register_suite(suite),
     register_reference(suite, shift_down),
     job("without_ghosts", [] { std::puts("a kernel may print"); }),

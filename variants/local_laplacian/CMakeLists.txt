@@ -6,6 +6,8 @@ add_halide_variant(local_laplacian/halide/levels_in_lanes
   SOURCES halide_levels_in_lanes.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8
   IDEA "A pixel's intensity levels form one vector; level 0 and the Laplacians are never stored.")
 set(generator SOURCES halide_levels_in_lanes.cpp GENERATOR local_laplacian TYPES u16 SPECIALIZE pyramid=8)
+add_halide_variant(local_laplacian/halide/searched ${generator} SCHEDULE searched.json
+  IDEA "What `pixbench tune` found from nothing, on two cores with AVX-512.")
 add_autoscheduled_variants(local_laplacian ${generator})
 add_cuda_variant(cuda_stage_by_stage.cu)
 add_cuda_variant(cuda_fused_levels.cu)

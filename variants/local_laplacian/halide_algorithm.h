@@ -92,7 +92,8 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
     const Expr scale = cast<float>(cast<double>(last) / Expr(65535000.0));
     const Expr luma = base.luma(x, y);
     base.gray(x, y) = luma / 65535000.0F;
-    base.index(x, y) = min(index_up_to(last + 1, strict_float(luma * scale)), last);
+    // A schedule that rounds up may take this of a luma that was never computed.
+    base.index(x, y) = clamp(index_up_to(last + 1, strict_float(luma * scale)), 0, last);
     const Expr remapped = table(unsafe_promise_clamped(base.index(x, y), 0, last), k);
     base.stack(x, y, k) = form() == Form::plain ? beta * base.gray(x, y) + remapped : remapped;
     return base;

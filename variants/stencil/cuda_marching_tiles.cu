@@ -28,7 +28,7 @@ struct March {
 };
 
 template <int DepthZ>
-__global__ void __launch_bounds__(side* thread_rows)
+__global__ void __launch_bounds__(side* thread_rows, 1)
     march(Planes<const float> input, Planes<float> output, Tiling tiling, March plan) {
   constexpr int reach = 2 * DepthZ + 1;
   const int pitch = side + 2 * plan.depth_x;
