@@ -76,7 +76,7 @@ TEST_F(Jobs, TheReportHasStrongAndWeakScalingAndFilesKeepRanksApart) {
 
 TEST_F(Jobs, AreGated) {
   const Finished finished = shell("pixbench gate --base " PIXBENCH_BIN
-                                  " edges/mpi --size 64x64 --ranks 2 --threshold 100000");
+                                  " edges/mpi --size 64x64 --ranks 2 --threshold 10000");
   ASSERT_EQ(finished.status, 0) << finished.out << finished.err;
   const auto verdict = fitting("pixbench-gate/gate.json", "gate.schema.json")["verdicts"].at(0);
   EXPECT_EQ(verdict["ranks"], 2);
@@ -91,7 +91,7 @@ TEST_F(Jobs, AWrongSeamIsFoundAndPlaced) {
   EXPECT_EQ(run["results"][0]["status"], "ok");
   EXPECT_EQ(run["results"][1]["status"], "wrong");
   EXPECT_THAT(run["results"][1]["reason"].get<std::string>(),
-              AllOf(HasSubstr("rank 1: "), HasSubstr(", y 20\n")));
+              AllOf(HasSubstr("rank 1: "), HasSubstr("first at (0, 20)")));
   EXPECT_THAT(run["results"][1]["replay"].get<std::string>(), HasSubstr("--ranks 2"));
 }
 
