@@ -5,8 +5,8 @@ namespace {
 
 class Tune : public ProgramTest {
  protected:
-  const std::string tune =
-      "pixbench tune invert/halide/unruly --worker " PIXBENCH_HALIDE_WORKER " ";
+  const std::string tune = "pixbench tune invert/halide/unruly --worker " PIXBENCH_HALIDE_WORKER
+                           " --exclude invert/test ";
 
   [[nodiscard]] nlohmann::json search() const {
     return fitting("pixbench-tune/tune.json", "tune.schema.json");
