@@ -46,7 +46,8 @@ void on_all_cores(std::size_t count, const Work& work) {
 
 }  // namespace
 
-Compiler::Compiler(const Subject& subject, std::filesystem::path folder, std::int64_t memory_bytes)
+Compiler::Compiler(const Subject& subject, const std::filesystem::path& folder,
+                   std::int64_t memory_bytes)
     : subject_(subject),
       folder_(std::filesystem::absolute(folder)),
       memory_bytes_(memory_bytes),

@@ -22,7 +22,7 @@ struct Compiled {
 /// Everything throws `Interrupted`.
 class Compiler {
  public:
-  Compiler(const Subject& subject, std::filesystem::path folder, std::int64_t memory_bytes);
+  Compiler(const Subject& subject, const std::filesystem::path& folder, std::int64_t memory_bytes);
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
   ~Compiler();
