@@ -93,7 +93,7 @@ Kernel sliding_grid(const Shape& image, const BilateralGridParams& params, Conte
   const std::int64_t side = params.s_sigma;
   const std::int64_t width = 128 * side;
   const std::int64_t columns = ceil_div(image.width, width) * image.planes;
-  const std::int64_t wanted = context.threads() * (image.height >= 64 * side ? 4 : 1);
+  const std::int64_t wanted = std::int64_t{context.threads()} * (image.height >= 64 * side ? 4 : 1);
   const std::int64_t bands = context.threads() == 1 ? 1 : ceil_div(wanted, columns);
   const Blocks blocks =
       Blocks::even(image, {width, std::max(8 * side, ceil_div(image.height, bands))},

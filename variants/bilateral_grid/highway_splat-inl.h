@@ -65,7 +65,7 @@ class Splatter {
   /// its pixels. A lane holds both sums: the weight in its top seven bits.
   HWY_NOINLINE void add_tiles(const std::array<const float*, tile> rows, std::int64_t cells,
                               Prefetcher ahead) {
-    constexpr int vectors = tile * tile / float_lanes;
+    constexpr int vectors = tile * tile / int{float_lanes};
     constexpr int weight_shift = 25;
     constexpr std::int32_t tile_one = one / 4;
     const Floats scale = splat(layout_.bins_per_unit);

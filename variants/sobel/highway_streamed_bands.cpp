@@ -61,6 +61,7 @@ struct Band {
     }
     filter_line<streams>([&](int j) { return left[j].data(); }, 0);
     const auto last = [&](int j) { return right[j].data(); };
+    // NOLINTNEXTLINE(bugprone-branch-clone): they are alike only where nothing is streamed.
     width % step == 0 ? filter_line<streams>(last, width - step)
                       : filter_line<false>(last, width - step);
   }

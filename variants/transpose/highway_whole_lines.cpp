@@ -71,6 +71,7 @@ struct Transposer {
             // Each column asks for a quarter of the rows' next lines.
             for (int j = 0; Kind != Stores::cached && j < side; ++j)
               prefetch_near(from + (column - left + j) * own.input.row_stride, cache_line_bytes);
+            // NOLINTNEXTLINE(bugprone-branch-clone): they are alike for one kind of store only.
             y == row ? own.turn_column<Kind>(from, to) : own.turn_column<Stores::cached>(from, to);
           }
         }
