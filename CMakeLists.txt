@@ -13,7 +13,7 @@ option(PIXBENCH_INSTALL "Add the rules for installing and for CPack" ${PROJECT_I
 option(PIXBENCH_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PIXBENCH_BUILD_EMULATOR "With the tests, build the CUDA emulator, whose fibers ASan cannot follow" ON)
 option(PIXBENCH_WORKERS_ONLY "Leave out the driver and its libraries, as for a cross build" OFF)
-option(PIXBENCH_BATCH_SOURCES "Compile the driver's and the tests' files in batches" ON)
+option(PIXBENCH_BATCH_SOURCES "Compile the harness's and the tests' files in batches" ON)
 
 if(PIXBENCH_BUILD_TESTS)
   set(PIXBENCH_BUILD_VARIANTS ON)
@@ -92,25 +92,19 @@ target_compile_options(pixbench_internal INTERFACE
   # GCC 12 warns wrongly about std::string's operator+ and about std::optional.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 
-# Code that neither is timed nor loops over pixels builds in half the time at -O1.
-function(pixbench_internal_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT")
-  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS} ${arg_HOT})
-  target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:pixbench_internal>)
-  set_source_files_properties(${arg_UNPARSED_ARGUMENTS}
-    PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
-endfunction()
-
 # For files that would each spend most of their time on the same libraries' templates. Their private
-# names must then differ from one another's.
+# names must then differ from one another's. A file with options of its own stays out of the batches.
 function(pixbench_batch_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${PIXBENCH_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
-function(pixbench_batched_library name)
-  add_library(${name} STATIC ${ARGN})
-  target_link_libraries(${name} PRIVATE pixbench_internal)
+# Code builds in half the time at -O1. The files after HOT are timed, or loop over pixels.
+function(pixbench_internal_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT")
+  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS} ${arg_HOT})
+  target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:pixbench_internal>)
   target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
+  set_source_files_properties(${arg_HOT} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>")
   pixbench_batch_sources(${name})
 endfunction()
 

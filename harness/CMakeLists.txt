@@ -23,6 +23,9 @@ pixbench_internal_library(pixbench_serving
 target_link_libraries(pixbench_serving
   PUBLIC pixbench_common pixbench_registry Threads::Threads
   PRIVATE benchmark::benchmark pixbench::aligned_code)
+# These need the facts that only a worker's build supplies, and the rest must link without.
+set_source_files_properties(worker/by_hand.cpp worker/fault_report.cpp worker/session.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # All of a worker but its suites and variants, as one archive that can be installed.
 pixbench_public_library(worker STATIC worker/main.cpp)
@@ -54,7 +57,7 @@ endif()
 set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
-pixbench_batched_library(pixbench_schedules schedules/directives.cpp schedules/nest.cpp schedules/schedule_file.cpp)
+pixbench_internal_library(pixbench_schedules schedules/directives.cpp schedules/nest.cpp schedules/schedule_file.cpp)
 target_link_libraries(pixbench_schedules PUBLIC pixbench_files)
 set_target_properties(pixbench_schedules PROPERTIES EXCLUDE_FROM_ALL TRUE)
 
@@ -62,7 +65,7 @@ if(PIXBENCH_WORKERS_ONLY)
   return()
 endif()
 
-pixbench_batched_library(pixbench_driver
+pixbench_internal_library(pixbench_driver
   driver/apply_command.cpp driver/arena.cpp driver/check_command.cpp driver/checker.cpp
   driver/checkpoints.cpp driver/child_process.cpp
   driver/compare_command.cpp driver/console.cpp driver/fleet.cpp driver/heading.cpp
@@ -73,12 +76,12 @@ pixbench_batched_library(pixbench_driver
   gate/hearing.cpp gate/pair.cpp gate/worker_gate.cpp)
 target_link_libraries(pixbench_driver PUBLIC pixbench_common pixbench_reports)
 
-pixbench_batched_library(pixbench_tune
+pixbench_internal_library(pixbench_tune
   tune/breeder.cpp tune/compiler.cpp tune/confirmation.cpp tune/draft.cpp tune/evolution.cpp
   tune/patterns.cpp tune/ring.cpp tune/subject.cpp tune/tune_command.cpp)
 target_link_libraries(pixbench_tune PUBLIC pixbench_driver pixbench_schedules)
 
-pixbench_batched_library(pixbench_command_line
+pixbench_internal_library(pixbench_command_line
   cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp cli/tune_flags.cpp)
 target_link_libraries(pixbench_command_line PUBLIC pixbench_driver pixbench_tune PRIVATE PkgConfig::GLIB)
 

@@ -17,7 +17,7 @@ if(PIXBENCH_WORKERS_ONLY)
   return()
 endif()
 
-pixbench_batched_library(pixbench_reports
+pixbench_internal_library(pixbench_reports
   benchmark_file.cpp case_chart.cpp facts.cpp figures.cpp html_report.cpp log_plot.cpp
   matching.cpp page.cpp rank_scaling.cpp record.cpp results_file.cpp results_table.cpp run_json.cpp
   sweep_plots.cpp text.cpp timestamp.cpp
