@@ -11,6 +11,7 @@
 #include "harness/system/stopwatch.h"
 #include "harness/worker/cpu_device.h"
 #include "harness/worker/heap.h"
+#include "harness/worker/session.h"
 
 namespace pixbench::mpi {
 
@@ -70,13 +71,6 @@ namespace {
 // Up to here a check is repeated on a copy of the band whose last pixel touches a guard page.
 constexpr std::int64_t most_twice_checked_bytes = 8 << 20;
 
-Shapes shapes_of(PixelType type, const Plan& plan) {
-  Shapes shapes{type};
-  for (const Port& port : plan.inputs) shapes.inputs.push_back(port.shape);
-  for (const Port& port : plan.outputs) shapes.outputs.push_back(port.shape);
-  return shapes;
-}
-
 double least(const std::vector<double>& times) {
   return *std::min_element(times.begin(), times.end());
 }
@@ -107,12 +101,8 @@ Reply RankSession::ask(const Request& request) {
       return {Outcome::skip("a job does not know the request " + request.op)};
     request.op == "bind" ? bind(request) : fill(request);
     return {.job = JobReport{.input_hash = band_ ? band_->input_hash() : ""}};
-  } catch (const Unavailable& lack) {
-    return {Outcome::skip(lack.what())};
-  } catch (const std::bad_alloc&) {
-    return {Outcome::skip("it could not get the memory it needs")};
   } catch (const std::exception& error) {
-    return {{Status::crashed, fmt::format("it threw: {}", error.what())}};
+    return {outcome_of(error)};
   }
 }
 

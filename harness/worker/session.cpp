@@ -97,16 +97,25 @@ const Variant<ParamValues>* subject_of(const Request& request, const Plan& plan)
 
 }  // namespace
 
+Shapes shapes_of(PixelType type, const Plan& plan) {
+  Shapes shapes{type};
+  for (const Port& port : plan.inputs) shapes.inputs.push_back(port.shape);
+  for (const Port& port : plan.outputs) shapes.outputs.push_back(port.shape);
+  return shapes;
+}
+
+Outcome outcome_of(const std::exception& error) {
+  if (dynamic_cast<const Unavailable*>(&error) != nullptr) return Outcome::skip(error.what());
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+    return Outcome::skip("it could not get the memory it needs");
+  return {Status::crashed, fmt::format("it threw: {}", error.what())};
+}
+
 Reply Session::ask(const Request& request, const std::vector<int>& files) {
   try {
     return answer(request, files);
-  } catch (const Unavailable& lack) {
-    return {Outcome::skip(lack.what())};
-  } catch (const std::bad_alloc&) {
-    return {Outcome::skip("it could not get the memory it needs")};
   } catch (const std::exception& error) {
-    return {{Status::crashed,
-             request.op == "describe" ? error.what() : fmt::format("it threw: {}", error.what())}};
+    return {request.op == "describe" ? Outcome{Status::crashed, error.what()} : outcome_of(error)};
   }
 }
 
@@ -144,9 +153,7 @@ Outcome Session::prepare(const Request& request) {
   images_.clear();
   params_ = params_of(request);
   plan_ = suite_of(request).plan(request.shape, params_);
-  Shapes shapes{request.shape.type};
-  for (const Port& port : plan_.inputs) shapes.inputs.push_back(port.shape);
-  for (const Port& port : plan_.outputs) shapes.outputs.push_back(port.shape);
+  const Shapes shapes = shapes_of(request.shape.type, plan_);
 
   variant_ = request.subject == "floor" ? nullptr : subject_of(request, plan_);
   const bool serial = variant_ != nullptr && !variant_->parallel;

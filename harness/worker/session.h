@@ -9,6 +9,11 @@
 
 namespace pixbench {
 
+Shapes shapes_of(PixelType type, const Plan& plan);
+
+/// What a suite or a variant threw: a skip for something that this machine lacks, or else a crash.
+Outcome outcome_of(const std::exception& error);
+
 /// Answers requests from the registry. It holds one prepared subject and one set of buffers.
 class Session : public Endpoint {
  public:
