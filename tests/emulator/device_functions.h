@@ -96,6 +96,7 @@ inline int min(int a, int b) { return a < b ? a : b; }
 inline int max(int a, int b) { return a < b ? b : a; }
 
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
 
 inline unsigned __vminu2(unsigned a, unsigned b) {
   return std::min(a & 0xffffU, b & 0xffffU) | std::min(a & 0xffff0000U, b & 0xffff0000U);

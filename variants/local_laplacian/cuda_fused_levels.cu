@@ -134,33 +134,77 @@ __global__ void __launch_bounds__(merged_threads)
   }
 }
 
-// The last launch collapses level 1 into shared memory, and level 0 straight into the output.
-constexpr int last_width = 64;
-constexpr int last_height = 32;
-constexpr int last_thread_rows = 4;
-using CollapsedTile = float[last_height / 2 + 2][last_width / 2 + 2];
+/// Four neighbours, row by row.
+struct Square {
+  float at[4];
+
+  template <class Values>
+  __device__ static Square of(Values values, int x, int y) {
+    return {{values(x, y), values(x + 1, y), values(x, y + 1), values(x + 1, y + 1)}};
+  }
+
+  /// `up` at pixel `i` of the square that lies between these four.
+  [[nodiscard]] __device__ float expanded(int i) const {
+    return 0.5625F * at[i] + 0.1875F * (at[i ^ 1] + at[i ^ 2]) + 0.0625F * at[i ^ 3];
+  }
+};
+
+/// The four pixels between (x, y) and (x + 1, y + 1) of level 1. They share those corners, and in a
+/// photograph most of their layers too, so each is loaded once for all.
+__device__ void finish_square(const Planes<const std::uint16_t>& input,
+                              const Planes<std::uint16_t>& output, const Pyramids& p, float beta,
+                              int x, int y, const Square& collapsed) {
+  Tones::Pixel pixels[4];
+  Square sums;
+  unsigned layers = 0;
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const Tones::Pixel pixel = p.tones.read(input, 2 * x + 1 + i % 2, 2 * y + 1 + i / 2);
+    pixels[i] = pixel;
+    sums.at[i] = collapsed.expanded(i) + beta * pixel.gray + p.tones.blend(pixel.gray, [&](int k) {
+      layers |= 1U << k;
+      return p.table[pixel.index * p.quads + k / 4].at[k % 4];
+    });
+  }
+  for (; p.count > 1 && layers != 0; layers &= layers - 1) {
+    const int k = __ffs(static_cast<int>(layers)) - 1;
+    const Square layer =
+        Square::of([&](int i, int row) { return p.stack[1](i, row, k / 4).at[k % 4]; }, x, y);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) sums.at[i] -= p.tones.share(pixels[i].gray, k) * layer.expanded(i);
+  }
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const int column = 2 * x + 1 + i % 2;
+    const int row = 2 * y + 1 + i / 2;
+    if (column >= 0 && row >= 0 && input.holds(column, row))
+      Tones::write(output, column, row, pixels[i], sums.at[i]);
+  }
+}
+
+// The last launch collapses level 1 into shared memory, and level 0 straight into the output. Its
+// tiles are counted in squares.
+constexpr int last_width = 32;
+constexpr int last_height = 16;
+constexpr int last_thread_rows = 8;
+using CollapsedTile = float[last_height + 1][last_width + 1];
 
 __global__ void __launch_bounds__(last_width* last_thread_rows)
     finish(Planes<const std::uint16_t> input, Planes<std::uint16_t> output,
            const __grid_constant__ Pyramids p, float beta, Tiling tiling) {
   auto& tile = *shared_memory<CollapsedTile>();
-  const Tiling::Corner corner = tiling.corner();
-  const int left = corner.x / 2 - 1;
-  const int top = corner.y / 2 - 1;
-  for_each_in_block(last_width / 2 + 2, last_height / 2 + 2, [&](int i, int j) {
+  const int left = tiling.corner().x - 1;
+  const int top = tiling.corner().y - 1;
+  for_each_in_block(last_width + 1, last_height + 1, [&](int i, int j) {
     tile[j][i] = p.count > 1 ? p.collapse(1, left + i, top + j) : 0.0F;
   });
   __syncthreads();
 
-  const int x = corner.x + thread_x();
-  for (int y = corner.y + thread_y(); y < corner.y + last_height && input.holds(x, y);
+  const int x = left + thread_x();
+  for (int y = top + thread_y(); y < top + last_height && input.holds(2 * x + 1, 2 * y + 1);
        y += last_thread_rows) {
-    const Tones::Pixel pixel = p.tones.read(input, x, y);
-    const float band = p.tones.blend(pixel.gray, [&](int k) {
-      return p.table[pixel.index * p.quads + k / 4].at[k % 4] - p.upsampled_layer(1, x, y, k);
-    });
-    const float coarser = up([&](int i, int j) { return tile[j - top][i - left]; }, x, y);
-    Tones::write(output, x, y, pixel, band + coarser + beta * pixel.gray);
+    finish_square(input, output, p, beta, x, y,
+                  Square::of([&](int i, int j) { return tile[j - top][i - left]; }, x, y));
   }
 }
 
@@ -183,7 +227,8 @@ void filter(const Pyramids& p, float beta, Inputs inputs, Outputs outputs, const
   if (first_merged < p.count)
     launch(context, {1, dim3(merged_threads)}, coarse_levels, p, first_merged);
   for (int j = first_merged - 1; j >= 2; --j) over_level(j, middle_level<true>);
-  const Tiling tiling({PixelType::u16, inputs[0].width, inputs[0].height}, last_width, last_height);
+  const Tiling tiling({PixelType::u16, inputs[0].width / 2 + 1, inputs[0].height / 2 + 1},
+                      last_width, last_height);
   launch(context, {tiling.blocks, dim3(last_width, last_thread_rows), sizeof(CollapsedTile)},
          finish, input, Planes<std::uint16_t>(outputs[0]), p, beta, tiling);
 }

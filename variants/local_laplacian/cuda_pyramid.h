@@ -101,6 +101,11 @@ struct Tones {
     return lower + (v - static_cast<float>(k)) * (band(k + 1) - lower);
   }
 
+  /// The weight of layer `k` in that blend.
+  [[nodiscard]] __device__ float share(float intensity, int k) const {
+    return fmaxf(0, 1 - fabsf(intensity * static_cast<float>(top) - static_cast<float>(k)));
+  }
+
   __device__ static void write(const Planes<std::uint16_t>& output, int x, int y,
                                const Pixel& pixel, float filtered) {
     const float gain = filtered / (pixel.gray + 0.01F);
