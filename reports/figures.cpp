@@ -13,8 +13,7 @@ namespace pixbench {
 Figures figures_of(const Result& result) {
   Figures figures{summarise(result.samples_s)};
   const double best = figures.times.best;
-  figures.megapixels_per_s = static_cast<double>(result.shape.width) *
-                             static_cast<double>(result.shape.height) / best / 1e6;
+  figures.megapixels_per_s = result.pixels() / best / 1e6;
   figures.gigabytes_per_s = static_cast<double>(result.bytes) / best / 1e9;
   if (result.operations > 0) figures.gigaflops = result.operations / best / 1e9;
   if (result.floor_s) figures.floor_share = *result.floor_s / best;

@@ -15,7 +15,6 @@ inline bool is_plausible_time(double seconds) { return seconds >= 1e-12 && secon
 /// What follows from an ok result's samples. Rates are of the best time.
 struct Figures {
   Summary times;
-  /// Width times height: a pixel's planes count once.
   double megapixels_per_s = 0;
   double gigabytes_per_s = 0;
   std::optional<double> gigaflops;

@@ -77,8 +77,7 @@ PageList rank_scalings(const std::vector<CaseResults>& cases) {
     families[fmt::format("Strong scaling at {}x{}: {}", shape.width, shape.height, family)]
             [*job->ranks] = job;
     // Sizes need not divide evenly, so three digits of a rank's share decide.
-    const double share =
-        static_cast<double>(shape.width) * static_cast<double>(shape.height) / *job->ranks;
+    const double share = job->pixels() / *job->ranks;
     families[fmt::format("Weak scaling at {:.3g} megapixels a rank: {}", share / 1e6, family)]
             [*job->ranks] = job;
   }

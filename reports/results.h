@@ -156,6 +156,8 @@ struct Result {
   bool device_is_cpu = false;
   std::int64_t bytes = 0;
   double operations = 0;
+  /// Whether the planes are a third axis.
+  bool volume = false;
   std::string clock = "wall";
   std::string cache = "warm";
   Outcome outcome;
@@ -179,6 +181,11 @@ struct Result {
 
   /// False for a Google Benchmark, which has a name and no case.
   [[nodiscard]] bool checked() const { return role != unchecked_role; }
+  /// What a pixel rate counts: a pixel's channels once, and all the planes of a volume.
+  [[nodiscard]] double pixels() const {
+    return static_cast<double>(shape.width) * static_cast<double>(shape.height) *
+           static_cast<double>(volume ? shape.planes : 1);
+  }
 };
 
 struct Thumbnail {

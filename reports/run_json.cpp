@@ -38,6 +38,7 @@ void visit_subject_fields(AnyResult& result, Visit visit) {
   }
   visit("bytes", result.bytes);
   visit("operations", result.operations);
+  visit("volume", result.volume);
   visit("clock", result.clock);
   visit("cache", result.cache);
 }

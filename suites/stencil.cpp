@@ -60,7 +60,8 @@ Plan plan(const Shape& shape, const Params& params) {
           .tolerance = {.absolute = taps * std::numeric_limits<float>::denorm_min(),
                         .input_share = std::max(2e-6, 6e-8 * taps) * weight},
           .operations = 2 * taps * static_cast<double>(shape.pixels()),
-          .reference_steps = (1 + taps / 2) * static_cast<double>(shape.pixels())};
+          .reference_steps = (1 + taps / 2) * static_cast<double>(shape.pixels()),
+          .volume = true};
 }
 
 Presets presets() {

@@ -87,6 +87,7 @@ Result blank_result(const Roster& roster, const Selection& selection, const Vari
       .isa_asked = the_case.isa,
       .bytes = the_case.plan.bytes(),
       .operations = the_case.plan.operations,
+      .volume = the_case.plan.volume,
       .cache = std::string(cache_names.at(static_cast<std::size_t>(selection.cache_for(variant))))};
   if (const std::optional<int> device = entry.device) {
     result.threads.reset();

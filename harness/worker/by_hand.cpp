@@ -46,7 +46,9 @@ class Bench {
           fmt::format("{} is wrong after timing: {}", variant.name, after.reason)};
     }
     state.SetBytesProcessed(state.iterations() * the_case.plan.bytes());
-    state.SetItemsProcessed(state.iterations() * the_case.shape.width * the_case.shape.height);
+    const Shape& shape = the_case.shape;
+    state.SetItemsProcessed(state.iterations() *
+                            (the_case.plan.volume ? shape.pixels() : shape.width * shape.height));
   }
 
   void note(const Case& the_case, const VariantInfo& variant, const Outcome& outcome) {

@@ -52,7 +52,8 @@ class Curves {
 std::string family_name(const Result& result, bool with_size) {
   std::string name = fmt::format("{}/{}", result.algorithm, type_name(result.shape.type));
   if (with_size) name += fmt::format("/{}x{}", result.shape.width, result.shape.height);
-  if (result.shape.planes > 1) name += fmt::format("/planes={}", result.shape.planes);
+  if (result.shape.planes > 1 && (with_size || !result.volume))
+    name += fmt::format("/planes={}", result.shape.planes);
   for (const auto& [param, value] : result.params) {
     if (std::count(result.changed_params.begin(), result.changed_params.end(), param) > 0)
       name += fmt::format("/{}={}", param, param_text(value));
@@ -88,9 +89,7 @@ void find_scalings(SideBySide& comparison) {
       if (row.most_threads) {
         by_size.add(
             fmt::format("{} {} {}", unsized, subject.revision, subject.threads.value_or(-1)),
-            unsized, contender,
-            {static_cast<double>(subject.shape.width) * static_cast<double>(subject.shape.height),
-             rate});
+            unsized, contender, {subject.pixels(), rate});
       }
     }
   }

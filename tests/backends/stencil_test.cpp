@@ -83,6 +83,17 @@ TEST_F(StencilTest, TheSourceCanBeDumpedAndHasNoZeroWeights) {
   EXPECT_EQ(results()["results"][0]["clock"], "events");
 }
 
+TEST_F(StencilTest, ThePixelRateCountsEveryPlaneOfAVolume) {
+  ASSERT_EQ(
+      shell("pixbench run stencil/reference sobel/reference --type f32 --size 20x10x5").status, 0);
+  const auto pixels = [&](const std::string& variant) {
+    const nlohmann::json result = result_of(results(), variant);
+    return result["megapixels_per_s"].get<double>() * result["best_s"].get<double>() * 1e6;
+  };
+  EXPECT_NEAR(pixels("stencil/reference/naive"), 1000, 1e-6);
+  EXPECT_NEAR(pixels("sobel/reference/naive"), 200, 1e-6);
+}
+
 TEST_F(StencilTest, SaysWhatIsWrong) {
   expect_refused("pixbench run stencil --set weights=1,2,3,4 --set depth=1,1",
                  "depth=1,1 needs 9 weights (3x3x1), but 4 are given");

@@ -42,6 +42,8 @@ struct Plan {
   /// The work of the naive reference, in steps of a few nanoseconds. 0 means one step a pixel.
   double reference_steps = 0;
   std::optional<RowReach> reach{};
+  /// The planes are a third axis, and not a pixel's channels. Pixel rates then count them all.
+  bool volume = false;
 
   /// The bytes that no variant can avoid moving: each input and output once.
   [[nodiscard]] std::int64_t bytes() const {
