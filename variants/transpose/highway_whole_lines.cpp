@@ -1,5 +1,5 @@
-// Bands of rows are read from left to right, and turned in registers straight into whole cache
-// lines. Nothing is staged in memory: such stores would wait behind the slow ones to the output.
+// A tile is turned in registers straight into whole cache lines, while the next is
+// fetched. Nothing is staged in memory: such stores would wait behind the slow ones to the output.
 
 #include <cstring>
 
@@ -22,15 +22,19 @@ HWY_INLINE void keep_as_one_register(T*& pointer) {
   asm("" : "+r"(pointer));
 }
 
+struct Corner {
+  std::int64_t x, y;
+};
+
 /// T is an unsigned integer as wide as a pixel. Blocks are those of the input.
 template <class T>
 struct Transposer {
   static constexpr std::int64_t line = cache_line_bytes / sizeof(T);
   /// Of the squares that `transpose_blocks` turns.
   static constexpr int side = 16 / sizeof(T);
-  /// More rows would outnumber the streams that the hardware fetches ahead. Fewer would visit each
-  /// output page more often.
-  static constexpr std::int64_t band = 2 * line;
+  /// Memory is far quicker at a few lines from one page than at one line from each.
+  static constexpr std::int64_t tile_lines = sizeof(T) == 8 ? 8 : 4;
+  static constexpr std::int64_t tile = tile_lines * line;
 
   ConstView input;
   View output;
@@ -38,10 +42,11 @@ struct Transposer {
 
   void operator()(const Block& block) const {
     if (input.width < side || input.height < line) return by_pixels(block);
+    if (input.width < line) return by_columns(block);
     const Stores stores = stores_for({&output, 1});
-    if (stores == Stores::cached) return by_lines<Stores::cached>(*this, block);
-    if (stores == Stores::streamed) return by_lines<Stores::streamed>(*this, block);
-    by_lines<Stores::prefetched>(*this, block);
+    if (stores == Stores::cached) return by_tiles<Stores::cached>(*this, block);
+    if (stores == Stores::streamed) return by_tiles<Stores::streamed>(*this, block);
+    by_tiles<Stores::prefetched>(*this, block);
   }
 
   void by_pixels(const Block& block) const {
@@ -55,32 +60,86 @@ struct Transposer {
     }
   }
 
-  /// Takes copies, which no store can change. The last columns and rows overlap the ones before.
+  HWY_NOINLINE HWY_FLATTEN void by_columns(const Block& block) const {
+    for (std::int64_t top = block.y; top < block.y + block.height; top += line) {
+      const std::int64_t y = std::min(top, input.height - line);
+      for (std::int64_t left = 0; left < input.width; left += side) {
+        const std::int64_t x = std::min(left, input.width - side);
+        turn_column<false>(input.row<T>(y, block.plane) + x, output.row<T>(x, block.plane) + y);
+      }
+    }
+  }
+
   template <Stores Kind>
-  HWY_NOINLINE HWY_FLATTEN static void by_lines(const Transposer own, const Block block) {
+  static void by_tiles(const Transposer& own, const Block& block) {
     const std::int64_t end_x = block.x + block.width;
-    const std::int64_t end_y = block.y + block.height;
-    for (std::int64_t top = block.y; top < end_y; top += band) {
-      for (std::int64_t left = block.x; left < end_x; left += line) {
-        for (std::int64_t row = top; row < std::min(top + band, end_y); row += line) {
-          const std::int64_t y = std::min(row, own.input.height - line);
-          for (std::int64_t column = left; column < std::min(left + line, end_x); column += side) {
-            const std::int64_t x = std::min(column, own.input.width - side);
-            const T* from = own.input.template row<T>(y, block.plane) + x;
-            T* to = own.output.template row<T>(x, block.plane) + y;
-            // Each column asks for a quarter of the rows' next lines.
-            for (int j = 0; Kind != Stores::cached && j < side; ++j)
-              prefetch_near(from + (column - left + j) * own.input.row_stride, cache_line_bytes);
-            // NOLINTNEXTLINE(bugprone-branch-clone): they are alike for one kind of store only.
-            y == row ? own.turn_column<Kind>(from, to) : own.turn_column<Stores::cached>(from, to);
+    for (std::int64_t y = block.y; y < block.y + block.height; y += tile) {
+      for (std::int64_t x = block.x; x < end_x; x += tile) {
+        const bool wraps = x + tile >= end_x;
+        turn_tile<Kind>(own, {x, y}, wraps ? Corner{block.x, y + tile} : Corner{x + tile, y},
+                        block.plane);
+      }
+    }
+  }
+
+  /// Takes a copy, which no store can change. The last columns and rows overlap the ones before.
+  template <Stores Kind>
+  HWY_NOINLINE HWY_FLATTEN static void turn_tile(const Transposer own, Corner at, Corner next,
+                                                 std::int64_t plane) {
+    const std::int64_t end_x = std::min(at.x + tile, own.input.width);
+    const std::int64_t end_y = std::min(at.y + tile, own.input.height);
+    const T* const first_input = own.input.template row<T>(0, plane);
+    T* const first_output = own.output.template row<T>(0, plane);
+    TileFetcher next_input(first_input, own.input.row_stride, next);
+    TileFetcher next_output(first_output, own.output.row_stride, {next.y, next.x});
+    for (std::int64_t left = at.x; left < end_x; left += line) {
+      const std::int64_t x = std::min(left, own.input.width - line);
+      for (std::int64_t top = at.y; top < end_y; top += line) {
+        const std::int64_t y = std::min(top, own.input.height - line);
+        const T* from = first_input + y * own.input.row_stride + x;
+        T* to = first_output + x * own.output.row_stride + y;
+        for (int column = 0; column < line; column += side) {
+          if (Kind != Stores::cached) next_input.advance();
+          if (Kind == Stores::prefetched) next_output.advance();
+          if (Kind == Stores::streamed && y == top) {
+            own.turn_column<true>(from + column, to + column * own.output.row_stride);
+          } else {
+            own.turn_column<false>(from + column, to + column * own.output.row_stride);
           }
         }
       }
     }
   }
 
+  /// Asks for a tile row by row, in steps of as many lines as `turn_column` moves.
+  class TileFetcher {
+   public:
+    /// It names each line's last byte: where rows are not aligned, the first came with the tile
+    /// before.
+    TileFetcher(const T* image, std::int64_t stride, Corner at)
+        : image_(image),
+          row_bytes_(stride * sizeof(T)),
+          place_((at.y * stride + at.x + line) * sizeof(T) - 1) {}
+
+    HWY_INLINE void advance() {
+      constexpr int lines = std::min<int>(side, tile_lines);
+#pragma GCC unroll 4
+      for (int done = 0; done < side; done += lines) {
+        for (int i = 0; i < lines; ++i)
+          prefetch_far(image_, place_ + (line_ + i) * cache_line_bytes);
+        line_ = lines == tile_lines ? 0 : (line_ + lines) % tile_lines;
+        if (line_ == 0) place_ += row_bytes_;
+      }
+    }
+
+   private:
+    const T* image_;
+    std::int64_t row_bytes_, place_;
+    unsigned line_ = 0;
+  };
+
   /// `side` columns of `line` rows. The loads gather, and so do the first rounds of the work.
-  template <Stores Kind>
+  template <bool Streams>
   HWY_INLINE void turn_column(const T* from, T* to) const {
     const hn::ScalableTag<T> tag;
     constexpr std::int64_t lanes = HWY_LANES(T);
@@ -102,9 +161,7 @@ struct Transposer {
 #pragma GCC unroll 16
     for (int j = 0; j < side; ++j, to += output.row_stride) {
       keep_as_one_register(to);
-      // The end of the next line's worth, since that starts in the line that this one ends in.
-      if (Kind == Stores::prefetched) prefetch_near(to, 2 * cache_line_bytes - 1);
-      for (int v = 0; v < vectors; ++v) put<Kind == Stores::streamed>(rows[v][j], to + v * lanes);
+      for (int v = 0; v < vectors; ++v) put<Streams>(rows[v][j], to + v * lanes);
     }
   }
 };
@@ -113,7 +170,7 @@ template <class T>
 Kernel kernel_for(const Shape& input, T flipped_bits) {
   // Each column is an output row, with a page of its own, and the TLB is to hold them all.
   const Blocks blocks =
-      Blocks::even(input, {1024, 1024}, {Transposer<T>::line, Transposer<T>::band});
+      Blocks::even(input, {1024, 1024}, {Transposer<T>::tile, Transposer<T>::tile});
   return [=](Inputs inputs, Outputs outputs, Context& context) {
     const Transposer<T> transpose{inputs[0], outputs[0], flipped_bits};
     in_runs(blocks.count(), 2 * input.bytes(), context,
