@@ -23,7 +23,7 @@ std::string random_stencil(std::mt19937& random, int most_weights) {
   std::vector<double> weights(count);
   for (double& weight : weights)
     weight = random() % 3 == 0 ? 0 : (static_cast<int>(random() % 41) - 20) / 7.0;
-  std::array<unsigned, 5> numbers{70, 40, 20, 9, 4};
+  std::array<unsigned, 5> numbers{170, 40, 20, 9, 4};
   for (unsigned& number : numbers) number = 1 + random() % number;
   return fmt::format(
       " --set weights={} --set depth={} --size {}x{}x{} --pad {} --threads {} --dataset noise",
@@ -39,6 +39,16 @@ TEST_F(StencilTest, EveryVariantIsRightForRandomWeightsDepthsAndSizes) {
     const Finished finished = shell(command);
     ASSERT_EQ(finished.status, 0) << command << finished.out << finished.err;
   }
+}
+
+TEST_F(StencilTest, RowsReadInPlaceAreRightAtEveryTailAndReach) {
+  std::string sizes;
+  for (int width = 121; width <= 145; ++width) sizes += fmt::format(" --size {}x2x1", width);
+  const Finished finished = shell(
+      "pixbench check stencil/highway/direct_rows --require stencil/highway/direct_rows --set "
+      "depth=8 --set weights=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17 --dataset noise" +
+      sizes);
+  EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 
 class Oclgrind : public ProgramTest {

@@ -1,3 +1,4 @@
+add_highway_variant(highway_direct_rows.cpp)
 add_highway_variant(highway_plane_ring.cpp)
 add_cuda_variant(cuda_marching_tiles.cu)
 add_variant(opencl opencl_generated.cpp)

@@ -2,44 +2,34 @@
 // fixed offset, no vector needs a test for the edge, and planes whose stride is a power of two no
 // longer collide in the cache.
 
-#include "variants/highway_support.h"
-#include "variants/stencil/terms.h"
+#include "variants/stencil/highway_march.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/stencil/highway_plane_ring.cpp"
 #include <hwy/foreach_target.h>
 
-#include "variants/highway_vectors-inl.h"
+#include "variants/stencil/highway_sum-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::stencil {
 namespace {
 
-using std::int64_t;
-/// A tap's offset is loaded once for this many vectors.
-constexpr int vectors = 4;
-constexpr int64_t step = vectors * float_lanes;
 /// Before a row's first pixel. It holds any ghost zone, and keeps the pixels aligned.
 constexpr int64_t margin = 16;
 
 class PlaneRing {
  public:
-  /// A block's `plane` counts runs of `run_planes`.
-  PlaneRing(const Stencil& stencil, const Blocks& blocks, int64_t run_planes)
+  PlaneRing(const Stencil& stencil, const March& march)
       : depth_(stencil.depth),
-        run_planes_(run_planes),
+        run_planes_(march.run_planes),
         slots_(2 * depth_[2] + 1),
-        pitch_(round_up(blocks.width, step) + margin),
+        pitch_(round_up(march.blocks.width, step) + margin),
         // An odd number of cache lines keeps the planes in different sets.
-        slot_floats_((blocks.height + 2 * depth_[1]) * pitch_ | margin),
+        slot_floats_((march.blocks.height + 2 * depth_[1]) * pitch_ | margin),
+        terms_(stencil),
+        offsets_(terms_.taps.size()),
         ring_(slots_ * slot_floats_ + 2 * margin),
-        tail_(step) {
-    for (const auto& [weight, taps] : taps_by_weight(stencil)) {
-      taps_.insert(taps_.end(), taps.begin(), taps.end());
-      terms_.push_back({weight, static_cast<int>(taps.size())});
-    }
-    offsets_.resize(taps_.size());
-  }
+        tail_(step) {}
 
   [[nodiscard]] int64_t scratch_bytes() const { return bytes_of(ring_, offsets_); }
 
@@ -50,8 +40,10 @@ class PlaneRing {
     const int ghost_rows = 2 * depth_[1];
     for (int64_t z = first - 2 * int64_t{depth_[2]}; z < end; ++z) {
       const int64_t newest = z + depth_[2];
-      for (std::size_t i = 0; i < taps_.size(); ++i)
-        offsets_[i] = slot_of(z + taps_[i].z) + (taps_[i].y + depth_[1]) * pitch_ + taps_[i].x;
+      for (std::size_t i = 0; i < offsets_.size(); ++i) {
+        const Stencil::Tap& tap = terms_.taps[i];
+        offsets_[i] = slot_of(z + tap.z) + (tap.y + depth_[1]) * pitch_ + tap.x;
+      }
       // Reading and writing take turns by the row, so that memory is busy with both at once.
       for (int row = 0; row < block.height + ghost_rows; ++row) {
         read_row(input, block, row, newest);
@@ -66,11 +58,6 @@ class PlaneRing {
   }
 
  private:
-  struct Term {
-    float weight;
-    int taps;
-  };
-
   [[nodiscard]] int64_t slot_of(int64_t z) const { return (z + slots_) % slots_ * slot_floats_; }
 
   [[nodiscard]] const float* source_row(const ConstView& input, const Block& block, int64_t row,
@@ -103,8 +90,7 @@ class PlaneRing {
   void write_row(const float* row, int64_t width, float* to, const float* ahead) {
     int64_t x = 0;
     for (; x + step <= width; x += step) {
-      for (int64_t line = 0; line < step; line += 16)
-        prefetch_far(ahead, (x + line) * int64_t{sizeof(float)});
+      prefetch_step(ahead, x);
       sum<Streams>(row + x, to + x);
     }
     if (x == width) return;
@@ -114,49 +100,30 @@ class PlaneRing {
 
   template <bool Streams>
   HWY_INLINE void sum(const float* centre, float* to) const {
-    Floats totals[vectors];
-    for (Floats& total : totals) total = splat(0);
-    const int64_t* offset = offsets_.data();
-    for (const Term& term : terms_) {
-      Floats sums[vectors];
-      const float* first = centre + *offset++;
-      for (int64_t i = 0; i < vectors; ++i) sums[i] = load(first + i * float_lanes);
-      for (int tap = 1; tap < term.taps; ++tap) {
-        const float* from = centre + *offset++;
-        for (int64_t i = 0; i < vectors; ++i) sums[i] += load(from + i * float_lanes);
-      }
-      for (int i = 0; i < vectors; ++i)
-        totals[i] = hn::MulAdd(sums[i], splat(term.weight), totals[i]);
-    }
-    for (int64_t i = 0; i < vectors; ++i) put<Streams>(totals[i], to + i * float_lanes);
+    const int64_t* offsets = offsets_.data();
+    sum_step<Streams>(
+        terms_,
+        [&](int64_t index, int vector) {
+          return load(centre + offsets[index] + vector * float_lanes);
+        },
+        to);
   }
 
   std::array<int, 3> depth_;
   int64_t run_planes_, slots_, pitch_, slot_floats_;
   int64_t rows_ahead_ = ceil_div(1024, pitch_);
-  std::vector<Stencil::Tap> taps_;
-  std::vector<Term> terms_;
+  Terms terms_;
   std::vector<int64_t> offsets_;
   AlignedVector<float> ring_, tail_;
 };
 
 Kernel plane_ring(const Shape& volume, const Stencil& stencil, Context& context) {
-  // The ring should fit the second-level cache, unless ghost rows would then be most of it.
-  constexpr int64_t ring_floats = 96 << 10;
   const int64_t slots = 2 * stencil.depth[2] + 1;
   const int64_t width = std::min(round_up(volume.width, 64), int64_t{slots == 1   ? 4096
                                                                      : slots <= 5 ? 1024
                                                                                   : 256});
-  const int64_t height = std::max<int64_t>(
-      ring_floats / (slots * width) - int64_t{2} * stencil.depth[1], 8 + 2 * stencil.depth[1]);
-  Blocks blocks = Blocks::even(volume, {width, height}, {64, 1});
-
-  const int64_t wanted_runs = context.threads() == 1 ? 1
-                                                     : ceil_div(int64_t{2} * context.threads(),
-                                                                blocks.across() * blocks.down());
-  const int64_t run_planes = std::max(ceil_div(volume.planes, wanted_runs), 4 * slots - 3);
-  blocks.image.planes = ceil_div(volume.planes, run_planes);
-  return block_by_block(blocks, PlaneRing(stencil, blocks, run_planes), context);
+  const March march(volume, stencil, width, context.threads());
+  return block_by_block(march.blocks, PlaneRing(stencil, march), context);
 }
 
 }  // namespace

@@ -1,0 +1,49 @@
+#pragma once
+
+// What the CPU's stencils share: blocks that march along z, and taps in the order they are summed.
+
+#include "variants/highway_support.h"
+#include "variants/stencil/terms.h"
+
+namespace pixbench::stencil_on_cpu {
+
+struct March {
+  /// A block's `plane` counts runs of `run_planes`.
+  Blocks blocks;
+  std::int64_t run_planes;
+
+  /// The planes that a block reads at one time should fit the second-level cache, unless ghost rows
+  /// would then be most of them.
+  March(const Shape& volume, const Stencil& stencil, std::int64_t width, std::int64_t threads) {
+    constexpr std::int64_t cached_floats = 100 << 10;
+    const std::int64_t planes = 2 * stencil.depth[2] + 1;
+    const std::int64_t ghost_rows = std::int64_t{2} * stencil.depth[1];
+    const std::int64_t height =
+        std::max(cached_floats / (planes * width) - ghost_rows, 8 + ghost_rows);
+    blocks = Blocks::even(volume, {width, height}, {64, 1});
+
+    const std::int64_t wanted_runs =
+        threads == 1 ? 1 : ceil_div(2 * threads, blocks.across() * blocks.down());
+    run_planes = std::max(ceil_div(volume.planes, wanted_runs), 4 * planes - 3);
+    blocks.image.planes = ceil_div(volume.planes, run_planes);
+  }
+};
+
+/// Each term is a weight for so many of the next taps.
+struct Terms {
+  struct Term {
+    float weight;
+    int taps;
+  };
+  std::vector<Term> terms;
+  std::vector<Stencil::Tap> taps;
+
+  explicit Terms(const Stencil& stencil) {
+    for (const auto& [weight, own] : taps_by_weight(stencil)) {
+      taps.insert(taps.end(), own.begin(), own.end());
+      terms.push_back({weight, static_cast<int>(own.size())});
+    }
+  }
+};
+
+}  // namespace pixbench::stencil_on_cpu
