@@ -26,6 +26,8 @@ install(FILES ${schemas} DESTINATION share/pixbench/schemas)
 install(FILES harness/cli/completion.bash DESTINATION share/bash-completion/completions RENAME pixbench)
 install(DIRECTORY docs examples DESTINATION share/doc/pixbench
   PATTERN build EXCLUDE PATTERN "pixbench-*" EXCLUDE)
+# Where the manual's links lead.
+install(FILES ${schemas} DESTINATION share/doc/pixbench/reports)
 install(FILES README.md LICENSE DESTINATION share/doc/pixbench)
 
 include(CMakePackageConfigHelpers)

@@ -22,7 +22,8 @@ class Codecs {
 
   virtual ~Codecs() = default;
 
-  /// PNG, JPEG, TIFF or PNM, told by content. It refuses to take more memory than `room_bytes`.
+  /// PNG, JPEG, TIFF, PNM or PFM, told by content. It refuses to take more memory than
+  /// `room_bytes`.
   [[nodiscard]] virtual Decoded read(const std::string& path, std::int64_t room_bytes) const = 0;
 
   /// Keeps every bit. Three planes are written as RGB, any other number as pages.

@@ -90,7 +90,7 @@ FolderContent list_image_folder(const std::string& folder) {
   if (cause)
     throw InputError(fmt::format("cannot read the folder {}: {}", folder, cause.message()));
   if (content.images.empty())
-    throw InputError(fmt::format("the folder {} has no PNG, JPEG, TIFF or PNM file", folder));
+    throw InputError(fmt::format("the folder {} has no PNG, JPEG, TIFF, PNM or PFM file", folder));
   std::sort(content.images.begin(), content.images.end());
   return content;
 }

@@ -86,7 +86,7 @@ class VipsCodecs final : public Codecs {
         if (cause.find("Permission denied") != std::string::npos ||
             cause.find("nsupported") != std::string::npos)
           throw InputError(cause);
-        throw InputError("it is cut off or damaged (" + cause + ")");
+        throw InputError("it is cut off or damaged" + (cause.empty() ? "" : " (" + cause + ")"));
       }
     });
   }

@@ -66,7 +66,7 @@ Format format_in(const vips::VSource& source) {
   // A TIFF is recognised by its directory, which is usually at its end.
   const bool begins_as_tiff = starts_with(source, "II*") || starts_with(source, {"MM\0*", 4});
   throw InputError(begins_as_tiff ? "it is cut off or damaged (a TIFF without its directory)"
-                                  : "it is not a PNG, JPEG, TIFF or PNM file");
+                                  : "it is not a PNG, JPEG, TIFF, PNM or PFM file");
 }
 
 /// What libvips does to a palette, or to samples of under 8 bits, without saying so.

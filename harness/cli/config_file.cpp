@@ -36,8 +36,8 @@ std::vector<std::string> texts_of(const toml::node& node) {
 }
 
 void add_flags(const toml::table& table, Flags& flags) {
-  const std::vector<std::string> commands{"list",  "check",   "run",     "gate",
-                                          "apply", "compare", "history", "report"};
+  const std::vector<std::string> commands{"list", "check",   "run",     "gate",  "apply",
+                                          "tune", "compare", "history", "report"};
   for (const auto& [key, value] : table) {
     std::string name(key.str());
     if (value.is_table() && std::find(commands.begin(), commands.end(), name) != commands.end())

@@ -31,9 +31,9 @@ Shard parse_shard(const std::string& text) {
 void require_gbench_flags(const CLI::App& app) {
   if (app.count("--base") != 1 || app.count("--candidate") != 1)
     throw InputError("--gbench needs one --base and one --candidate, each an executable");
-  for (const char* flag :
-       {"--pair", "--preset", "--type", "--size", "--set", "--threads", "--isa", "--device",
-        "--dataset", "--cache", "--require", "--image", "--bits", "--worker"}) {
+  for (const char* flag : {"--pair", "--preset", "--type", "--size", "--set", "--threads", "--isa",
+                           "--device", "--dataset", "--cache", "--require", "--image", "--bits",
+                           "--worker", "--ranks", "--launcher", "--dump-source"}) {
     if (app.count(flag) > 0)
       throw InputError(fmt::format(
           "{} does not go with --gbench: the executables choose their own cases", flag));

@@ -37,12 +37,12 @@ std::vector<std::string> image_paths(const std::vector<std::string>& given) {
 void ScopeFlags::add_all(CLI::App& app) {
   selection_.add_all(app);
   add_repeating(app, "--image", images_, "PATH",
-                "A PNG, JPEG, TIFF or PNM file as the input, or a folder of them");
+                "A PNG, JPEG, TIFF, PNM or PFM file as the input, or a folder of them");
   add_shared(app);
 }
 
 void ScopeFlags::add_for_one_file(CLI::App& app) {
-  app.add_option("IMAGE", images_, "A PNG, JPEG, TIFF or PNM file")
+  app.add_option("IMAGE", images_, "A PNG, JPEG, TIFF, PNM or PFM file")
       ->expected(1)
       ->allow_extra_args(false)
       ->required()

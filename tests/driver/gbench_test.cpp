@@ -91,6 +91,7 @@ TEST_F(BenchmarkGate, RefusesWhatItCannotGate) {
   EXPECT_THAT(gate_programs("blur=1", "blur=1", "blru").err, HasSubstr("unknown benchmark 'blru'"));
   const std::string start = "pixbench gate --gbench --candidate new --base ";
   expect_refused(start + "old --size 4k", "--size does not go with --gbench");
+  expect_refused(start + "old --ranks 2", "--ranks does not go with --gbench");
   expect_refused(start + "absent", "absent: No such file");
   expect_refused(start + ".", "not a folder");
   expect_refused(start + "/bin/true", "it lists no Google Benchmark");

@@ -125,7 +125,8 @@ TEST_F(ImageFiles, AFolderGivesEachImageAndEveryConversionIsRecorded) {
   EXPECT_EQ(run["results"][0]["dataset"], "1 été.PNG");
   EXPECT_EQ(run["results"][0]["input_hash"], run["results"][1]["input_hash"]);
   EXPECT_NE(run["results"][0]["input_hash"], run["results"][2]["input_hash"]);
-  expect_refused("pixbench run --image 'mes images/nested'", "has no PNG, JPEG, TIFF or PNM file");
+  expect_refused("pixbench run --image 'mes images/nested'",
+                 "has no PNG, JPEG, TIFF, PNM or PFM file");
 }
 
 TEST_F(ImageFiles, AHugeHeaderIsRefusedUnread) {
@@ -201,7 +202,7 @@ TEST_F(ImageFiles, ABadFileGetsItsNameAndTheCause) {
   expect_refused("pixbench run --image absent.png", "absent.png: No such file");
   write("text.png", "not a picture at all");
   expect_refused("pixbench run --image text.png",
-                 "text.png: it is not a PNG, JPEG, TIFF or PNM file");
+                 "text.png: it is not a PNG, JPEG, TIFF, PNM or PFM file");
   write("empty.png", "");
   expect_refused("pixbench run --image empty.png", "empty.png: the file is empty");
   for (const std::string name : {"cut.png", "cut.jpg", "cut.tif", "cut.ppm"}) {

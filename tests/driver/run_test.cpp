@@ -100,7 +100,8 @@ TEST_F(Commands, AConfigFileGivesFlagsAndTheCommandLineWins) {
   write("flags.toml",
         "\xef\xbb\xbf"
         "filter = 'median'\r\ntype = ['u8',\r\n 'u16']\r\nsize = '4k'\r\n"
-        "[set]\r\nradius = [2, 3]\r\n[list]\r\nthreads = 1\r\n[run]\r\nsamples = 3\r\n");
+        "[set]\r\nradius = [2, 3]\r\n[list]\r\nthreads = 1\r\n[run]\r\nsamples = 3\r\n"
+        "[tune]\r\nbudget = 5\r\n");
   const Finished finished = shell("pixbench list --config flags.toml --type f32");
   EXPECT_THAT(finished.out, AllOf(HasSubstr("median/f32/3840x2160/radius=3/scene/threads=1"),
                                   HasSubstr("2 cases")));
