@@ -43,7 +43,9 @@ void inspect_values(const Image& image, const char* source_of_white, ImageFile& 
           throw InputError(fmt::format("{} holds the value {}, but {} allows at most {}", file.path,
                                        value, source_of_white, file.full_scale));
         }
-      } else if (!std::isfinite(value)) {
+      } else if (std::isfinite(value)) {
+        file.largest = std::max<double>(file.largest, std::abs(value));
+      } else {
         file.content =
             std::max(file.content, std::isnan(value) ? Domain::with_nans : Domain::with_infinities);
       }

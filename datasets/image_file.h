@@ -27,6 +27,8 @@ struct ImageFile {
   std::vector<std::string> decoding;
   /// The least that an algorithm must be defined for, to take these pixels.
   Domain content = Domain::finite;
+  /// The greatest finite magnitude, for float pixels.
+  double largest = 0;
   std::uint64_t hash = 0;
 };
 

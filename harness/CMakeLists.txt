@@ -13,7 +13,7 @@ pixbench_internal_library(pixbench_common
   HOT check/compare.cpp check/guarded_image.cpp check/workload.cpp)
 target_link_libraries(pixbench_common
   PUBLIC pixbench_datasets Boost::headers CLI11::CLI11
-  PRIVATE pixbench_files tomlplusplus::tomlplusplus)
+  PRIVATE pixbench_files tomlplusplus::tomlplusplus PkgConfig::XXHASH)
 target_compile_definitions(pixbench_common PUBLIC PIXBENCH_VERSION="${PROJECT_VERSION}")
 
 pixbench_internal_library(pixbench_serving

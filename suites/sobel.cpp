@@ -1,5 +1,7 @@
 #include "suites/sobel.h"
 
+#include <limits>
+
 namespace pixbench {
 namespace {
 
@@ -10,7 +12,9 @@ Plan plan(const Shape& shape, const NoParams& /*params*/) {
   return {.inputs = {{"input", shape}},
           .outputs = {{"dx", gradient}, {"dy", gradient}},
           .tolerance = {.input_share = exact ? 0 : 4e-6},
-          .operations = exact ? 0 : 2 * per_gradient * static_cast<double>(shape.pixels())};
+          .operations = exact ? 0 : 2 * per_gradient * static_cast<double>(shape.pixels()),
+          .largest_input =
+              exact ? std::nullopt : std::optional(std::numeric_limits<float>::max() / 8.0)};
 }
 
 const Registration registration = register_suite(sobel_suite());

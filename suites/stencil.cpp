@@ -61,7 +61,9 @@ Plan plan(const Shape& shape, const Params& params) {
                         .input_share = std::max(2e-6, 6e-8 * taps) * weight},
           .operations = 2 * taps * static_cast<double>(shape.pixels()),
           .reference_steps = (1 + taps / 2) * static_cast<double>(shape.pixels()),
-          .volume = true};
+          .volume = true,
+          // Variants add up the taps of equal weight before they multiply.
+          .largest_input = std::numeric_limits<float>::max() / (2 * std::max({taps, weight, 1.0}))};
 }
 
 Presets presets() {
@@ -102,6 +104,11 @@ Stencil stencil_of(const Params& params) {
   if (params.depth.empty() || params.depth.size() > 3 ||
       !std::all_of(params.depth.begin(), params.depth.end(), is_whole))
     throw InputError("weights need a depth of one to three whole numbers, as in depth=1,1");
+
+  for (const double weight : params.weights) {
+    if (weight != 0 && std::abs(weight) < std::numeric_limits<float>::min())
+      throw InputError(fmt::format("the weight {} is too near zero for f32", weight));
+  }
 
   Depths box{};
   std::copy(params.depth.begin(), params.depth.end(), box.begin());
@@ -150,7 +157,8 @@ const Suite<Params>& stencil_suite() {
                             .threads = {3},
                             .layouts = {{.pad = 3, .offset = 1}}},
                            // A large output whose rows start cache lines may be streamed.
-                           {.sizes = {{203, 131, 67}}, .layouts = {{.pad = 5}}}}},
+                           {.sizes = {{203, 131, 67}}, .layouts = {{.pad = 5}}},
+                           {.sizes = {{256, 97, 67}}}}},
       .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"},
                    {"group_items", "the work items of an OpenCL work-group"},
                    {"local_bytes", "its tile and ghost zone in local memory"}},

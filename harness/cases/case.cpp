@@ -5,6 +5,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include "harness/cases/parameters.h"
 #include "harness/cases/spellings.h"
@@ -12,9 +13,17 @@
 namespace pixbench {
 namespace {
 
+std::string short_text(const ParamValue& value) {
+  constexpr std::size_t longest_list = 60;
+  const auto* list = std::get_if<std::vector<double>>(&value);
+  std::string text = param_text(value);
+  if (list == nullptr || text.size() <= longest_list) return text;
+  return fmt::format("{}-values-{:016x}", list->size(), XXH3_64bits(text.data(), text.size()));
+}
+
 std::string params_path(const ParamValues& params) {
   std::string text;
-  for (const auto& [name, value] : params) text += fmt::format("/{}={}", name, param_text(value));
+  for (const auto& [name, value] : params) text += fmt::format("/{}={}", name, short_text(value));
   return text;
 }
 

@@ -128,20 +128,47 @@ class SuiteExpander {
     return find_dataset(name) == nullptr ? name.string() : "./" + name.string();
   }
 
+  /// A preset's parameters give way where they do not go with those that the user set.
+  bool plan_with(const ParamValues& params, Case& next) {
+    next.named_params = params_for_type(suite_, next.shape.type, params);
+    next.params = complete_params(suite_, next.shape.type, params);
+    try {
+      next.plan = planner_(next);
+      return true;
+    } catch (const InputError& error) {
+      const ParamValues asked = set_by_the_user(params);
+      if (!asked.empty() && asked != params) return plan_with(asked, next);
+      refusals.insert(suite_.types.size() == 1
+                          ? error.what()
+                          : fmt::format("{} for {}", error.what(), type_name(next.shape.type)));
+      return false;
+    }
+  }
+
+  [[nodiscard]] ParamValues set_by_the_user(const ParamValues& params) const {
+    ParamValues asked;
+    for (const auto& setting : selection_.settings) {
+      if (const ParameterInfo* parameter = find_parameter(suite_, setting.first))
+        asked[parameter->name] = params.at(parameter->name);
+    }
+    return asked;
+  }
+
+  bool is_within_range(const Case& planned) {
+    const std::optional<double> limit = planned.plan.largest_input;
+    if (!planned.image || !limit || planned.image->largest <= *limit) return true;
+    refusals.insert(fmt::format("{} holds a magnitude of {:.3g}, and past {:.3g} f32 can overflow",
+                                planned.image->path, planned.image->largest, *limit));
+    return false;
+  }
+
   void add_remaining_axes(const Sweep& sweep, Case next) {
     next.algorithm = suite_.name;
     // The plan's limits are those of the largest job.
     if (has_jobs_ && !sweep.ranks.empty())
       next.ranks = *std::max_element(sweep.ranks.begin(), sweep.ranks.end());
     for (const ParamValues& params : sweep.params) {
-      next.named_params = params_for_type(suite_, next.shape.type, params);
-      next.params = complete_params(suite_, next.shape.type, params);
-      try {
-        next.plan = planner_(next);
-      } catch (const InputError& error) {
-        refusals.insert(fmt::format("{} for {}", error.what(), type_name(next.shape.type)));
-        continue;
-      }
+      if (!plan_with(params, next) || !is_within_range(next)) continue;
       for (const Layout& layout : sweep.layouts) {
         next.layout = layout;
         if (has_others_) add_ways_to_run(sweep, next, std::nullopt);

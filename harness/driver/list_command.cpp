@@ -52,6 +52,7 @@ std::string describe_parameter(const ParameterInfo& parameter, const SuiteInfo& 
     defaults.push_back(fmt::format("{} for {}", param_text(value), type_name(type)));
   }
   if (alike) defaults = {param_text(parameter.defaults.begin()->second)};
+  if (alike && defaults.front().empty()) defaults = {"none"};
   return fmt::format("  --set {}: {} ({}; default {})\n", parameter.name, parameter.help,
                      range_text(parameter), fmt::join(defaults, ", "));
 }

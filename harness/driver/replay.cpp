@@ -21,7 +21,11 @@ std::vector<std::string> case_flags(const Scope& scope, const Case& the_case, co
   // A file brings its own number of planes unless told otherwise.
   add("--size", the_case.image ? fmt::format("{}x{}x{}", shape.width, shape.height, shape.planes)
                                : the_case.size_text());
-  for (const auto& [name, value] : the_case.params) add("--set", name + "=" + param_text(value));
+  for (const auto& [name, value] : the_case.params) {
+    const std::string text = param_text(value);
+    if (!text.empty() || the_case.named_params.contains(name))
+      add("--set", fmt::format("{}={}", name, text));
+  }
   if (the_case.image) {
     add("--image", the_case.image->path);
     if (scope.bits && the_case.image->shape.type == PixelType::u16) add("--bits", *scope.bits);

@@ -28,7 +28,8 @@ PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, cata
 PIXBENCH_JSON_STRUCT(Tolerance, absolute, input_share, bitwise)
 PIXBENCH_JSON_STRUCT(Port, name, shape)
 PIXBENCH_JSON_STRUCT(RowReach, rows, period)
-PIXBENCH_JSON_STRUCT(Plan, inputs, outputs, tolerance, operations, reference_steps, reach, volume)
+PIXBENCH_JSON_STRUCT(Plan, inputs, outputs, tolerance, operations, reference_steps, reach, volume,
+                     largest_input)
 PIXBENCH_JSON_STRUCT(SharedFile, path, identity)
 PIXBENCH_JSON_STRUCT(JobState, per_rank, output_hash)
 PIXBENCH_JSON_STRUCT(JobReport, state, threads, max_error, input_hash, floor_s)

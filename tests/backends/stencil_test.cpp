@@ -104,9 +104,30 @@ TEST_F(StencilTest, ThePixelRateCountsEveryPlaneOfAVolume) {
   EXPECT_NEAR(pixels("sobel/reference/naive"), 200, 1e-6);
 }
 
+TEST_F(StencilTest, WeightsTakeThePlaceOfAPresetsShapes) {
+  const Finished finished =
+      shell("pixbench list stencil/reference --preset standard --set weights=1,-2,1 --set depth=1");
+  EXPECT_THAT(finished.out,
+              AllOf(HasSubstr("3840x2160/depth=1/weights=1,-2,1/"), HasSubstr("4 cases")));
+  EXPECT_EQ(finished.err, "");
+}
+
+TEST_F(StencilTest, LongListsOfWeightsGetShortLabelsOfTheirOwn) {
+  std::string command = "pixbench run stencil/reference --size 9x9 --samples 1 --set depth=8";
+  for (const double weight : {0.125, 0.375})
+    command += fmt::format(" --set weights={}", fmt::join(std::vector(17, weight), ","));
+  ASSERT_EQ(shell(command).status, 0);
+  const nlohmann::json rows = results()["results"];
+  ASSERT_EQ(rows.size(), 2U);
+  EXPECT_THAT(rows[0]["case"].get<std::string>(), HasSubstr("/weights=17-values-"));
+  EXPECT_NE(rows[0]["case"], rows[1]["case"]);
+  EXPECT_EQ(rows[0]["params"]["weights"].size(), 17U);
+}
+
 TEST_F(StencilTest, SaysWhatIsWrong) {
   expect_refused("pixbench run stencil --set weights=1,2,3,4 --set depth=1,1",
                  "depth=1,1 needs 9 weights (3x3x1), but 4 are given");
+  expect_refused("pixbench run stencil --set weights=1e-42 --set depth=0", "too near zero");
   expect_refused("pixbench run stencil --set weights=1,2,3", "weights need a depth");
   expect_refused("pixbench run stencil --set weights=1,2,3 --set depth=9", "from 0 to 8");
   expect_refused("pixbench run stencil --set weights=1 --set depth=0 --set shape=box27",

@@ -218,6 +218,15 @@ TEST_F(ImageFiles, ABadFileGetsItsNameAndTheCause) {
   expect_refused("pixbench run --image cut.pgm", "cut.pgm: it is cut off");
 }
 
+TEST_F(ImageFiles, MagnitudesThatCouldOverflowAreRefused) {
+  save((picture()[0].cast(VIPS_FORMAT_FLOAT) * 0 - 3e37)
+           .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_B_W)),
+       "large.tif");
+  expect_refused("pixbench run stencil --set shape=box25 --image large.tif",
+                 "large.tif holds a magnitude of 3e+37");
+  EXPECT_EQ(shell("pixbench run sobel --image large.tif --samples 1").status, 0);
+}
+
 TEST_F(ImageFiles, NanIsRefusedWhereTheAlgorithmIsNotDefinedForIt) {
   save((picture()[0].cast(VIPS_FORMAT_FLOAT) * std::nan(""))
            .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_B_W)),

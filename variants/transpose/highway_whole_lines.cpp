@@ -82,7 +82,8 @@ struct Transposer {
     }
   }
 
-  /// Takes a copy, which no store can change. The last columns and rows overlap the ones before.
+  /// Takes a copy, which no store can change. The last columns and rows overlap the ones before,
+  /// perhaps another thread's, which writes the same pixels.
   template <Stores Kind>
   HWY_NOINLINE HWY_FLATTEN static void turn_tile(const Transposer own, Corner at, Corner next,
                                                  std::int64_t plane) {

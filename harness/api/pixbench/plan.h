@@ -44,6 +44,8 @@ struct Plan {
   std::optional<RowReach> reach{};
   /// The planes are a third axis, and not a pixel's channels. Pixel rates then count them all.
   bool volume = false;
+  /// The magnitude past which an input could overflow f32. An image with more is refused.
+  std::optional<double> largest_input{};
 
   /// The bytes that no variant can avoid moving: each input and output once.
   [[nodiscard]] std::int64_t bytes() const {
