@@ -34,7 +34,8 @@
    : (context).isa() == "avx2" ? N_AVX2::function \
                                : N_SSE4::function)
 #else
-#define PIXBENCH_FOR_ISA(context, function) HWY_STATIC_DISPATCH(function)
+#define PIXBENCH_FOR_ISA(context, function) \
+  (static_cast<void>(context), HWY_STATIC_DISPATCH(function))
 #endif
 
 namespace pixbench {
