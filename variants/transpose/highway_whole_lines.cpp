@@ -101,7 +101,12 @@ struct Transposer {
         T* to = first_output + x * own.output.row_stride + y;
         for (int column = 0; column < line; column += side) {
           if (Kind != Stores::cached) next_input.advance();
-          if (Kind == Stores::prefetched) next_output.advance();
+          if (Kind == Stores::prefetched) {
+            next_output.advance();
+            // A store that straddles two lines is slow unless both are in the first-level cache.
+            for (int j = 0; j < side; ++j)
+              prefetch_near(to + (column + j) * own.output.row_stride, 2 * cache_line_bytes - 1);
+          }
           if (Kind == Stores::streamed && y == top) {
             own.turn_column<true>(from + column, to + column * own.output.row_stride);
           } else {
