@@ -28,7 +28,17 @@ class BandFilter {
 
   [[nodiscard]] static std::int64_t scratch_bytes() { return 0; }
 
-  void operator()(const ConstView& input, const View& output, const Block& band) const {
+  /// A thread takes several short bands at once, so that what it fetches ahead is its own.
+  static constexpr int block_rows = 32;
+
+  void operator()(const ConstView& input, const View& output, const Block& block) const {
+    for (int y = 0; y < block.height; y += band_rows)
+      filter_band(
+          input, output,
+          {0, block.y + y, block.plane, block.width, std::min(band_rows, block.height - y)});
+  }
+
+  static void filter_band(const ConstView& input, const View& output, const Block& band) {
     // No prefetcher follows this many short rows by itself. Radius 1 is so quick that it must look
     // a whole band ahead.
     Rows rows{.ahead_bytes = R == 1 ? band_rows * input.row_stride * std::int64_t{sizeof(T)} : 192};
@@ -194,7 +204,7 @@ Kernel kernel_for(const Shape& image, int radius, Context& context) {
     using Filter = BandFilter<T, R>;
     context.set_counter("min_max_per_pixel",
                         networks::LineTile(R, Filter::windows).operations_per_pixel());
-    return block_by_block({image, width, Filter::band_rows}, Filter(), context);
+    return block_by_block({image, width, Filter::block_rows}, Filter(), context);
   }
 }
 
