@@ -1,6 +1,7 @@
 #pragma once
 
-// What a CUDA variant needs. The same source compiles with nvcc and against the emulator.
+// Helpers for writing a CUDA variant. The same source compiles with nvcc and with pixbench's CUDA
+// emulator, which runs kernels on the CPU.
 
 #include <cstddef>
 #include <cstdint>
@@ -32,12 +33,13 @@ inline cudaStream_t stream_of(const Context& context) {
 inline int device_attribute(cudaDeviceAttr attribute) {
   int device = 0;
   int value = 0;
-  check(cudaGetDevice(&device), "asking for the current card");
-  check(cudaDeviceGetAttribute(&value, attribute, device), "asking about the card");
+  check(cudaGetDevice(&device), "asking for the current GPU");
+  check(cudaDeviceGetAttribute(&value, attribute, device), "asking about the GPU");
   return value;
 }
 
-/// Device memory, which copies share. Throws `Unavailable`, with both figures, if the card is full.
+/// Allocates device memory for `count` elements. If the GPU has too little free memory, this throws
+/// `Unavailable` with the needed and the free amounts.
 template <class T>
 std::shared_ptr<T> allocate(std::int64_t count) {
   const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
@@ -49,7 +51,7 @@ std::shared_ptr<T> allocate(std::int64_t count) {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "asking for the free memory");
     throw Unavailable("it needs another " + std::to_string((bytes + 999'999) / 1'000'000) +
-                      " MB on the card, and " + std::to_string(free / 1'000'000) + " MB are free");
+                      " MB on the GPU, and " + std::to_string(free / 1'000'000) + " MB are free");
   }
   check(status, "allocating device memory");
   return {static_cast<T*>(memory), [](T* address) { cudaFree(address); }};
@@ -65,8 +67,8 @@ std::shared_ptr<T> upload(const std::vector<T>& values, const Context& context) 
   return memory;
 }
 
-/// Registers a variant as `ALGORITHM/cuda/NAME`. Its kernel gets views of device memory, and only
-/// enqueues work on the context's stream.
+/// Registers a variant as `ALGORITHM/cuda/NAME`. Its `Kernel` receives views of device memory, and
+/// should only enqueue work on the context's stream.
 template <class Params>
 Registration register_variant(const Suite<Params>& suite, Variant<Params> variant) {
   variant.name = PIXBENCH_CUDA_DEVICE "/" + variant.name;
@@ -75,10 +77,11 @@ Registration register_variant(const Suite<Params>& suite, Variant<Params> varian
 }
 
 struct Launch {
-  /// In one dimension: only a grid's x may pass 65,535.
+  /// The number of blocks. The grid is one-dimensional, because only its x extent may exceed
+  /// 65,535.
   std::int64_t blocks = 1;
   dim3 threads;
-  /// What `shared_memory` gives each block.
+  /// The size of each block's dynamic shared memory, which `shared_memory` returns.
   std::size_t shared_bytes = 0;
 };
 
@@ -95,8 +98,9 @@ void launch(const Context& context, const Launch& shape, void (*kernel)(Paramete
 }
 
 #if defined(__CUDACC__)
-/// The block's dynamic shared memory. Unlike `__shared__` arrays, the emulator guards and poisons
-/// it.
+/// Returns the block's dynamic shared memory. The emulator guards this memory and fills it with
+/// poison values, to expose overruns and uninitialised reads. It cannot do that for `__shared__`
+/// arrays.
 template <class T>
 __device__ T* shared_memory() {
   extern __shared__ __align__(16) unsigned char dynamic_shared_memory[];

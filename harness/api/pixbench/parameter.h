@@ -14,17 +14,17 @@ namespace pixbench {
 using ParamValue = std::variant<std::int64_t, double, std::string, std::vector<double>>;
 using ParamValues = std::map<std::string, ParamValue>;
 
-/// In the order of `ParamValue`'s alternatives.
+/// The kinds are in the same order as `ParamValue`'s alternatives.
 enum class ParamKind { integer, real, choice, list };
 
-/// Ties a name that users can `--set` to a member of the suite's own struct.
+/// Binds a parameter name, which users pass to `--set`, to a member of the suite's `Params` struct.
 template <class Params>
 struct Parameter {
   using Member = std::variant<int Params::*, double Params::*, std::string Params::*,
                               std::vector<double> Params::*>;
 
-  /// A number, or a list of numbers, within an inclusive range. If `only_for` is not empty, other
-  /// pixel types do not have the parameter.
+  /// Declares a number, or a list of numbers, in the range [least, greatest]. If `only_for` is not
+  /// empty, the parameter exists only for those pixel types.
   Parameter(std::string called, Member held_in, double least, double greatest, std::string meaning,
             std::vector<PixelType> only_for = {})
       : name(std::move(called)),
@@ -34,7 +34,7 @@ struct Parameter {
         help(std::move(meaning)),
         types(std::move(only_for)) {}
 
-  /// One of some words.
+  /// Declares a string that must be one of `words`.
   Parameter(std::string called, std::string Params::*held_in, std::vector<std::string> words,
             std::string meaning)
       : name(std::move(called)),
@@ -51,7 +51,8 @@ struct Parameter {
   std::vector<PixelType> types;
 };
 
-/// A parameter as the driver sees it, without the suite's struct.
+/// Describes a parameter to the driver (the `pixbench` command), which does not know the suite's
+/// `Params` struct.
 struct ParameterInfo {
   std::string name;
   std::string help;
@@ -59,7 +60,7 @@ struct ParameterInfo {
   double min = 0;
   double max = 0;
   std::vector<std::string> choices;
-  /// One entry for each pixel type that has this parameter.
+  /// The default value for each pixel type that has this parameter.
   std::map<PixelType, ParamValue> defaults;
 };
 

@@ -39,7 +39,7 @@ constexpr decltype(auto) with_pixel_type(PixelType type, Function&& function) {
   return function(Complex64{});
 }
 
-/// As `with_pixel_type`, for the types that cameras and files give: u8, u16 and f32.
+/// Like `with_pixel_type`, but only for the types found in image files: u8, u16 and f32.
 template <class Function>
 constexpr decltype(auto) with_sample_type(PixelType type, Function&& function) {
   if (type == PixelType::u8) return function(std::uint8_t{});

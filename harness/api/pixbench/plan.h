@@ -9,12 +9,13 @@
 
 namespace pixbench {
 
-/// How far an output pixel may lie from the reference's.
+/// How much an output pixel may differ from the reference implementation's.
 struct Tolerance {
   double absolute = 0;
-  /// Added to `absolute`, as a share of the largest finite input magnitude.
+  /// A further allowance, as a fraction of the largest finite input magnitude. It is added to
+  /// `absolute`.
   double input_share = 0;
-  /// Compare bits, not values: -0 is not 0, and a NaN keeps its payload.
+  /// Compares bits instead of values, so -0 differs from 0 and a NaN must keep its payload.
   bool bitwise = false;
 };
 
@@ -23,31 +24,34 @@ struct Port {
   Shape shape;
 };
 
-/// Says that some rows of the outputs can be made from some rows of the inputs, all being equally
-/// tall. A job of ranks needs it, to check each band alone.
+/// Declares that a band of output rows can be computed from a band of input rows. All inputs and
+/// outputs must have the same height. MPI variants need this, so that each rank's band can be
+/// checked on its own.
 struct RowReach {
-  /// The rows above and below that an output row depends on.
+  /// The number of input rows above and below that an output row depends on.
   std::int64_t rows = 0;
-  /// The result is the same if the image is cut at a multiple of this.
+  /// Splitting the image at a multiple of this many rows does not change the result.
   std::int64_t period = 1;
 };
 
-/// What a suite says about one case.
+/// A suite's description of one case, that is, of one image shape with one set of parameters.
 struct Plan {
   std::vector<Port> inputs{};
   std::vector<Port> outputs{};
   Tolerance tolerance{};
-  /// Floating-point operations in the plain form of the algorithm, or 0 where they are not counted.
+  /// The number of floating-point operations in the straightforward algorithm, or 0 if not counted.
   double operations = 0;
-  /// The work of the naive reference, in steps of a few nanoseconds. 0 means one step a pixel.
+  /// An estimate of the naive reference's work, in steps of a few nanoseconds. 0 means one step per
+  /// pixel.
   double reference_steps = 0;
   std::optional<RowReach> reach{};
-  /// The planes are a third axis, and not a pixel's channels. Pixel rates then count them all.
+  /// True if the planes are a third spatial axis instead of colour channels. Pixel rates then count
+  /// the pixels of every plane.
   bool volume = false;
-  /// The magnitude past which an input could overflow f32. An image with more is refused.
+  /// The largest input magnitude that cannot overflow f32. An image with larger values is rejected.
   std::optional<double> largest_input{};
 
-  /// The bytes that no variant can avoid moving: each input and output once.
+  /// The minimum memory traffic in bytes: each input read once, and each output written once.
   [[nodiscard]] std::int64_t bytes() const {
     std::int64_t sum = 0;
     for (const Port& port : inputs) sum += port.shape.bytes();

@@ -17,12 +17,13 @@ namespace pixbench {
 /// The floating-point values for which an algorithm is defined.
 enum class Domain { finite, with_infinities, with_nans };
 
-/// What the suite adds to the awkward shapes and contents that every algorithm gets.
+/// The suite's own correctness cases. They add to the edge-case shapes and contents that every
+/// algorithm is checked on.
 struct Checks {
-  /// Each of these meets every shape.
+  /// Each of these parameter sets is checked on every one of the built-in shapes.
   std::vector<ParamValues> params{ParamValues{}};
   std::vector<Sweep> extra{};
-  /// Only under `--preset full`.
+  /// These very large cases are checked only with `--preset full`.
   std::vector<Sweep> huge{};
 };
 
@@ -32,7 +33,8 @@ template <class Params, class Visit>
 void visit_member(Params& params, const Parameter<Params>& parameter, Visit visit) {
   std::visit(
       [&]<class T>(T Params::*member) {
-        // No member is larger than its struct, but GCC would warn as if one were.
+        // This is true for the member in use. It stops GCC from warning about the other
+        // alternatives.
         if constexpr (sizeof(T) <= sizeof(Params)) visit(params.*member);
       },
       parameter.member);
@@ -45,7 +47,8 @@ template <class Params>
 struct Suite {
   std::string name;
   std::string summary{};
-  /// Raise it when the output changes, so that old and new times are not compared.
+  /// Increment this when the algorithm's output changes, so that old and new times are not
+  /// compared.
   int revision = 1;
   std::vector<PixelType> types{};
   /// The number of planes that the algorithm needs, or 0 for any.
@@ -53,14 +56,17 @@ struct Suite {
   Domain domain = Domain::finite;
   std::vector<Parameter<Params>> parameters{};
   std::function<Params(PixelType)> defaults = [](PixelType) { return Params{}; };
-  /// Throws `InputError` for parameters that do not go together.
+  /// Returns the inputs, outputs and tolerance of a case. It should throw `InputError` if the
+  /// parameters are inconsistent.
   std::function<Plan(const Shape&, const Params&)> plan{};
   Presets presets = usual_presets();
   Checks checks{};
-  /// What its variants' counters mean, by name. See `Context::set_counter`.
+  /// Maps the name of each counter that variants report to its description. See
+  /// `Context::set_counter`.
   std::map<std::string, std::string> counters{};
 
-  /// `values` must have been validated against the parameters' kinds and ranges.
+  /// Converts named values to a `Params`. `values` must already have been validated against the
+  /// parameters' kinds and ranges.
   [[nodiscard]] Params decode(PixelType type, const ParamValues& values) const {
     Params params = defaults(type);
     for (const auto& parameter : parameters) {
@@ -75,10 +81,10 @@ struct Suite {
   }
 };
 
-/// For suites that have no parameters.
+/// Use this as `Params` for a suite that has no parameters.
 struct NoParams {};
 
-/// A suite as the driver sees it: data alone.
+/// Describes a suite to the driver (the `pixbench` command). It holds only data, no functions.
 struct SuiteInfo {
   std::string name;
   std::string summary;
@@ -97,7 +103,8 @@ struct AnySuite {
   std::function<Plan(const Shape&, const ParamValues&)> plan;
 };
 
-/// Keep one in a variable at namespace scope, so that it is made before `main` starts.
+/// The result of every `register_` function. Assign it to a variable at namespace scope, so that
+/// the registration runs before `main`.
 struct Registration {};
 
 Registration register_any_suite(AnySuite suite);

@@ -12,28 +12,29 @@ namespace pixbench {
 struct Size {
   std::int64_t width = 0;
   std::int64_t height = 0;
-  /// 0 leaves the number to the algorithm, or to the image file.
+  /// If this is 0, the algorithm or the image file decides the number of planes.
   std::int64_t planes = 0;
 
   friend bool operator==(const Size&, const Size&) = default;
 };
 
-/// Where a view lies in its buffer, in pixels.
+/// How a view is placed in its buffer. Both members count pixels.
 struct Layout {
-  /// Added to the row stride.
+  /// The padding that is added to the row stride.
   std::int64_t pad = 0;
-  /// Moves the first pixel off its page boundary.
+  /// The distance of the first pixel from a page boundary.
   std::int64_t offset = 0;
 
   friend bool operator==(const Layout&, const Layout&) = default;
 };
 
-/// As a thread count: the lesser of the affinity mask and the cgroup quota.
+/// A thread count that means all usable CPUs: the smaller of the affinity mask's size and the
+/// cgroup quota.
 inline constexpr int all_threads = 0;
 
-/// One case for every combination of these axes.
+/// A set of cases, with one for every combination of the values in these lists.
 struct Sweep {
-  /// Empty means every type of the suite.
+  /// An empty list means every pixel type of the suite.
   std::vector<PixelType> types{};
   std::vector<Size> sizes{};
   /// Parameters that are not named keep their defaults.
@@ -41,7 +42,8 @@ struct Sweep {
   std::vector<std::string> datasets{"scene"};
   std::vector<int> threads{all_threads};
   std::vector<Layout> layouts{Layout{}};
-  /// Only for variants that run as a job of ranks. For those, `all_threads` here means one each.
+  /// The numbers of MPI ranks, which apply only to MPI variants. For those variants, `all_threads`
+  /// in `threads` means one thread per rank.
   std::vector<int> ranks{2};
 };
 
@@ -51,8 +53,9 @@ struct Presets {
   std::vector<Sweep> full{};
 };
 
-/// The usual presets: 1920x1080; 3840x2160 on one thread and on all; and sizes from 256x256 to
-/// 7680x4320. `standard` and `full` sweep `params` and `datasets`; `quick` takes the first of each.
+/// Returns the default presets. `quick` is 1920x1080, `standard` is 3840x2160 on one thread and on
+/// all, and `full` has sizes from 256x256 to 7680x4320. `standard` and `full` use all of `params`
+/// and `datasets`, and `quick` uses only the first of each.
 Presets usual_presets(const std::vector<ParamValues>& params = {ParamValues{}},
                       const std::vector<std::string>& datasets = {"scene"});
 

@@ -15,22 +15,24 @@
 namespace pixbench {
 
 enum class Role {
-  /// The specification that the others are checked against.
+  /// Defines the correct output. Other variants are checked against it.
   reference,
-  /// Gives the reference's exact result sooner. It is neither listed nor timed.
+  /// Computes exactly the reference's output, but faster, to speed up checking. It is neither
+  /// listed nor timed.
   oracle,
   tuned,
   /// Another library's implementation.
   peer,
-  /// A plain schedule to measure against. The `quick` preset leaves it out unless a filter is
-  /// given.
+  /// A simple implementation to compare the tuned ones with. The `quick` preset omits it unless a
+  /// filter is given.
   baseline,
 };
 
-/// The timed part. It writes every output pixel on every call.
+/// The function that is timed. It must write every output pixel on every call.
 using Kernel = std::function<void(Inputs, Outputs, Context&)>;
 
-/// Says why a variant does not take a case. That is no failure.
+/// Return this, with the reason, for a case that the variant does not support. It does not count as
+/// a failure.
 struct Decline {
   std::string reason;
 };
@@ -44,30 +46,34 @@ struct Shapes {
   std::vector<Shape> outputs;
 };
 
-/// One way to compute a suite's algorithm.
+/// One implementation of a suite's algorithm.
 template <class Params>
 struct Variant {
-  /// `backend/schedule`. The suite's name is put in front.
+  /// The name, in the form `backend/schedule`. The full name is `ALGORITHM/backend/schedule`.
   std::string name;
-  /// One sentence for the report.
+  /// One sentence that describes the method. Reports show it.
   std::string idea{};
   Role role = Role::tuned;
-  /// Empty means every type of the suite.
+  /// The pixel types that the variant supports. An empty list means every type of the suite.
   std::vector<PixelType> types{};
-  /// The instruction sets it has code for, best first: `avx512`, `avx2`, `baseline`. Empty if the
-  /// harness has no say.
+  /// The instruction sets that the variant has code for, best first. These are the names that
+  /// `--isa` takes, such as `avx2`. `Context::isa` says which one to use. Leave this empty if the
+  /// harness cannot choose the variant's instruction set.
   std::vector<std::string> isas{};
-  /// False if it always runs on one thread.
+  /// Set this to false if the variant always runs on one thread.
   bool parallel = true;
-  /// `cuda` or `opencl` if its views are of that device's memory. Empty for the host's CPU.
+  /// Set this to `cuda` or `opencl` to receive views of that device's memory. Leave it empty to run
+  /// on the CPU.
   std::string device{};
-  /// True if it wants a pixel's planes side by side, as in RGBRGB. Each view then has one plane,
-  /// `planes` times as wide as its shape. The harness converts both ways, and that is not timed.
+  /// Set this to receive interleaved channels, as in RGBRGB. Each view then has one plane that is
+  /// `planes` times as wide as its shape. The harness converts the inputs and outputs, and that is
+  /// not timed.
   bool interleaved = false;
-  /// Builds tables and scratch memory, which the returned kernel owns. It is not timed.
+  /// Does the untimed setup for a case, and returns the kernel or a `Decline`. The kernel should
+  /// own any tables and scratch memory that are built here.
   std::function<Prepared(const Shapes&, const Params&, Context&)> prepare{};
-  /// Optional: declines pixels or strides on which the variant would compute something else.
-  /// It sees the host's copy.
+  /// An optional check that declines a case if its pixel values or strides would make the variant
+  /// compute a different result. It receives views of host memory, even for a device variant.
   std::function<std::optional<Decline>(Inputs, Outputs, const Params&)> screen{};
 };
 
@@ -91,7 +97,8 @@ Registration register_variant(const Suite<Params>& suite, const Variant<Params>&
   return register_any_variant(suite.name, std::move(any));
 }
 
-/// A `prepare` for a kernel that needs no preparation: `function(inputs, outputs, params)`.
+/// Makes a `prepare` function for a variant that needs no setup. The kernel calls `function(inputs,
+/// outputs, params)`.
 template <class Params>
 auto without_preparation(void (*function)(Inputs, Outputs, const Params&)) {
   return [function](const Shapes&, const Params& params, Context&) -> Prepared {
@@ -110,7 +117,7 @@ Registration register_reference(const Suite<Params>& suite,
                                   .prepare = without_preparation(function)});
 }
 
-/// Records a library's version beside the worker's results.
+/// Records a library's version with this worker's results.
 Registration register_library(const std::string& name, const std::string& version);
 
 }  // namespace pixbench

@@ -22,8 +22,8 @@ struct Shape {
   friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
 
-/// Planar pixels that someone else owns. Strides count pixels. The bytes between rows are not
-/// part of the view, and may not even be mapped.
+/// A non-owning view of planar pixels. Strides count pixels, not bytes. Do not touch the bytes
+/// between rows: they are not part of the view, and may not even be mapped.
 template <class Void>
 struct BasicView {
   template <class T>
@@ -70,14 +70,14 @@ struct BasicView {
     return row<T>(y, plane)[x];
   }
 
-  /// The pixel at (x, y), or outside the image the nearest one.
+  /// Returns the pixel at (x, y), with both coordinates clamped to the image.
   template <class T>
   [[nodiscard]] T nearest(std::int64_t x, std::int64_t y, std::int64_t plane = 0) const {
     return at<T>(std::clamp<std::int64_t>(x, 0, width - 1),
                  std::clamp<std::int64_t>(y, 0, height - 1), plane);
   }
 
-  /// `count` rows from `first`, in every plane.
+  /// Returns a view of `count` rows starting at row `first`, in every plane.
   [[nodiscard]] BasicView band(std::int64_t first, std::int64_t count) const {
     return {raw_row(first), type, width, count, planes, row_stride, plane_stride};
   }
@@ -86,7 +86,7 @@ struct BasicView {
 using View = BasicView<void>;
 using ConstView = BasicView<const void>;
 
-/// In the order in which the suite's plan names them.
+/// The views are in the order in which the suite's `Plan` lists them.
 using Inputs = std::span<const ConstView>;
 using Outputs = std::span<const View>;
 
