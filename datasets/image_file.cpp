@@ -80,7 +80,7 @@ FolderContent list_image_folder(const std::string& folder) {
   FolderContent content;
   std::error_code cause;
   for (const auto& entry : std::filesystem::directory_iterator(folder, cause)) {
-    // Such as the `._name.png` that macOS puts beside each file.
+    // Skip hidden files, such as the `._name.png` that macOS puts beside each file.
     if (entry.path().filename().string().starts_with('.')) continue;
     if (!entry.is_directory() &&
         extensions.contains(boost::to_lower_copy(entry.path().extension().string()))) {

@@ -31,7 +31,8 @@ T luma(T red, T green, T blue) {
   }
 }
 
-/// To another type, maps black to 0 and white to the greatest integer, or to 1.
+/// When the types differ, black maps to 0 and white to the integer type's maximum, or to 1 for
+/// floats.
 template <class To, class From>
 To convert(From value, int full_scale) {
   if constexpr (std::is_same_v<To, From>) {

@@ -7,12 +7,13 @@
 
 namespace pixbench {
 
-/// Fills `band` with the rows from `first_row` of the file, cropped or mirrored out to its size.
-/// One plane made of RGB is its luma; further planes repeat the file's.
+/// Fills `band` with the file's rows from `first_row` on, cropped or extended by mirroring to fit.
+/// A one-plane band gets the luma of an RGB file. If the band has more planes than the file, the
+/// file's planes repeat.
 void fill_from_image(const ImageFile& file, const View& band, std::int64_t first_row);
 
-/// What reading and `fill_from_image` do to the file's samples to give `shape`, or empty if
-/// nothing.
+/// Describes how decoding and `fill_from_image` change the file's samples to produce `shape`.
+/// Returns an empty string if they change nothing.
 std::string describe_conversion(const ImageFile& file, const Shape& shape);
 
 }  // namespace pixbench

@@ -7,7 +7,8 @@
 
 namespace pixbench {
 
-/// Recipes work in 24-bit integers, which every pixel type takes without rounding differences.
+/// Datasets are generated as 24-bit integers, which convert to every pixel type without differences
+/// in rounding.
 using Level = std::int32_t;
 inline constexpr Level top_level = (1 << 24) - 1;
 
@@ -16,7 +17,7 @@ constexpr T pixel_from_level(Level level) {
   if constexpr (std::is_same_v<T, float>) {
     return static_cast<float>(level) * 0x1p-24F;
   } else if constexpr (std::is_same_v<T, Complex64>) {
-    // The parts differ, so that swapping them shows.
+    // The real and imaginary parts differ, so that a check notices if they are swapped.
     return {pixel_from_level<float>(level), pixel_from_level<float>(top_level / 3 - level)};
   } else if constexpr (std::is_same_v<T, std::int16_t>) {
     return static_cast<T>((level >> 8) - 32768);
@@ -27,8 +28,9 @@ constexpr T pixel_from_level(Level level) {
   }
 }
 
-/// Random bits for the place `index` under `key`, so that no pixel depends on its neighbours.
-/// The constants are SplitMix64's; they are part of every recipe, and must never change.
+/// Returns random bits that depend only on `key` and `index`, so that any pixel can be generated
+/// without its neighbours. The constants are SplitMix64's. Every dataset depends on them, so they
+/// must never change.
 constexpr std::uint64_t random_at(std::uint64_t key, std::int64_t index) {
   std::uint64_t bits = key + 0x9e3779b97f4a7c15U * (static_cast<std::uint64_t>(index) + 1);
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;

@@ -17,10 +17,11 @@ inline constexpr std::int64_t largest_pad = std::int64_t{1} << 32;
 inline constexpr std::int64_t largest_offset = std::int64_t{1} << 20;
 
 inline constexpr int most_ranks = 1 << 14;
-/// So that a shape's bytes fit 64 bits.
+/// This limit keeps a shape's size in bytes within 64 bits.
 inline constexpr std::int64_t most_pixels = std::int64_t{1} << 56;
 
-/// `ranks` share the rows.
+/// Throws `InputError` if the shape is too large or empty. The rows are divided among `ranks`
+/// processes.
 inline void require_within_limits(const Shape& shape, int ranks = 1) {
   if (shape.width < 1 || shape.height < 1 || shape.width > longest_side ||
       shape.height > longest_side) {
@@ -37,7 +38,8 @@ inline void require_within_limits(const Shape& shape, int ranks = 1) {
     throw InputError("an image may have at most 2^56 pixels");
 }
 
-/// Decoding holds the pixels twice. Checks the limits too.
+/// Checks the size limits, and that `room_bytes` holds the two copies of the pixels that decoding
+/// needs.
 inline void require_room_to_decode(const Shape& shape, std::int64_t room_bytes) {
   require_within_limits(shape);
   if (2 * shape.bytes() <= room_bytes) return;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* packaged_path = "/usr/share/libjxl-testdata/jxl/flower/flower.png";
 
-// Of the pixels, not the file: distributions recompress PNGs.
+// This hashes the pixels, not the file, because distributions recompress PNGs.
 constexpr std::uint64_t pinned_hash = 0x6b707a9d181d296e;
 
 ImageFile load_photograph() {

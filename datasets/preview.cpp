@@ -11,7 +11,7 @@ using std::int64_t;
 
 constexpr int64_t longest_preview_side = 320;
 
-/// The pixel with white as 1. What is not finite is drawn black.
+/// Scales a pixel so that white is 1. NaNs and infinities are drawn black.
 template <class T>
 double brightness(T pixel) {
   if constexpr (std::is_same_v<T, Complex64>) {
@@ -49,7 +49,7 @@ Image shrunk(const ConstView& pixels) {
   }
   const auto [least, greatest] = std::minmax_element(means.begin(), means.end());
   const bool is_signed = *least < 0;
-  // Gradients are mostly far below their peak, so the peak may clip.
+  // Most gradients are far below their peak, so the peak is allowed to clip.
   const double white = is_signed ? std::max(-*least, *greatest) * 0.8 : std::max(1.0, *greatest);
   std::transform(means.begin(), means.end(), out.row<std::uint8_t>(0), [&](double mean) {
     return static_cast<std::uint8_t>(

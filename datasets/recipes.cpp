@@ -37,7 +37,8 @@ void draw_levels(const std::string& name, const RowPlace& at, std::span<Level> r
     const auto is_inside = [](int64_t place) { return place % 128 >= 32 && place % 128 < 96; };
     each([&](int64_t x) {
       const int64_t ground = is_inside(x) && is_inside(at.y) ? top_level / 4 * 3 : top_level / 4;
-      // The sum of four uniform numbers is near a Gaussian. Its deviation is 5.4% of the range.
+      // The sum of four uniform numbers is nearly Gaussian. Its standard deviation is 5.4% of the
+      // range.
       const std::uint64_t bits = random_at(key, x);
       int64_t noise = -2 * int64_t{65535};
       for (int part = 0; part < 4; ++part)

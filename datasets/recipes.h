@@ -13,17 +13,17 @@ struct DatasetInfo {
   std::string name;
   std::string description;
   bool floats_only = false;
-  /// What an algorithm must be defined for, to take this dataset's floating-point form.
+  /// The domain that an algorithm must support to accept this dataset as floats.
   Domain needs = Domain::finite;
 };
 
 const std::vector<DatasetInfo>& all_datasets();
 
-/// Null if there is none of that name.
+/// Returns null if no dataset has that name.
 const DatasetInfo* find_dataset(const std::string& name);
 
-/// Fills `band` with the rows from `first_row` of an image that is `height` rows tall. Any band
-/// can be made alone, and has the same pixels on every machine.
+/// Fills `band` with the rows from `first_row` on of an image that is `height` rows tall. Any band
+/// can be generated on its own, and has the same pixels on every machine.
 void fill_from_dataset(const std::string& name, std::uint64_t seed, const View& band,
                        std::int64_t first_row, std::int64_t height);
 

@@ -17,7 +17,8 @@ struct Octave {
 constexpr std::array<Octave, 8> octaves{
     {{9, 256}, {8, 200}, {7, 90}, {6, 50}, {5, 28}, {4, 16}, {3, 10}, {2, 6}}};
 
-/// Exact on every machine: IEEE square roots are correctly rounded, and `n` is far below 2^52.
+/// The result is the same on every machine, because IEEE square roots are correctly rounded and `n`
+/// is far below 2^52.
 int64_t whole_root(int64_t n) { return static_cast<int64_t>(std::sqrt(static_cast<double>(n))); }
 
 int64_t byte_of(std::uint64_t bits, int index) {

@@ -7,8 +7,8 @@
 
 namespace pixbench {
 
-/// One row of an endless picture of shaded discs that hide each other, under sensor-like noise.
-/// As in a photograph there are edges at every scale, smooth areas between, and no two equal rows.
+/// Draws one row of an unbounded picture of overlapping shaded discs, with sensor-like noise. Like
+/// a photograph, it has edges at every scale, smooth areas between them, and no two equal rows.
 void draw_scene_row(std::uint64_t seed, std::int64_t y, std::int64_t plane, std::span<Level> row);
 
 }  // namespace pixbench

@@ -1,6 +1,7 @@
 #pragma once
 
-// The TIFF files that libvips does not read, and what it does not tell of the others.
+// Reads the packed TIFF files that libvips cannot, and the sample format that libvips does not
+// report for other TIFF files.
 
 #include <optional>
 #include <string>
@@ -15,14 +16,14 @@ struct TiffSamples {
   bool is_palette = false;
   bool white_is_zero = false;
 
-  /// As cameras write them: 10, 12 or 14 bits, with no gaps between.
+  /// True for the 10, 12 or 14-bit samples that cameras write, with no padding between them.
   [[nodiscard]] bool is_packed() const { return bits > 8 && bits < 16; }
 };
 
-/// Of the first page. Throws `InputError`.
+/// Returns the sample format of the first page. Throws `InputError` on failure.
 TiffSamples tiff_samples(const std::string& path);
 
-/// Each value is kept as it is. Throws `InputError`.
+/// Unpacks the samples to u16 without rescaling them. Throws `InputError` on failure.
 Codecs::Decoded read_packed_tiff(const std::string& path, std::int64_t room_bytes);
 
 }  // namespace pixbench

@@ -1,4 +1,4 @@
-// The codec module, on libvips.
+// The codec module, implemented with libvips.
 
 #include <algorithm>
 #include <cstring>
@@ -17,7 +17,7 @@ namespace {
 
 using vips::VImage;
 
-/// libvips's own words for the last failure.
+/// Returns the first line of libvips's error message, and clears the error.
 std::string take_error() {
   std::string text = vips_error_buffer();
   vips_error_clear();
@@ -30,7 +30,8 @@ VipsBandFormat format_of(PixelType type) {
   return formats.at(static_cast<std::size_t>(type));
 }
 
-/// RGB for three planes; otherwise the planes one under another, which savers cut into pages.
+/// Three planes become RGB. Otherwise the planes are stacked vertically, and libvips's savers split
+/// them into pages.
 VImage to_vips(const ConstView& pixels) {
   const bool rgb = pixels.planes == 3 && pixels.type != PixelType::c64;
   std::vector<std::byte> bytes(pixels.shape().bytes());
@@ -69,7 +70,7 @@ auto naming_failures(const std::string& what, Action action) {
 class VipsCodecs final : public Codecs {
  public:
   VipsCodecs() {
-    // Its warnings concern metadata that pixbench does not use.
+    // Silence libvips's warnings, which concern metadata that pixbench does not use.
     g_log_set_handler(
         "VIPS", G_LOG_LEVEL_WARNING, [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {},
         nullptr);

@@ -27,7 +27,7 @@ vips::VSource open_source(const std::string& path) {
   if (!std::filesystem::exists(status)) throw InputError(error.message());
   if (!std::filesystem::is_regular_file(status)) throw InputError("it is not a regular file");
   if (std::filesystem::file_size(path) == 0) throw InputError("the file is empty");
-  // Unlike a file name, a source has no syntax for options, so brackets stay part of the name.
+  // libvips parses brackets in a file name as options. Opening a source avoids that.
   return vips::VSource::new_from_file(path.c_str());
 }
 
@@ -36,7 +36,7 @@ bool starts_with(const vips::VSource& source, std::string_view magic) {
   return bytes != nullptr && std::memcmp(bytes, magic.data(), magic.size()) == 0;
 }
 
-/// libvips takes the missing numbers of a PNM in text form for zeros.
+/// Rejects a truncated text PNM, whose missing numbers libvips would read as zeros.
 void require_all_numbers(const std::string& path, const VImage& image) {
   constexpr std::int64_t header_words = 4;
   std::int64_t missing =
@@ -69,7 +69,7 @@ Format format_in(const vips::VSource& source) {
                                   : "it is not a PNG, JPEG, TIFF, PNM or PFM file");
 }
 
-/// What libvips does to a palette, or to samples of under 8 bits, without saying so.
+/// Describes how libvips silently expands a palette, or samples of fewer than 8 bits.
 std::vector<std::string> widening_steps(bool is_palette, int bits) {
   if (is_palette) return {"palette looked up"};
   if (bits < 1 || bits >= 8) return {};

@@ -21,7 +21,7 @@ struct Bin {
   }
 };
 
-/// Cells from -2 on in x and y, as far as the blur reaches; bins from 0 on in z.
+/// The cells start at -2 in x and y, which is as far as the blur reads. The bins start at 0 in z.
 struct Grid {
   std::int64_t columns, rows, depth;
   std::vector<Bin> bins = std::vector<Bin>(columns * rows * depth);
@@ -31,7 +31,8 @@ struct Grid {
   }
 };
 
-/// [1 4 6 4 1] along an axis of `length` bins that lie `stride` apart, with zeros past its ends.
+/// Blurs by [1 4 6 4 1] along an axis of `length` bins that lie `stride` apart. Bins past either
+/// end count as zero.
 void blur(Grid& grid, std::int64_t stride, std::int64_t length) {
   constexpr std::array taps{1, 4, 6, 4, 1};
   std::vector<Bin> blurred(grid.bins.size());

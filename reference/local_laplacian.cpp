@@ -12,8 +12,8 @@ namespace {
 
 using std::int64_t;
 
-/// One level of an endless pyramid. A Gaussian level is constant outside [-2, last], so that
-/// range holds all of it. Other levels are only ever read inside it.
+/// One level of a pyramid over the infinitely extended image. A Gaussian level is constant outside
+/// [-2, last], so storing that range is enough. Other levels are only read inside that range.
 struct Level {
   int64_t last_x, last_y;
   std::vector<double> values;
@@ -81,7 +81,8 @@ void local_laplacian(Inputs inputs, Outputs outputs, const LocalLaplacianParams&
   std::vector<Level> blended = intensity;
   for (Level& level : blended) std::fill(level.values.begin(), level.values.end(), 0);
 
-  // One k at a time, each adding its share of lerp(Lap(li), Lap(li + 1), v - li).
+  // Handle one intensity level k at a time. Each adds its share of lerp(Lap(li), Lap(li + 1), v -
+  // li).
   for (int k = 0; k <= top; ++k) {
     const double centre = static_cast<double>(k) / top;
     const std::vector<Level> g = gaussian_pyramid(base([&](int64_t x, int64_t y) {

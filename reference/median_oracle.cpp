@@ -1,5 +1,6 @@
-// The naive median costs radius^2 a pixel, too much to check a timed case. This one costs radius:
-// it ranks a tile's pixels once, and slides the window as a set of ranks.
+// The naive median costs O(radius^2) per pixel, which is too slow for checking a case of benchmark
+// size. This one costs O(radius): it ranks a tile's pixels once, and keeps the sliding window as a
+// set of ranks.
 
 #include <algorithm>
 #include <bit>
@@ -12,7 +13,7 @@
 namespace pixbench {
 namespace {
 
-/// A set of distinct ranks. Selection starts where the last one ended, which is close by.
+/// A set of distinct ranks. Each selection starts from the previous result, which is usually close.
 class RankSet {
  public:
   explicit RankSet(std::size_t ranks) : words_(ranks / 64 + 1) {}
@@ -27,7 +28,7 @@ class RankSet {
     below_cursor_ -= static_cast<int>(rank / 64 < cursor_);
   }
 
-  /// The member that has `n` smaller ones.
+  /// Returns the member that has exactly `n` smaller members.
   std::size_t select(int n) {
     while (below_cursor_ > n) below_cursor_ -= std::popcount(words_[--cursor_]);
     while (below_cursor_ + std::popcount(words_[cursor_]) <= n) {

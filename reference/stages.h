@@ -1,4 +1,4 @@
-// The references that a pipeline's reference is made of.
+// These references are also the stages of a pipeline's reference.
 #pragma once
 
 #include "suites/bilateral_grid.h"

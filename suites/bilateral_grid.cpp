@@ -41,11 +41,12 @@ const Suite<Params>& bilateral_grid_suite() {
                                        {{"s_sigma", 5}},
                                        {{"s_sigma", 32}}},
                             .datasets = {"scene", "noise", "extremes", "ramp"}},
-                           // A large output whose rows start cache lines may be streamed.
+                           // Variants may use streaming stores for a large output with
+                           // cache-aligned rows.
                            {.sizes = {{1931, 1087}},
                             .params = {{}, {{"s_sigma", 5}}, {{"s_sigma", 24}}},
                             .layouts = {{.pad = 5}}}},
-                 // A whole grid of 52 bins passes 2^31 bytes here.
+                 // At this size a complete grid of 52 bins exceeds 2^31 bytes.
                  .huge = {{.sizes = {{18211, 18211}}, .params = {{{"r_sigma", 0.02}}}}}},
       .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"}},
   };

@@ -6,7 +6,7 @@ namespace {
 Plan plan(const Shape& shape, const NoParams& /*params*/) {
   const Plan grid = bilateral_grid_suite().plan(shape.as(PixelType::f32), edges_grid);
   const auto pixels = static_cast<double>(shape.pixels());
-  // The scaling, the power, two gradients, and their length.
+  // These count the scaling, the power, the two gradients, and the gradient magnitude.
   constexpr double further_operations = 1 + 2 + 2 * 7 + 5;
   return {.inputs = {{"input", shape}},
           .outputs = {{"output", shape}},
@@ -24,7 +24,7 @@ Presets presets() {
                  .threads = {1, all_threads},
                  .ranks = {1, 2}};
   };
-  // An image of half the height gives weak scaling.
+  // The half-height images are for measuring weak scaling.
   return {.quick = {{.sizes = {{1920, 1080}}, .datasets = squares}},
           .standard = {at({{3840, 1080}, {3840, 2160}})},
           .full = {at({{256, 256}, {1920, 1080}, {3840, 2160}, {7680, 2160}, {7680, 4320}})}};
@@ -41,12 +41,13 @@ const Suite<NoParams>& edges_suite() {
       .types = {PixelType::u8},
       .plan = plan,
       .presets = presets(),
-      // Bands that are empty, thinner than the ghost zone, and thick enough for an interior.
+      // These sizes give the ranks bands that are empty, thinner than the ghost zone, or thick
+      // enough to have an interior.
       .checks = {.extra = {{.sizes = {{37, 5}, {131, 101}, {35, 131, 2}, {203, 397}, {77, 1013}},
                             .datasets = {"squares", "scene"},
                             .ranks = {1, 2, 3, 7}}}},
       .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"},
-                   {"machines", "those that a job ran on"}},
+                   {"machines", "the number of machines that an MPI job ran on"}},
   };
   return suite;
 }

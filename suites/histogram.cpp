@@ -7,7 +7,7 @@ namespace {
 
 using Params = HistogramParams;
 
-// Keeps (v - min) * bins within 64 bits, and every whole bound exact in f64.
+// This limit keeps (v - min) * bins within 64 bits, and every integer bound exact in f64.
 constexpr double widest_bound = 1e12;
 
 Params defaults(PixelType type) {
@@ -48,9 +48,9 @@ Checks checks() {
                  .params = {{{"bins", 13}, {"min", 0.1}, {"max", 0.7}},
                             {{"bins", 1000}, {"min", -3}, {"max", 3}}},
                  .datasets = {"noise", "specials", "nans"}},
-                // One count past 2^24, where f32 counters stop.
+                // One bin's count exceeds 2^24, where an f32 counter stops increasing.
                 {.types = {PixelType::u8}, .sizes = {{4099, 4099}}, .datasets = {"flat"}}},
-      // One count past 2^31.
+      // One bin's count exceeds 2^31.
       .huge = {{.types = {PixelType::u8}, .sizes = {{46349, 46351}}, .datasets = {"flat"}}},
   };
 }

@@ -4,7 +4,7 @@
 
 namespace pixbench {
 
-/// `min` and `max` are whole numbers where the pixels are.
+/// For integer pixels, `min` and `max` must be whole numbers.
 struct HistogramParams {
   int bins = 256;
   double min = 0;

@@ -7,7 +7,8 @@ using Params = LocalLaplacianParams;
 
 Plan plan(const Shape& shape, const Params& params) {
   const auto pixels = static_cast<double>(shape.width * shape.height);
-  // A separable `down` costs 3.75 per fine pixel and `up` 4.5. A pyramid is 4/3 of its base.
+  // A separable `down` costs 3.75 operations per fine pixel, and `up` 4.5. A pyramid has 4/3 as
+  // many pixels as its base.
   constexpr double down = 3.75;
   constexpr double up = 4.5;
   constexpr double whole_pyramid = 4.0 / 3;
@@ -46,9 +47,10 @@ const Suite<Params>& local_laplacian_suite() {
                                        {{"pyramid", 2}},
                                        {{"pyramid", 12}}},
                             .datasets = {"scene", "noise", "extremes"}},
-                           // A large output whose rows start cache lines may be streamed.
+                           // Variants may use streaming stores for a large output with
+                           // cache-aligned rows.
                            {.sizes = {{1931, 1087}}, .layouts = {{.pad = 21}}}},
-                 // 32 levels of f32 at half this size pass 2^31 bytes.
+                 // At half this width and height, 32 intensity levels of f32 exceed 2^31 bytes.
                  .huge = {{.sizes = {{8209, 8209}}, .params = {{{"levels", 32}}}}}},
       .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"}},
   };

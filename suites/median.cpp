@@ -20,7 +20,7 @@ std::vector<ParamValues> radii(std::initializer_list<int> values) {
 
 Presets presets() {
   Presets all = usual_presets(radii({1, 2, 3, 7, 15, 50}));
-  // Networks take the same time on any content. Histograms and selection do not.
+  // Sorting networks take the same time on any content. Histograms and selection do not.
   const Sweep content{.types = {PixelType::u8},
                       .sizes = {{3840, 2160}},
                       .params = radii({3, 15}),
@@ -52,7 +52,7 @@ const Suite<Params>& median_suite() {
                      {{.sizes = {{1, 1}, {5, 3}, {67, 45}},
                        .params = radii({0, 4, 7, 15, 50}),
                        .datasets = {"noise", "extremes"}},
-                      // The methods for larger radii have blocks and tiles of their own.
+                      // The methods for larger radii use different block and tile sizes.
                       {.sizes = {{33, 17}, {131, 9, 2}},
                        .params = radii({4, 5, 8, 40}),
                        .datasets = {"noise"},
@@ -64,7 +64,8 @@ const Suite<Params>& median_suite() {
                       {.sizes = {{19, 18}},
                        .params = radii({8, 40}),
                        .layouts = {{.pad = 1 << 28}}},
-                      // The longest program, and the largest block whose places fit a byte.
+                      // Radius 64 gives the longest interpreted network. Radius 72 is the last at
+                      // which ranked_histograms keeps coordinates in a byte.
                       {.types = {PixelType::u16}, .sizes = {{112, 112}}, .params = radii({64, 72})},
                       {.types = {PixelType::f32},
                        .sizes = {{67, 45}},

@@ -27,10 +27,10 @@ const Suite<NoParams>& sobel_suite() {
       .summary = "Horizontal and vertical 3x3 gradients.",
       .types = {PixelType::u8, PixelType::f32},
       .plan = plan,
-      // A large output whose rows start cache lines may be streamed.
+      // Variants may use streaming stores for a large output with cache-aligned rows.
       .checks = {.extra = {{.sizes = {{1280, 1301}}},
                            {.sizes = {{1275, 1301}}, .layouts = {{.pad = 5}}}},
-                 // Each output passes 2^31 bytes.
+                 // Each output exceeds 2^31 bytes.
                  .huge = {{.types = {PixelType::u8}, .sizes = {{32771, 32771}}}}},
   };
   return suite;

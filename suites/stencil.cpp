@@ -13,7 +13,7 @@ namespace {
 using Params = StencilParams;
 using Depths = std::array<int, 3>;
 
-/// Calls `weight_at(x, y, z)` over the box, with x fastest.
+/// Builds a stencil by calling `weight_at(x, y, z)` for each offset in the box, with x fastest.
 template <class WeightAt>
 Stencil over_box(const Depths& box, WeightAt weight_at) {
   Stencil stencil;
@@ -32,7 +32,8 @@ Stencil over_box(const Depths& box, WeightAt weight_at) {
   return stencil;
 }
 
-/// The sum of one symmetric row of weights along each axis. `arm` starts at the centre.
+/// Builds a star: the same symmetric row of weights along each axis, added together. `arm` lists
+/// the weights from the centre outwards.
 Stencil star(const std::vector<double>& arm, int axes) {
   const int depth = static_cast<int>(arm.size()) - 1;
   return over_box({depth, depth, axes == 3 ? depth : 0}, [&](int x, int y, int z) {
@@ -56,7 +57,8 @@ Plan plan(const Shape& shape, const Params& params) {
   for (const Stencil::Tap& tap : stencil.taps) weight += std::abs(tap.weight);
   return {.inputs = {{"input", shape}},
           .outputs = {{"output", shape}},
-          // Among denormals, a product rounds by a fixed step that no share of the input covers.
+          // A denormal product has a fixed rounding error, which a tolerance relative to the input
+          // does not cover.
           .tolerance = {.absolute = taps * std::numeric_limits<float>::denorm_min(),
                         .input_share = std::max(2e-6, 6e-8 * taps) * weight},
           .operations = 2 * taps * static_cast<double>(shape.pixels()),
@@ -81,7 +83,7 @@ Presets presets() {
                     .threads = both}}};
 }
 
-/// No two weights are equal, so a mirrored axis or a swapped pair of axes shows.
+/// No two non-zero weights are equal, so a check notices a mirrored axis or swapped axes.
 ParamValues lopsided(const std::vector<double>& depth) {
   double count = 1;
   for (const double axis : depth) count *= 2 * axis + 1;
@@ -156,12 +158,13 @@ const Suite<Params>& stencil_suite() {
                             .datasets = {"noise"},
                             .threads = {3},
                             .layouts = {{.pad = 3, .offset = 1}}},
-                           // A large output whose rows start cache lines may be streamed.
+                           // Variants may use streaming stores for a large output with
+                           // cache-aligned rows.
                            {.sizes = {{203, 131, 67}}, .layouts = {{.pad = 5}}},
                            {.sizes = {{256, 97, 67}}}}},
       .counters = {{"scratch_bytes", "the memory that prepare sets aside, for all threads"},
                    {"group_items", "the work items of an OpenCL work-group"},
-                   {"local_bytes", "its tile and ghost zone in local memory"}},
+                   {"local_bytes", "the local memory for a work-group's tile and ghost zone"}},
   };
   return suite;
 }

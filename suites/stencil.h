@@ -10,9 +10,9 @@ namespace pixbench {
 
 struct StencilParams {
   std::string shape = "laplace7";
-  /// In place of a shape, with x fastest.
+  /// Explicit weights to use instead of `shape`, listed with x fastest.
   std::vector<double> weights;
-  /// Of x, y and z. An axis that is left out has none.
+  /// How far `weights` extends from the centre along x, y and z. An omitted axis has depth 0.
   std::vector<double> depth;
 };
 
@@ -26,11 +26,11 @@ struct Stencil {
 
   /// How far the taps reach along x, y and z.
   std::array<int, 3> depth{};
-  /// Those whose weights are not zero.
+  /// Only the taps with a non-zero weight are listed.
   std::vector<Tap> taps;
 };
 
-/// Throws `InputError` for parameters that do not go together.
+/// Throws `InputError` if the parameters are inconsistent.
 Stencil stencil_of(const StencilParams& params);
 
 const Suite<StencilParams>& stencil_suite();

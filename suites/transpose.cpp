@@ -38,13 +38,13 @@ const Suite<Params>& transpose_suite() {
       .plan = plan,
       .presets = presets(),
       .checks = {.params = {{}, {{"conjugate", 1}}},
-                 // A large output whose rows start cache lines may be streamed.
+                 // Variants may use streaming stores for a large output with cache-aligned rows.
                  .extra = {{.types = {PixelType::u8, PixelType::u16}, .sizes = {{2563, 2496}}},
                            {.types = {PixelType::f32, PixelType::c64},
                             .sizes = {{1603, 1021}},
                             .params = {{}, {{"conjugate", 1}}},
                             .layouts = {{.pad = 3}}}},
-                 // More than 2^31 pixels.
+                 // This image has more than 2^31 pixels.
                  .huge = {{.types = {PixelType::u8}, .sizes = {{46349, 46351}}}}},
   };
   return suite;
