@@ -1,6 +1,6 @@
 #pragma once
 
-// Views, tiles and wide loads for kernels.
+// Image views, tiling and vector loads for CUDA kernels.
 
 #include <cstdint>
 #include <cstring>
@@ -46,7 +46,8 @@ struct Planes {
   [[nodiscard]] __device__ bool holds(int x, int y) const { return x < width && y < height; }
 };
 
-/// Numbers the tiles of all planes along one axis, so that no image is too tall for a grid.
+/// Numbers the tiles of all planes in one dimension, so that no image exceeds CUDA's limits on a
+/// grid's y and z.
 struct Tiling {
   int width, height;
   unsigned across, down;
@@ -74,7 +75,8 @@ struct Tiling {
 __device__ inline int thread_x() { return static_cast<int>(threadIdx.x); }
 __device__ inline int thread_y() { return static_cast<int>(threadIdx.y); }
 
-/// Shares the places of a `width` by `height` area among the block's threads.
+/// Calls `visit(x, y)` for each position of a `width` by `height` area, dividing the positions
+/// among the block's threads.
 template <class Visit>
 __device__ void for_each_in_block(int width, int height, Visit visit) {
   const auto threads = static_cast<int>(blockDim.x * blockDim.y);
@@ -105,7 +107,7 @@ struct Pack {
     }
   }
 
-  /// The pack must have started as zeros.
+  /// The pack must be zero-initialised, because narrow pixels are ORed in.
   __device__ void set(int i, T pixel) {
     if constexpr (sizeof(T) < 4) {
       words[i / per_word] |= unsigned{static_cast<std::make_unsigned_t<T>>(pixel)}
@@ -119,8 +121,8 @@ struct Pack {
     return x >= 0 && x + N <= width && reinterpret_cast<std::uintptr_t>(row + x) % bytes == 0;
   }
 
-  /// Pixels outside the row are the nearest inside. At an edge or an odd address it goes one by
-  /// one.
+  /// Positions outside the row read the nearest pixel. At an edge or an unaligned address, the
+  /// pixels are loaded one by one.
   __device__ static Pack load(const T* row, int x, int width) {
     Pack pack{};
     if (is_whole(row, x, width)) {
@@ -133,7 +135,7 @@ struct Pack {
     return pack;
   }
 
-  /// Leaves out the pixels past the row's end.
+  /// Pixels past the end of the row are not written.
   __device__ void store(T* row, int x, int width) const {
     if (is_whole(row, x, width)) {
       Vector vector;

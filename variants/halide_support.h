@@ -4,7 +4,8 @@
 
 namespace pixbench {
 
-/// The harness's views all start at 0. Saying so spares the generated code much arithmetic.
+/// Declares that the buffers start at 0, as all the harness's views do. That removes much index
+/// arithmetic from the generated code.
 template <class... Buffers>
 void start_at_origin(Buffers&... buffers) {
   const auto constrain = [](auto& buffer) {
@@ -13,8 +14,9 @@ void start_at_origin(Buffers&... buffers) {
   (constrain(buffers), ...);
 }
 
-/// The whole part of a value that lies from 0 to `last`. Bounds inference learns just that, and so
-/// meets no strict arithmetic, which Adams2019 cannot evaluate.
+/// Truncates `value` to an integer that the caller promises is in [0, last]. Bounds inference sees
+/// only that range and not the `strict_float` arithmetic behind it, which the Adams2019
+/// autoscheduler cannot evaluate.
 inline Halide::Expr index_up_to(const Halide::Expr& last, const Halide::Expr& value) {
   const Halide::Expr hidden = Halide::reinterpret<float>(Halide::reinterpret<int>(value));
   return unsafe_promise_clamped(Halide::cast<int>(hidden), 0, last);

@@ -1,5 +1,5 @@
-// What kernels need beyond Highway 1.0.3. Like every file named -inl.h, it is included once for
-// each instruction set.
+// Vector helpers that Highway 1.0.3 lacks. Like every file named -inl.h, this one is included once
+// for each instruction set.
 #if defined(PIXBENCH_HIGHWAY_VECTORS) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_HIGHWAY_VECTORS
 #undef PIXBENCH_HIGHWAY_VECTORS
@@ -29,7 +29,8 @@ HWY_INLINE Floats load(const float* from) { return hn::LoadU(float_tag, from); }
 HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, float_tag, to); }
 HWY_INLINE Floats lerp(Floats a, Floats b, Floats share) { return hn::MulAdd(b - a, share, a); }
 
-/// One instruction, where `ConvertTo` takes five to saturate. The values must fit.
+/// Converts in one instruction, whereas `ConvertTo` takes five because it saturates. The values
+/// must fit in an int32.
 HWY_INLINE Ints truncate(Floats values) {
   using Raw = std::int32_t __attribute__((vector_size(sizeof(Floats))));
   return Ints{reinterpret_cast<decltype(Ints::raw)>(__builtin_convertvector(values.raw, Raw))};
@@ -41,13 +42,14 @@ HWY_INLINE Floats zip_lanes(Floats even, Floats odd, std::integer_sequence<int, 
       even.raw, odd.raw, (Half * float_lanes + Lane) / 2 + Lane % 2 * float_lanes...)};
 }
 
-/// The first or the second half of the two vectors' lanes, taken in turns.
+/// Interleaves the lower halves (`Half` = 0) or the upper halves (1) of two vectors.
 template <int Half>
 HWY_INLINE Floats zip_half(Floats even, Floats odd) {
   return zip_lanes<Half>(even, odd, std::make_integer_sequence<int, float_lanes>());
 }
 
-/// Fills the vector's 16-byte block `b` from `place(b)`. These loads need no shuffle unit.
+/// Loads each 16-byte block `b` of a vector from the address `place(b)`. These loads need no
+/// shuffle unit.
 template <int First = 0, class Tag, class Place>
 HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Place place) {
   constexpr int blocks = sizeof(hn::Vec<Tag>) / 16;
@@ -69,7 +71,7 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Place place) {
   }
 }
 
-/// Transposes each 16-byte block of as many vectors as a block has lanes.
+/// Transposes the N x N matrix formed by the same 16-byte block of N vectors, for every block.
 template <class V, int N>
 HWY_INLINE void transpose_blocks(V (&rows)[N]) {
   static_assert(N * sizeof(hn::TFromV<V>) == 16);
@@ -87,7 +89,8 @@ HWY_INLINE void transpose_blocks(V (&rows)[N]) {
   }
 }
 
-/// A streamed vector must be aligned, and `hwy::FlushStream` must follow on the same thread.
+/// Stores a vector, with a streaming store if `Streams`. In that case `to` must be aligned, and the
+/// same thread must call `hwy::FlushStream` afterwards.
 template <bool Streams, class V, class T>
 HWY_INLINE void put(V value, T* to) {
   if constexpr (Streams) {

@@ -37,7 +37,7 @@ Kernel on_each_plane(const Context& context, Function function) {
   };
 }
 
-/// OpenCV computes many offsets in `int`.
+/// Declines a plane whose byte offsets overflow an `int`, which OpenCV uses for many offsets.
 template <class Params>
 std::optional<Decline> screen_offsets(Inputs inputs, Outputs outputs, const Params& /*params*/) {
   const auto fits = [](const ConstView& view) {

@@ -10,8 +10,8 @@ constexpr int slice_width = 128;
 constexpr int slice_height = 2;
 constexpr std::size_t most_shared_bytes = 48 << 10;
 
-/// Splats and blurs along z. A thread has a cell to itself, and its bins in a bank of its own, so
-/// there are no atomics and no barriers.
+/// Splats and blurs along z. Each thread owns one cell and keeps its bins in its own shared-memory
+/// bank, so no atomics or barriers are needed.
 __global__ void __launch_bounds__(splat_threads)
     splat_and_blur(Planes<const float> input, int plane, Grid grid, Bin* bins, Tiling tiling) {
   const Tiling::Corner corner = tiling.corner();
@@ -46,7 +46,8 @@ __global__ void __launch_bounds__(splat_threads)
 struct CellTile {
   int columns, rows;
 
-  /// The corners of those cells, blurred along y alone, and then along x too.
+  /// Shared memory holds the bins at the cells' corners twice: blurred along y, and then also along
+  /// x. This counts the first copy.
   [[nodiscard]] __host__ __device__ int half_blurred_bins(int depth) const {
     return (columns + 5) * (rows + 1) * depth;
   }
@@ -67,7 +68,7 @@ __global__ void __launch_bounds__(slice_width* slice_height, 4)
   Bin* blurred = half_blurred + tile.half_blurred_bins(grid.depth);
 
   for_each_in_block(tile.columns + 5, lines, [&](int i, int line) {
-    // Corners past the grid belong to no pixel.
+    // No pixel reads a corner outside the grid, so clamping is harmless.
     const int column = min(first_column + i, grid.columns - 1);
     const int row = min(first_row + 2 + line / grid.depth, grid.rows - 3);
     half_blurred[line * (tile.columns + 5) + i] =

@@ -15,13 +15,13 @@ struct alignas(8) Bin {
   }
 };
 
-/// [1 4 6 4 1] over `tap(-2)` to `tap(2)`.
+/// Applies the weights [1 4 6 4 1] to `tap(-2)` through `tap(2)`.
 template <class Tap>
 __device__ Bin blur(Tap tap) {
   return tap(-2) + tap(2) + 4.0F * (tap(-1) + tap(1)) + 6.0F * tap(0);
 }
 
-/// One plane's grid, from cell (-2, -2) on, as far as the blur reaches.
+/// The geometry of one plane's grid. It starts at cell (-2, -2), which is as far as the blur reads.
 struct Grid {
   int cell;
   float q;
@@ -38,12 +38,13 @@ struct Grid {
     return std::int64_t{columns} * rows * depth;
   }
 
-  /// Neighbouring cells lie side by side, for neighbouring threads. `column` and `row` start at 0.
+  /// Neighbouring cells are adjacent in memory, so that accesses coalesce. `column` and `row` start
+  /// at 0.
   [[nodiscard]] __device__ std::int64_t index(int column, int row, int z) const {
     return (std::int64_t{row} * depth + z) * columns + column;
   }
 
-  /// Where the pixels of a column or row of the grid start.
+  /// Returns the first pixel coordinate of a grid column or row.
   [[nodiscard]] __device__ int first_pixel(int place) const {
     return (place - 2) * cell - cell / 2;
   }

@@ -22,7 +22,8 @@ __global__ void splat(Planes<const float> input, int plane, Grid grid, Bin* bins
   }
 }
 
-/// Along an axis of `length` bins that lie `stride` apart, with zeros past its ends.
+/// Blurs along an axis of `length` bins that lie `stride` apart. Bins past either end count as
+/// zero.
 __global__ void blur_axis(const Bin* from, Bin* to, std::int64_t count, std::int64_t stride,
                           int length) {
   const std::int64_t index = std::int64_t{blockIdx.x} * blur_threads + thread_x();

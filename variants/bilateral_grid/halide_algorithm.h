@@ -18,7 +18,7 @@ class BilateralGrid : public Halide::Generator<BilateralGrid>, GridStages {
         define_grid(Halide::BoundaryConditions::repeat_edge(input), input(x, y), s_sigma, r_sigma);
     start_at_origin(input, output);
 
-    // For the autoschedulers.
+    // The autoschedulers need these estimates.
     input.set_estimates({{0, 1920}, {0, 1080}});
     output.set_estimates({{0, 1920}, {0, 1080}});
     r_sigma.set_estimate(0.1F);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of the grid's schedule that do not depend on where its rows are kept.
+// The parts of the grid's CPU schedule that do not depend on where the grid's rows are stored.
 
 #include "variants/bilateral_grid/halide_stages.h"
 
@@ -19,7 +19,8 @@ inline void put_bins_in_lanes(GridStages& g, int bins_per_vector) {
   }
 }
 
-/// Successive adds go to different cells, and so never wait for one another.
+/// Orders the splat so that successive additions go to different cells, and so never wait for one
+/// another.
 inline void splat_across_cells(GridStages& g, int lanes, const Halide::LoopLevel& storage) {
   g.grid.update()
       .reorder(g.c, g.x, g.in_cell.x, g.in_cell.y, g.y)
@@ -31,8 +32,8 @@ inline void splat_across_cells(GridStages& g, int lanes, const Halide::LoopLevel
     row.compute_at(g.grid, g.in_cell.y).hoist_storage(storage).vectorize(g.x, lanes);
 }
 
-/// The grid is interpolated in y once a row. One four-lane load then fetches a pixel's value and
-/// weight at z and z + 1.
+/// The grid is interpolated in y once per output row. One four-lane load then fetches a pixel's
+/// value and weight at z and z + 1.
 inline void slice_by_rows(GridStages& g, int lanes, int cell_side, const Halide::LoopLevel& row) {
   g.along_y.compute_at(row);
   g.lower_bin.compute_at(row).vectorize(g.x, lanes, Halide::TailStrategy::GuardWithIf);

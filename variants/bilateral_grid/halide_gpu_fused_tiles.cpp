@@ -20,7 +20,7 @@ void pixbench::BilateralGrid::schedule() {
       .gpu_threads(x, y)
       .never_partition_all();
 
-  // The other two blurs are done in shared memory by the block that slices them.
+  // Each block computes the x and y blurs in shared memory, and slices from there.
   output.tile(x, y, block_x, block_y, x, y, 64, 16, TailStrategy::GuardWithIf)
       .split(y, pass, y, 4)
       .reorder(pass, x, y)

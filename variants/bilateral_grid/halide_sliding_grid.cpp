@@ -6,7 +6,8 @@ void pixbench::BilateralGrid::schedule() {
   const int s = s_sigma;
   const Var strip("strip"), cell_row("cell_row"), chunk("chunk");
 
-  // Each strip makes five rows of the grid again, but a few for each thread even out their speeds.
+  // Each strip recomputes five grid rows, which favours few strips. A few strips per thread still
+  // help to balance the load.
   const Expr cell_rows = (output.height() + s - 1) / s;
   const Expr strips = select(threads == 1, 1, threads * max(1, cell_rows / (40 * threads)));
   const Expr strip_cells = (cell_rows + strips - 1) / strips;
@@ -20,10 +21,11 @@ void pixbench::BilateralGrid::schedule() {
 
   const LoopLevel in_strip(output, strip);
   put_bins_in_lanes(*this, std::max(4, lanes / 2));
-  // Rows of the grid are kept in a ring.
+  // Rows of the grid are kept in a ring buffer.
   for (Func stage : {grid, blur_z}) stage.compute_at(blur_x, y).hoist_storage(in_strip);
   blur_x.store_at(in_strip).compute_at(output, cell_row).fold_storage(y, 8);
-  // Were this a ring too, Halide would make three rows of blur_x for each row of cells.
+  // If blur_y were a ring buffer too, Halide would compute three rows of blur_x for each row of
+  // cells.
   blur_y.compute_at(output, cell_row).hoist_storage(in_strip);
 
   splat_across_cells(*this, lanes, in_strip);

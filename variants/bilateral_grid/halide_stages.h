@@ -4,16 +4,16 @@
 
 namespace pixbench {
 
-/// The bilateral grid, for a generator to derive from. The grid's axis c holds a bin's value at 0
-/// and its weight at 1.
+/// The stages of the bilateral grid, as a base class for generators. The grid's axis c holds a
+/// bin's value at 0 and its weight at 1.
 struct GridStages {
-  /// `anywhere` is defined outside the image too, and `inside` is its pixel at (x, y).
-  /// Returns the filtered pixel there.
+  /// Defines the stages and returns the filtered pixel at (x, y). `anywhere` is the input with a
+  /// boundary condition, and `inside` is the input pixel at (x, y).
   Halide::Expr define_grid(const Halide::Func& anywhere, const Halide::Expr& inside, int s,
                            const Halide::Expr& r_sigma) {
     using Halide::Expr, Halide::cast;
     const Expr q = strict_float(1.0F / r_sigma);
-    // At least the whole part of q, however the division is rounded.
+    // This is at least floor(q), however the division is rounded.
     const Expr top = cast<int>(1.00001F / r_sigma);
 
     value(x, y) = clamp(anywhere(x, y), 0.0F, 1.0F);

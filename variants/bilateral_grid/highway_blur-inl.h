@@ -1,4 +1,5 @@
-// The second stage: [1 4 6 4 1] along all three axes, with a ring of five rows for y.
+// The second stage blurs the grid by [1 4 6 4 1] along all three axes. The blur along y reads a
+// ring buffer of five rows.
 #if defined(PIXBENCH_GRID_BLUR) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_GRID_BLUR
 #undef PIXBENCH_GRID_BLUR
@@ -22,7 +23,8 @@ class Blurrer {
 
   [[nodiscard]] std::int64_t scratch_bytes() const { return bytes_of(along_z_, ring_); }
 
-  /// Takes the next row of sums. The blur drops two of its `cells` at each end.
+  /// Blurs the next row of sums along z and x, into the ring. The result is two cells shorter than
+  /// `cells` at each end.
   void push(const std::int32_t* sums, std::int64_t cells) {
     const float* along_z = along_z_.data();
     const std::int64_t cell = cell_floats_;
@@ -34,7 +36,7 @@ class Blurrer {
          [&](std::int64_t i, std::int64_t tap) { return load(along_z + i + tap * cell); });
   }
 
-  /// The finished row in the middle of the last five.
+  /// Blurs the last five rows along y, which finishes the middle one.
   void finish(float* to) const {
     const float* rows[taps];
     for (int tap = 0; tap < taps; ++tap) rows[tap] = &ring_[(pushed_ + tap) % taps * pitch_];

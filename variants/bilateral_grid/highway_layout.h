@@ -5,9 +5,11 @@
 
 namespace pixbench {
 
-/// How a block's row of the grid lies in memory: cell after cell, bin after bin, value then weight.
+/// The memory layout of one grid row of a block. Cells follow one another, each cell holds its bins
+/// in order, and each bin is a value followed by a weight.
 struct GridLayout {
-  /// Empty bins before each cell. With them the blur along z runs over a whole row without edges.
+  /// Each cell starts with this many empty bins, so that the blur along z can run over a whole row
+  /// without edge cases.
   static constexpr int gap_bins = 2;
   /// The blur reaches two cells each way, and the last pixels also read the next cell.
   static constexpr int extra_cells = 5;
@@ -26,10 +28,10 @@ struct GridLayout {
     }
   }
 
-  /// Whether cells are made of 8x8 squares, and have no more bins than the widest vector has lanes.
+  /// True if a cell divides into squares of 8x8 pixels, and its bins fit in a 16-lane vector.
   [[nodiscard]] bool suits_registers() const { return bins <= 16 && side % 8 == 0; }
 
-  /// With room for the last vectors to overrun.
+  /// The length of a row, including padding for the last vectors to overrun into.
   [[nodiscard]] std::int64_t row_floats() const { return round_up(cells * cell_floats, 16) + 64; }
 
   int side;
@@ -37,7 +39,8 @@ struct GridLayout {
   int bins;
   std::int64_t cell_floats;
   std::int64_t cells;
-  /// For each pixel of a row: its cell's first bin, and how far into the cell it lies.
+  /// For each pixel of a row, these hold the index of its cell's first bin and its fractional
+  /// position in the cell.
   AlignedVector<std::int32_t> cell_starts;
   AlignedVector<float> fractions;
 };

@@ -1,4 +1,5 @@
-// The last stage: the pixels between two finished rows of the grid.
+// The last stage slices the grid: it interpolates the output pixels that lie between two blurred
+// grid rows.
 #if defined(PIXBENCH_GRID_SLICE) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_GRID_SLICE
 #undef PIXBENCH_GRID_SLICE
@@ -11,21 +12,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::grid {
 
-/// At most a cell high, and a whole number of vectors wide.
+/// An area of pixels that is at most one cell high and a whole number of vectors wide.
 struct Strip {
   const float* upper;
   const float* lower;
   const float* input;
   float* output;
   std::int64_t input_stride, output_stride;
-  /// From the block's left edge.
+  /// The offset from the block's left edge.
   std::int64_t x;
   std::int64_t width;
   int height;
 };
 
-/// For any grid. It is interpolated in y once for each row. A pixel then needs two 16-byte loads,
-/// each with the value and the weight of two bins.
+/// Works for any grid. The grid is interpolated in y once per row. A pixel then needs two 16-byte
+/// loads, each with the value and the weight of two bins.
 template <bool Streams>
 void slice_with_loads(const GridLayout& layout, const Strip strip, float* mixed,
                       std::int32_t* places) {
@@ -65,7 +66,8 @@ void slice_with_loads(const GridLayout& layout, const Strip strip, float* mixed,
 }
 
 #if HWY_TARGET == HWY_AVX3
-/// A vector walks down the strip with its cells in registers, and permutes replace the loads.
+/// Processes the strip one vector-wide column at a time. The column's cells stay in registers, so
+/// permutes replace the loads.
 template <bool Streams>
 void slice_with_permutes(const GridLayout& layout, const Strip strip) {
   const Floats scale = splat(layout.bins_per_unit);
@@ -74,7 +76,7 @@ void slice_with_permutes(const GridLayout& layout, const Strip strip) {
   const std::int32_t* starts = layout.cell_starts.data() + strip.x;
   const float* fractions = layout.fractions.data() + strip.x;
   for (std::int64_t x = 0; x < strip.width; x += float_lanes) {
-    // By value or weight, and then by cell.
+    // The first index selects value or weight, and the second selects the cell.
     Floats tables[2][3];
     Floats slopes[2][3];
     for (int cell = 0; cell < 3; ++cell) {

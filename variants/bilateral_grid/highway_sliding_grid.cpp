@@ -1,4 +1,6 @@
-// A block of the image is filtered from top to bottom, and only a few rows of its grid ever exist.
+// The bilateral grid with a sliding window of grid rows. Each block of the image is filtered from
+// top to bottom: a row of cells is splatted and blurred, and the pixels between the last two
+// finished rows are sliced. Only a few grid rows exist at any time.
 
 #include <numeric>
 
@@ -88,8 +90,8 @@ class BlockFilter {
 };
 
 Kernel sliding_grid(const Shape& image, const BilateralGridParams& params, Context& context) {
-  // Each block makes five rows and columns of cells again, so blocks are as tall as the threads
-  // allow, and as wide as the caches do.
+  // Each block recomputes five rows and columns of cells. Blocks are therefore as tall as the
+  // thread count allows, and as wide as the caches allow.
   const std::int64_t side = params.s_sigma;
   const std::int64_t width = 128 * side;
   const std::int64_t columns = ceil_div(image.width, width) * image.planes;

@@ -1,4 +1,4 @@
-// The first stage: a row of cells, from their pixels.
+// The first stage splats pixels into one row of grid cells.
 #if defined(PIXBENCH_GRID_SPLAT) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_GRID_SPLAT
 #undef PIXBENCH_GRID_SPLAT
@@ -17,8 +17,8 @@ namespace pixbench::HWY_NAMESPACE::grid {
 HWY_INLINE Floats clamped(Floats pixels) { return hn::Min(hn::Max(pixels, splat(0)), splat(1)); }
 HWY_INLINE Floats load_clamped(const float* pixels) { return clamped(load(pixels)); }
 
-/// A bin is two 32-bit sums in fixed point, of values and of weights. So a pixel is one 64-bit
-/// addition, and the largest cell loses nothing to rounding.
+/// A bin holds two 32-bit fixed-point sums, of values and of weights. Adding a pixel is then one
+/// 64-bit addition, and even the largest cell has no rounding error in its sums.
 class Splatter {
  public:
   explicit Splatter(const GridLayout& layout)
@@ -32,7 +32,7 @@ class Splatter {
     return bytes_of(sums_, spare_, places_, values_);
   }
 
-  /// The sums of `cells` cells, the first of which has its corner at (x, y).
+  /// Returns the sums of a row of `cells` cells. The first cell's top-left pixel is (x, y).
   const std::int32_t* operator()(const ConstView& input, std::int64_t x, std::int64_t y,
                                  std::int64_t plane, std::int64_t cells) {
     std::fill(sums_.begin(), sums_.end(), 0);
@@ -58,11 +58,12 @@ class Splatter {
  private:
   static constexpr int tile = 8;
   static constexpr std::uint64_t one = 1 << 20;
-  /// The blur reads these as halves.
+  /// The blur reads each bin as two 32-bit integers, so this type must be allowed to alias.
   using Bin = std::uint64_t __attribute__((may_alias));
 
-  /// For each bin that a square of 8x8 pixels reaches, in a photograph two or three, vectors sum
-  /// its pixels. A lane holds both sums: the weight in its top seven bits.
+  /// Splats squares of 8x8 pixels. A square of a photograph touches only two or three bins, so each
+  /// of those bins gets one masked vector sum. A lane holds both sums, with the weight in its top
+  /// seven bits.
   HWY_NOINLINE void add_tiles(const std::array<const float*, tile> rows, std::int64_t cells,
                               Prefetcher ahead) {
     constexpr int vectors = tile * tile / int{float_lanes};
@@ -140,7 +141,8 @@ class Splatter {
   GridLayout layout_;
   AlignedVector<std::uint64_t> sums_;
   AlignedVector<float> spare_;
-  /// Past a narrow block's end they stay in their own cells, which no one reads.
+  /// The bin index of each pixel. Entries past the end of a narrow block point into cells that are
+  /// never read.
   AlignedVector<std::int32_t> places_;
   AlignedVector<std::int32_t> values_;
 };

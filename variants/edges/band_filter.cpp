@@ -1,5 +1,5 @@
-// The bilateral grid's stages make one row of cells at a time, and gamma and Sobel follow while its
-// pixels are in the cache.
+// The edges pipeline, fused by rows. The bilateral grid's stages produce the pixels of one row of
+// cells at a time. Gamma and Sobel then run on those pixels while they are still in the cache.
 
 #include "variants/edges/band_filter.h"
 
@@ -38,7 +38,7 @@ class EdgeFilter {
            bytes_of(upper_, lower_, mixed_, places_, bytes_, gray_, ring_);
   }
 
-  /// The block's `y` is a row of the image.
+  /// `block.y` counts from the top of the whole image, not of the band.
   void operator()(const BandWithGhosts& input, const View& output, const Block& block,
                   const std::function<void()>& meanwhile) {
     // Sobel needs one more pixel on each side, and the grid works in whole cells.
@@ -80,7 +80,7 @@ class EdgeFilter {
  private:
   float* ring_row(int64_t y) { return &ring_[y % (2 * side) * pitch_]; }
 
-  /// A cell's height of rows, scaled to run from 0 to 1.
+  /// Converts one cell's height of input rows to floats in [0, 1].
   void widen(const BandWithGhosts& input, int64_t x, int64_t top, int64_t plane, int64_t count,
              float* to) {
     for (int64_t y = top; y < top + side; ++y, to += pitch_) {
@@ -98,7 +98,8 @@ class EdgeFilter {
   static void apply_gamma(float* row, int64_t left, int64_t span, int64_t image_width) {
     for (int64_t i = 0; i < span; i += float_lanes)
       store(load(row + i) * hn::Sqrt(load(row + i)), row + i);
-    // Sobel repeats the filtered edge, which is not the filter of the repeated one.
+    // Sobel must see the edge of the filtered image repeated. Filtering the repeated input gives
+    // different values, so overwrite those.
     if (left < 0) row[side - 1] = row[side];
     if (image_width - left < span) row[image_width - left] = row[image_width - left - 1];
   }
@@ -126,7 +127,7 @@ class EdgeFilter {
   AlignedVector<std::int32_t> places_;
   AlignedVector<std::uint8_t> bytes_;
   AlignedVector<float> gray_;
-  /// The last two rows of cells, after gamma.
+  /// A ring buffer of the pixels of the last two rows of cells, after gamma.
   AlignedVector<float> ring_;
 };
 
@@ -140,7 +141,7 @@ BandFilter band_filter(int64_t image_width, Context& context) {
   return [=, &context](const BandWithGhosts& input, const View& output, int64_t begin, int64_t end,
                        const std::function<void()>& meanwhile) {
     if (begin >= end) return;
-    // Each block makes six rows of cells again, so blocks are as tall as the threads allow.
+    // Each block recomputes six rows of cells, so blocks are as tall as the thread count allows.
     const int64_t columns = ceil_div(image_width, width) * output.planes;
     const int64_t bands =
         context.threads() == 1 ? 1 : ceil_div(int64_t{4} * context.threads(), columns);

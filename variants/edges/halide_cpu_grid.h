@@ -3,8 +3,8 @@
 #include "variants/bilateral_grid/halide_cpu_schedule.h"
 #include "variants/edges/halide_algorithm.h"
 
-/// Both CPU schedules treat the grid alike, so they differ only in what they fuse. It has a cell
-/// for 256 pixels, and is stored whole.
+/// Both CPU schedules share this schedule for the grid, so they differ only in what they fuse. The
+/// grid has only one cell per 256 pixels, so it is stored whole.
 inline void pixbench::Edges::schedule_grid_on_cpu(const Func& sliced_by) {
   const int lanes = natural_vector_size<float>();
   put_bins_in_lanes(*this, 4);

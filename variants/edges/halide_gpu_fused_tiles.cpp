@@ -17,7 +17,7 @@ void pixbench::Edges::schedule() {
       .gpu_tile(x, y, block_x, block_y, x, y, 16, 4, TailStrategy::GuardWithIf)
       .never_partition_all();
 
-  // With its rim a tile has 32x16 pixels, which a block slices into shared memory.
+  // With its border a tile has 32x16 pixels, which a block slices into shared memory.
   output.gpu_tile(x, y, block_x, block_y, x, y, 30, 14, TailStrategy::GuardWithIf)
       .never_partition_all();
   repeated.compute_at(output, block_x).gpu_threads(x, y).never_partition_all();

@@ -1,5 +1,6 @@
-// An increment costs a store for each byte. Here bytes are dealt into four queues by their top two
-// bits, the other six pick one bit of a word, and carry-save adders sum eight words at a time.
+// A histogram of bytes that avoids the store per byte that incrementing a table costs. Bytes are
+// first distributed into four queues by their top two bits. The other six bits select one bit of a
+// 64-bit word. Carry-save adders then count how often each bit is set, eight words at a time.
 
 #include "variants/histogram/counters.h"
 
@@ -15,24 +16,25 @@ namespace pixbench {
 namespace {
 
 constexpr int digits = 6;
-/// The bytes that send one carry out of the last digit.
+/// The input bytes in one round, which produces one carry vector out of the highest digit.
 constexpr std::int64_t round_bytes = 8 << digits;
 constexpr std::int64_t batch_bytes = 4096;
 
 struct Queue {
-  /// Bit b of digit d's words stands for 2^d occurrences of the value b.
+  /// Bit-sliced counters. Bit b in a word of `sums[d]` stands for 2^d occurrences of the value b.
   __m512i sums[digits]{};
   alignas(64) std::array<std::uint32_t, 64> totals{};
   std::array<std::uint8_t, 2 * round_bytes + batch_bytes> bytes{};
   std::int64_t length = 0;
 };
 
-/// Adds 2^Digit vectors of one-bit words to the lower digits, and returns their carry.
+/// Adds 2^Digit vectors of one-hot words to the digits below `Digit`, and returns the carry.
 template <int Digit>
 PIXBENCH_VBMI2 inline __attribute__((always_inline)) __m512i carry_of(const std::uint8_t* bytes,
                                                                       __m512i* sums) {
   if constexpr (Digit == 0) {
-    // A rotation reads just six bits of each word. So eight loads, a byte apart, cover 64 bytes.
+    // A rotate uses only the low six bits of each word as its count. Eight loads, one byte apart,
+    // therefore cover 64 bytes.
     return _mm512_maskz_rolv_epi64(0xff, _mm512_set1_epi64(1), _mm512_loadu_si512(bytes));
   } else {
     constexpr int half = 1 << (Digit - 1);
@@ -40,7 +42,8 @@ PIXBENCH_VBMI2 inline __attribute__((always_inline)) __m512i carry_of(const std:
     const __m512i b = carry_of<Digit - 1>(bytes + (half < 8 ? half : 8 * half), sums);
     __m512i& sum = sums[Digit - 1];
     sum = _mm512_ternarylogic_epi64(sum, a, b, 0x96);
-    // The majority, from the new sum, so that no register has to be copied.
+    // The carry is the majority of the three inputs. Deriving it from the new sum avoids a register
+    // copy.
     return _mm512_ternarylogic_epi64(a, b, sum, 0xd4);
   }
 }
@@ -49,7 +52,7 @@ PIXBENCH_VBMI2 inline __attribute__((always_inline)) __m512i carry_of(const std:
 PIXBENCH_VBMI2 inline __m512i count_bits(__m512i words, __m512i counts) {
   alignas(64) std::array<__mmask64, 8> masks;
   _mm512_store_si512(masks.data(), words);
-  // Keeps the masks in memory, whence they load without the vector units.
+  // This forces the masks into memory, from where they load without using the vector units.
   asm("" : "+m"(masks));
   for (const __mmask64 mask : masks)
     counts = _mm512_mask_add_epi8(counts, mask, counts, _mm512_set1_epi8(1));
@@ -81,7 +84,7 @@ class BitCounter final : public Counter<std::uint8_t> {
  public:
   PIXBENCH_VBMI2 void add(const std::uint8_t* indices, std::int64_t count) override {
     for (std::int64_t at = 0; at < count; at += batch_bytes) {
-      deal(indices + at, std::min(batch_bytes, count - at));
+      distribute(indices + at, std::min(batch_bytes, count - at));
       for (Queue& queue : queues_) sum_rounds(queue);
     }
   }
@@ -100,10 +103,10 @@ class BitCounter final : public Counter<std::uint8_t> {
   }
 
  private:
-  PIXBENCH_VBMI2 void deal(const std::uint8_t* indices, std::int64_t count) {
+  PIXBENCH_VBMI2 void distribute(const std::uint8_t* indices, std::int64_t count) {
     std::array<std::uint8_t*, 4> ends{};
     for (int q = 0; q < 4; ++q) ends[q] = &queues_[q].bytes[queues_[q].length];
-    const auto deal_vector = [&](__m512i bytes, __mmask64 valid) PIXBENCH_VBMI2 {
+    const auto distribute_vector = [&](__m512i bytes, __mmask64 valid) PIXBENCH_VBMI2 {
       const __mmask64 top = _mm512_movepi8_mask(bytes);
       const __mmask64 next = _mm512_movepi8_mask(_mm512_add_epi8(bytes, bytes));
       const std::array<__mmask64, 4> masks{valid & ~(top | next), next & ~top, top & ~next,
@@ -118,11 +121,11 @@ class BitCounter final : public Counter<std::uint8_t> {
       __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(indices) +
                                                        at + batch_bytes),
                          0, 2);
-      deal_vector(_mm512_loadu_si512(indices + at), ~__mmask64{0});
+      distribute_vector(_mm512_loadu_si512(indices + at), ~__mmask64{0});
     }
     if (at < count) {
       const __mmask64 valid = (__mmask64{1} << (count - at)) - 1;
-      deal_vector(_mm512_maskz_loadu_epi8(valid, indices + at), valid);
+      distribute_vector(_mm512_maskz_loadu_epi8(valid, indices + at), valid);
     }
     for (int q = 0; q < 4; ++q) queues_[q].length = ends[q] - queues_[q].bytes.data();
   }

@@ -10,7 +10,7 @@
 namespace pixbench::cuda {
 namespace {
 
-/// With no `scratch`, it only says how much it needs.
+/// If `scratch` is null, this only sets `scratch_bytes` to the size that CUB needs.
 template <class T>
 void count_plane(void* scratch, std::size_t& scratch_bytes, const ConstView& input,
                  std::int64_t plane, unsigned* counts, const HistogramParams& params,
@@ -34,7 +34,8 @@ Prepared prepare(const Shapes& shapes, const HistogramParams& params, Context& /
   if (!exact(params.min) || !exact(params.max))
     return Decline{"CUB's levels cannot hold this range"};
   return with_sample_type(shapes.type, [&]<class T>(T) -> Kernel {
-    // The size of the scratch memory depends on the stride, so the first run, never timed, gets it.
+    // The scratch size depends on the stride, which is not known yet. The first run, which is never
+    // timed, allocates it.
     return [params, scratch = std::shared_ptr<char>(), capacity = std::size_t{0}](
                Inputs inputs, Outputs outputs, Context& context) mutable {
       std::size_t bytes = 0;

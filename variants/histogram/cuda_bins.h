@@ -5,7 +5,7 @@
 
 namespace pixbench::cuda {
 
-/// The suite's formulas for a pixel's bin, as they stand.
+/// Computes a pixel's bin with the suite's formulas, without optimising them.
 struct Bins {
   int count;
   std::int64_t first, range;

@@ -7,10 +7,11 @@ namespace {
 
 constexpr int block_threads = 512;
 constexpr int packs_in_flight = 2;
-// Three such blocks fit on a multiprocessor. Tables that need more get all that a block may have.
+// Three blocks with this much shared memory fit on a multiprocessor. A table that needs more may
+// use up to the GPU's limit per block.
 constexpr int roomy_shared_bytes = 48 * 1024;
 
-// Pixels are tallied by key, and keys become bins when a block is done.
+// Pixels are counted by key. When a block finishes, it maps its keys to bins.
 
 /// A byte is its own key.
 struct ByValue {
@@ -30,8 +31,8 @@ struct ByBin {
   [[nodiscard]] __device__ int bin(int key) const { return key; }
 };
 
-/// A product in place of the division. Rounding the factor up adds under 2^-16 of a bin, which
-/// moves no value across an edge while the range is at most 2^16.
+/// Replaces the division with a multiplication. Rounding the factor up adds less than 2^-16 of a
+/// bin, which moves no value into another bin as long as the range is at most 2^16.
 struct ByScaledValue {
   static constexpr std::int64_t widest_range = 1 << 16;
   int count, first, range;
@@ -54,14 +55,15 @@ struct ByScaledValue {
 };
 
 struct Tables {
-  /// Keys from here on go straight to the output.
+  /// Keys below this are counted in shared memory, and the rest directly in the output.
   int shared_keys;
-  /// Lane l counts in copy l % copies. With 32, every lane has a bank of its own on any image.
+  /// The number of copies of the table. Lane l counts in copy l % copies. With 32 copies, no image
+  /// causes bank conflicts.
   int copies;
   int blocks_per_plane;
 };
 
-/// `AllShared` spares the common case a test on every pixel.
+/// `AllShared` says that every key is in shared memory, which is common and saves a test per pixel.
 template <class T, class Keys, bool AllShared>
 __global__ void __launch_bounds__(block_threads)
     count(Planes<const T> input, Planes<unsigned> counts, Keys keys, Tables tables) {
@@ -81,7 +83,8 @@ __global__ void __launch_bounds__(block_threads)
       atomicAdd(totals + keys.bin(key), amount);
     }
   };
-  // With few copies, lanes would queue on a flat image. So a thread adds up a run of one key first.
+  // With few copies, the atomics would serialise on a flat image. Each thread therefore counts a
+  // run of equal keys in a register first.
   int run_key = 0;
   unsigned run_length = 0;
   const auto tally = [&](T pixel) {
@@ -95,7 +98,7 @@ __global__ void __launch_bounds__(block_threads)
     ++run_length;
   };
 
-  // The threads of a plane's blocks go through its packs together, row after row.
+  // All the threads assigned to a plane step through its packs together, in row-major order.
   const int row_packs = ceil_div(input.width, n);
   const int first =
       static_cast<int>(blockIdx.x) % tables.blocks_per_plane * block_threads + thread_x();
@@ -126,7 +129,7 @@ __global__ void __launch_bounds__(block_threads)
 
   for (int key = thread_x(); key < tables.shared_keys; key += block_threads) {
     unsigned sum = 0;
-    // Each lane starts at another copy, and so in another bank.
+    // Each lane starts at a different copy, and so in a different bank.
     for (int copy = 0; copy < tables.copies; ++copy)
       sum += table[key * tables.copies + ((copy + key) & (tables.copies - 1))];
     if (sum != 0) atomicAdd(totals + keys.bin(key), sum);
@@ -141,7 +144,8 @@ Kernel counting_by(const Keys& keys, const Shape& image) {
     tables.copies /= 2;
   const int bytes = tables.shared_keys * tables.copies * 4;
 
-  // Enough blocks to fill the card, but none that clears more counters than it has pixels.
+  // Launch enough blocks to fill the GPU, but not so many that a block clears more counters than it
+  // has pixels.
   const int resident = device_attribute(cudaDevAttrMultiProcessorCount) *
                        std::clamp(most_bytes / (bytes + 1024), 1, 4);
   const std::int64_t worthwhile =

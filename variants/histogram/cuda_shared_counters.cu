@@ -8,7 +8,7 @@ constexpr int block_height = 8;
 constexpr int tile_side = 128;
 constexpr int most_shared_bins = 48 * 1024 / 4;
 
-/// With no `shared_bins`, it counts straight into the output.
+/// If `shared_bins` is 0, this counts directly in the output.
 template <class T>
 __global__ void count(Planes<const T> input, Planes<unsigned> counts, Tiling tiling, Bins bins,
                       int shared_bins) {

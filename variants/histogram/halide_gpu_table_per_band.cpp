@@ -4,8 +4,8 @@ void pixbench::Histogram::schedule() {
   const Halide::RVar column("column"), thread("thread"), band("band"), row("row"),
       value_block("value_block");
   const Var table("table"), block("block");
-  // A band must be worth clearing and summing its table. With a height that is not a constant,
-  // Halide turns the atomic add into a compare-and-swap loop.
+  // A band must be tall enough to repay clearing and summing its table. Its height must be a
+  // constant, or Halide turns the atomic add into a compare-and-swap loop.
   const int band_rows = input.type() == UInt(16) ? 256 : 32;
 
   Func partial = tally.update()
@@ -18,7 +18,7 @@ void pixbench::Histogram::schedule() {
       .reorder(column, thread, row, table)
       .gpu_blocks(row, table)
       .gpu_threads(thread);
-  // So does a float's bin, unless it is worked out first.
+  // Halide also emits a compare-and-swap loop for floats, unless the bin is computed first.
   if (input.type().is_float()) key.compute_at(partial, column);
   tally.compute_root().gpu_tile(k, block, k, 64, TailStrategy::GuardWithIf);
   tally.update().reorder(band, k).gpu_tile(k, block, k, 64, TailStrategy::GuardWithIf);

@@ -2,10 +2,11 @@
 
 void pixbench::Histogram::schedule() {
   const int lanes = natural_vector_size<std::uint32_t>();
-  // Neighbouring pixels are often equal, and an add to a counter waits for the one before.
+  // Use several tables, because neighbouring pixels are often equal and increments of one counter
+  // wait for each other.
   const bool large_tables = input.type() == UInt(16);
   const int tables = large_tables ? 2 : (input.type() == UInt(8) ? 8 : 4);
-  // A strip must be worth clearing and summing its tables.
+  // A strip must be large enough to repay clearing and summing its tables.
   const Expr strips = cast<int>(clamp(
       cast<std::int64_t>(input.width()) * input.height() >> (large_tables ? 18 : 14), 1, threads));
   const Halide::RVar column("column"), neighbour("neighbour"), band("band"), row("row");
@@ -23,7 +24,7 @@ void pixbench::Histogram::schedule() {
       per_strip.in().compute_root().vectorize(k, lanes, TailStrategy::GuardWithIf).parallel(strip);
   per_strip.compute_at(whole, k);
   partial.compute_at(whole, strip).vectorize(k, lanes);
-  // Tables a multiple of 4,096 bytes apart would seem to the processor to overlap.
+  // Pad the tables to avoid 4K aliasing between them.
   if (input.type() == UInt(8)) partial.align_storage(k, 256 + 16);
   partial.update()
       .reorder(table, column, row)

@@ -1,5 +1,6 @@
-// Vectors turn pixels into the narrowest indices that will do, and a `Counter` counts those. Where
-// no vector formula gives the bin, the pixel is its own index, and totals are folded into bins.
+// Vector code converts pixels to bin indices of the narrowest possible type, and a `Counter` counts
+// the indices. Where no vector formula gives the exact bin, the pixel values themselves are
+// counted, and their totals are added into bins afterwards.
 
 #include <array>
 
@@ -27,7 +28,7 @@ std::vector<std::uint16_t> bins_by_value(int values, const HistogramParams& para
   return bins;
 }
 
-/// Saturates, but all lanes fit.
+/// The narrowing saturates, which is harmless because every bin fits in `Index`.
 template <class Index, class V>
 HWY_INLINE void store_indices(V bins, Index* to) {
   const hn::Rebind<Index, hn::DFromV<V>> tag;
@@ -49,7 +50,8 @@ struct FloatBins {
   }
 };
 
-/// Exact for some ranges only, such as those that are a power of two wide.
+/// Computes bins with a 16-bit multiplication. That is exact only for some ranges, such as those
+/// whose width is a power of two.
 struct ScaledBins {
   using Pixel = std::uint16_t;
   Pixel min, scale, last;
@@ -117,7 +119,7 @@ std::unique_ptr<Counter<Index>> make_counter(int size) {
   return make_table_counter<Index>(size);
 }
 
-/// `fold` has the bin of each index, or is empty if indices are bins.
+/// `fold` maps each index to its bin. It is empty if the indices are already bins.
 template <class Index, class Bins>
 Kernel kernel_for(const Bins& bins, const std::vector<std::uint16_t>& fold, int bin_count,
                   Context& context) {

@@ -25,8 +25,9 @@ std::int64_t bin_within_range(T value, const HistogramParams& params) {
   }
 }
 
-/// Declines an image on which a library would count otherwise than the suite. `their_bin(value)`
-/// repeats its arithmetic, and `greatest_count` is the last that it holds exactly.
+/// Declines an image for which a library's counts would differ from the suite's. `their_bin(value)`
+/// reproduces the library's arithmetic, and `greatest_count` is the largest count that the library
+/// holds exactly.
 template <class TheirBin>
 std::optional<Decline> screen_for_peer(const std::string& library, const ConstView& input,
                                        const HistogramParams& params, std::int64_t greatest_count,

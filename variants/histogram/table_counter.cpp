@@ -7,7 +7,8 @@
 namespace pixbench {
 namespace {
 
-/// Neighbours take turns among `Tables` tables, so that equal ones do not wait on one counter.
+/// Successive indices rotate through `Tables` tables, so that equal neighbours do not wait on the
+/// same counter.
 template <class Index, int Tables>
 class TableCounter final : public Counter<Index> {
  public:
@@ -47,7 +48,8 @@ class TableCounter final : public Counter<Index> {
   }
 
   int size_;
-  /// An index's counters lie side by side: some cores retire two stores to one line at once.
+  /// An index's counters are adjacent, because some cores can retire two stores to one cache line
+  /// at once.
   std::vector<std::uint32_t> counts_;
 };
 
@@ -55,7 +57,7 @@ class TableCounter final : public Counter<Index> {
 
 template <class Index>
 std::unique_ptr<Counter<Index>> make_table_counter(int size) {
-  // As many tables as the first-level cache holds.
+  // Use as many tables as fit in the L1 cache.
   if (size <= 1024) return std::make_unique<TableCounter<Index, 8>>(size);
   if (size <= 4096) return std::make_unique<TableCounter<Index, 2>>(size);
   return std::make_unique<TableCounter<Index, 1>>(size);

@@ -1,5 +1,10 @@
-// beta gray is the same for every k, and comes through the pyramids unchanged. So the stack holds
-// only the table's part, and level 0 of it is never stored.
+// The local Laplacian filter in few launches. The first makes pyramid level 1 directly from the
+// input. Each middle level takes one launch down and one up, and the coarse levels share a single
+// launch. The last launch collapses levels 1 and 0 into the output.
+//
+// The stack is the set of remapped Gaussian pyramids, with one layer per intensity level k. The
+// term beta * gray is the same for every k and passes through the pyramids unchanged, so the stack
+// holds only the term from the remap table. Level 0 of the stack is never stored.
 
 #include "variants/local_laplacian/cuda_pyramid.h"
 
@@ -18,7 +23,7 @@ struct alignas(16) Quad {
   }
 };
 
-/// Levels 0, and `count` onwards, have no values. Nor has level 1 of `collapsed`.
+/// Level 0 and the levels from `count` on are not allocated. Neither is level 1 of `collapsed`.
 struct Pyramids {
   Tones tones;
   int count, quads;
@@ -47,12 +52,13 @@ struct Pyramids {
   }
 };
 
-// The first launch: a thread takes a column of the input, and halves it in registers.
+// In the first launch, each thread downsamples one input column vertically in registers.
 constexpr int first_threads = 128;
 constexpr int first_columns = first_threads / 2 - 1;
 constexpr int first_rows = 8;
 
-/// Even and odd columns lie apart, so that neighbouring threads read neighbouring places.
+/// Even and odd columns are stored separately, so that neighbouring threads read neighbouring
+/// addresses.
 template <class V>
 using HalvedColumns = V[first_rows][2][first_threads / 2];
 
@@ -118,7 +124,7 @@ __global__ void __launch_bounds__(middle_width* middle_height)
 constexpr int largest_merged_area = 1024;
 constexpr int merged_threads = 512;
 
-/// Goes down from level `first` to the last, and back up.
+/// Downsamples from level `first` to the coarsest level, and then collapses back to `first`.
 __global__ void __launch_bounds__(merged_threads)
     coarse_levels(const __grid_constant__ Pyramids p, int first) {
   for (int j = first; j < p.count; ++j) {
@@ -134,7 +140,7 @@ __global__ void __launch_bounds__(merged_threads)
   }
 }
 
-/// Four neighbours, row by row.
+/// The values of 2x2 neighbouring pixels, in row-major order.
 struct Square {
   float at[4];
 
@@ -143,14 +149,15 @@ struct Square {
     return {{values(x, y), values(x + 1, y), values(x, y + 1), values(x + 1, y + 1)}};
   }
 
-  /// `up` at pixel `i` of the square that lies between these four.
+  /// Upsamples to pixel `i` of the 2x2 finer pixels that lie between these four.
   [[nodiscard]] __device__ float expanded(int i) const {
     return 0.5625F * at[i] + 0.1875F * (at[i ^ 1] + at[i ^ 2]) + 0.0625F * at[i ^ 3];
   }
 };
 
-/// The four pixels between (x, y) and (x + 1, y + 1) of level 1. They share those corners, and in a
-/// photograph most of their layers too, so each is loaded once for all.
+/// Writes the four output pixels that lie between (x, y) and (x + 1, y + 1) of level 1. They
+/// interpolate the same four coarse pixels and, in a photograph, mostly the same layers, so each
+/// value is loaded once for all four.
 __device__ void finish_square(const Planes<const std::uint16_t>& input,
                               const Planes<std::uint16_t>& output, const Pyramids& p, float beta,
                               int x, int y, const Square& collapsed) {
@@ -183,7 +190,7 @@ __device__ void finish_square(const Planes<const std::uint16_t>& input,
 }
 
 // The last launch collapses level 1 into shared memory, and level 0 straight into the output. Its
-// tiles are counted in squares.
+// tile sizes count squares of 2x2 output pixels.
 constexpr int last_width = 32;
 constexpr int last_height = 16;
 constexpr int last_thread_rows = 8;

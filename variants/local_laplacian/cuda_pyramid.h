@@ -10,8 +10,8 @@ namespace pixbench::cuda {
 
 inline constexpr int most_pyramid_levels = 12;
 
-/// One pyramid level with any number of layers. A Gaussian level is constant outside [-2, last],
-/// so only that is stored.
+/// One pyramid level with any number of layers. A Gaussian level is constant outside [-2, last], so
+/// only that range is stored.
 template <class V>
 struct Level {
   V* values;
@@ -23,7 +23,7 @@ struct Level {
     return std::int64_t{columns()} * rows();
   }
 
-  /// For tiling it: place (0, 0) of this shape is (-2, -2) of the level.
+  /// The shape to tile. Its position (0, 0) is (-2, -2) in the level.
   [[nodiscard]] Shape shape() const { return {PixelType::f32, columns(), rows()}; }
 
   __device__ V& operator()(int x, int y, int layer = 0) const {
@@ -35,7 +35,7 @@ struct Level {
 /// Owns the device memory of levels.
 class LevelStore {
  public:
-  /// Level `j` of an image's pyramid.
+  /// Allocates level `j` of an image's pyramid.
   template <class V>
   Level<V> add(const Shape& image, int j, int layers) {
     Level<V> level{nullptr, static_cast<int>(image.width - 1), static_cast<int>(image.height - 1)};
@@ -51,7 +51,7 @@ class LevelStore {
   std::vector<std::shared_ptr<void>> memory_;
 };
 
-/// [1 3 3 1] / 8 over `tap(-1)` to `tap(2)`.
+/// Applies the weights [1 3 3 1] / 8 to `tap(-1)` through `tap(2)`.
 template <class Tap>
 __device__ auto halve(Tap tap) {
   return 0.125F * (tap(-1) + tap(2)) + 0.375F * (tap(0) + tap(1));
@@ -101,7 +101,7 @@ struct Tones {
     return lower + (v - static_cast<float>(k)) * (band(k + 1) - lower);
   }
 
-  /// The weight of layer `k` in that blend.
+  /// Returns the weight that `blend` gives to layer `k`.
   [[nodiscard]] __device__ float share(float intensity, int k) const {
     return fmaxf(0, 1 - fabsf(intensity * static_cast<float>(top) - static_cast<float>(k)));
   }
@@ -119,7 +119,7 @@ struct Tones {
   }
 };
 
-/// G0(k) less beta gray, at [index * stride + k].
+/// Tabulates the remapped image G0(k) minus beta * gray, at [index * stride + k].
 inline std::vector<float> remap_table(const LocalLaplacianParams& params, int stride) {
   const int top = params.levels - 1;
   std::vector<float> table;

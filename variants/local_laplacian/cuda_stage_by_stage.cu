@@ -5,7 +5,8 @@ namespace {
 
 constexpr int side = 16;
 
-/// Level 0 of the stack, which is too large to store: it is looked up from gray and its index.
+/// Level 0 of the stack of remapped pyramids. It is too large to store, so each value is computed
+/// from gray and the table index.
 struct BaseStack {
   Level<float> gray;
   Level<int> index;
@@ -44,7 +45,7 @@ __global__ void downsample(Fine fine, Level<float> coarse, int layers, Tiling ti
   });
 }
 
-/// The coarser levels have no values where `stack` is the last.
+/// At the coarsest level, `coarser_stack` and `coarser` have null values and contribute zero.
 template <class Stack>
 __global__ void collapse(Tones tones, Level<float> intensity, Stack stack,
                          Level<float> coarser_stack, Level<float> coarser, Level<float> collapsed,

@@ -56,7 +56,7 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
     start_at_origin(input, output);
     output.dim(2).set_extent(3);
 
-    // For the autoschedulers.
+    // The autoschedulers need these estimates.
     input.set_estimates({{0, 1920}, {0, 1080}, {0, 3}});
     output.set_estimates({{0, 1920}, {0, 1080}, {0, 3}});
     levels.set_estimate(8);
@@ -69,14 +69,16 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
  private:
   enum class Form {
     plain,
-    /// Stores a Gaussian level only over [-2, last], outside which it is constant. Derives level 0
-    /// from the input twice, so that it is not stored at all. Leaves beta gray out of the stack:
-    /// it is the same for every k, and so comes through the pyramids unchanged.
+    /// Saves work in three ways. It stores a Gaussian level only over [-2, last], outside which the
+    /// level is constant. It computes level 0 from the input twice instead of storing it. It leaves
+    /// beta * gray out of the stack, because that term is the same for every k and passes through
+    /// the pyramids unchanged.
     frugal,
   };
   static Form form();
 
-  /// Level 0 of the intensity pyramid and of the stack.
+  /// Level 0 of the intensity pyramid and of the stack, which is one remapped pyramid per intensity
+  /// level k.
   struct Base {
     Func luma, gray, index, stack;
   };
@@ -92,15 +94,16 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
     const Expr scale = cast<float>(cast<double>(last) / Expr(65535000.0));
     const Expr luma = base.luma(x, y);
     base.gray(x, y) = luma / 65535000.0F;
-    // A schedule that rounds up may take this of a luma that was never computed.
+    // The clamp is needed because a schedule that rounds extents up may read a luma that was never
+    // computed.
     base.index(x, y) = clamp(index_up_to(last + 1, strict_float(luma * scale)), 0, last);
     const Expr remapped = table(unsafe_promise_clamped(base.index(x, y), 0, last), k);
     base.stack(x, y, k) = form() == Form::plain ? beta * base.gray(x, y) + remapped : remapped;
     return base;
   }
 
-  /// These two work on y first, and add that half-way stage to `rows`. `_` is k, where there is
-  /// one.
+  /// `down` and `up` resample along y first, and expose that intermediate stage through their last
+  /// argument. `_` stands for k, if `f` has that axis.
   Func down(const Func& f, const std::string& stem, std::vector<Func>& rows) {
     using Halide::_;
     const auto taps = [](auto at) { return (at(-1) + at(2) + 3 * (at(0) + at(1))) / 8; };
@@ -113,7 +116,7 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
 
   Func up(const Func& f, const std::string& stem, Func& half) {
     using Halide::_;
-    // Both taps as one expression each, whatever the parity, which vectorises well.
+    // Each tap's index is one expression for both even and odd pixels, which vectorises well.
     const auto taps = [](const Expr& i, auto at) {
       return lerp(at((i - 1) / 2), at((i + 1) / 2), select(i % 2 == 0, 0.75F, 0.25F));
     };
@@ -148,7 +151,8 @@ class LocalLaplacian : public Halide::Generator<LocalLaplacian> {
   Var x{"x"}, y{"y"}, c{"c"}, k{"k"};
   Func remap{"remap"}, table{"table"}, gain{"gain"};
   Base early, late;
-  /// By pyramid level: I, G, Lap and O of the mathematics, and the half-way stages of each.
+  /// These are indexed by pyramid level. They are the intensity, Gaussian, Laplacian and output
+  /// pyramids (I, G, Lap and O), and then their stages resampled along y only.
   std::vector<Func> intensity, stack, laplacian, collapsed;
   std::vector<Func> intensity_rows, stack_rows, stack_up_rows, collapsed_up_rows;
 };

@@ -29,7 +29,7 @@ void LocalLaplacian::schedule() {
     in_tiles(intensity[j]);
     in_tiles(collapsed[j]);
   }
-  // Each block works out its tile of level 0 in shared memory.
+  // Each block computes its tile of level 0 in shared memory.
   for (auto [producer, consumer] : {std::pair{early.index, stack[1]}, {early.gray, intensity[1]}}) {
     producer.compute_at(consumer, block_x)
         .tile(x, y, pass_x, pass_y, x, y, 16, 8, TailStrategy::GuardWithIf)

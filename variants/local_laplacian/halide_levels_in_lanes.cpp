@@ -7,7 +7,7 @@ LocalLaplacian::Form LocalLaplacian::form() { return Form::frugal; }
 void LocalLaplacian::schedule() {
   const int lanes = natural_vector_size<float>();
   const Var strip("strip"), chunk("chunk"), lane("lane"), group("group");
-  // Eight intensity levels of a pixel lie side by side, and are one vector: no gathers.
+  // Eight intensity levels of a pixel are adjacent and form one vector, so no gathers are needed.
   const auto levels_in_lanes = [&](Func stage) {
     const Var level = stage.args().back();
     return stage.reorder_storage(level, x, y)
@@ -21,7 +21,7 @@ void LocalLaplacian::schedule() {
   table.compute_root().reorder_storage(k, x).align_storage(k, 8).reorder(k, x).vectorize(
       k, 8, TailStrategy::RoundUp);
 
-  // On the way down, in tiles whose rows stay in the first-level cache.
+  // Downsample in tiles whose rows stay in the L1 cache.
   for (int j = 1; j < pyramid; ++j) {
     levels_in_lanes(stack[j]).compute_root();
     intensity[j].compute_root();
@@ -43,7 +43,8 @@ void LocalLaplacian::schedule() {
     stage.compute_at(stack[1], chunk).vectorize(x, lanes).never_partition(y);
   early.index.compute_with(early.gray, x);
 
-  // On the way up, a row of each Laplacian level exists only while its pixels pick from it.
+  // When collapsing, compute each row of a Laplacian level just before it is blended, and do not
+  // keep it.
   for (int j = 0; j < pyramid; ++j) {
     Func consumer = j == 0 ? Func(output) : collapsed[j].compute_root();
     consumer.tile(x, y, chunk, strip, x, y, 512, 16, TailStrategy::GuardWithIf)

@@ -1,5 +1,5 @@
-// Level 0. Its stack is never made: a table turns pixels straight into level 1, and a polynomial
-// gives their own blend.
+// Pyramid level 0. Its stack of remapped images is never stored. Level 1 is computed directly from
+// table look-ups, and level 0's own blend of two intensity levels comes from a polynomial.
 #if defined(PIXBENCH_LAPLACIAN_BASE) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_LAPLACIAN_BASE
 #undef PIXBENCH_LAPLACIAN_BASE
@@ -21,9 +21,9 @@ HWY_INLINE Floats luma_of(Ints red, Ints green, Ints blue) {
                                       blue * hn::Set(int_tag, 114));
 }
 
-/// The remapping term, as the tables that all threads share.
+/// The remapping term, as a table and as a polynomial. All threads share them.
 struct Remap {
-  /// Intensity levels in one load.
+  /// The number of intensity levels that one load fetches.
   static constexpr std::int64_t group = std::min<std::int64_t>(float_lanes, 8);
 
   explicit Remap(const LocalLaplacianParams& params) : top(params.levels - 1) {
@@ -43,7 +43,7 @@ struct Remap {
       series[power] = static_cast<float>(term);
   }
 
-  /// The term itself, for t from -1 to 1.
+  /// Evaluates the remapping term for t in [-1, 1].
   [[nodiscard]] HWY_INLINE Floats near(Floats t) const {
     const Floats square = hn::MulAdd(t, t, splat(-0.5F));
     Floats sum = splat(series.back());
@@ -53,13 +53,14 @@ struct Remap {
   }
 
   int top;
-  /// By group, idx and k, and already divided by the 64 of `down`.
+  /// Indexed by group, then quantised luma (idx), then intensity level k. The values are already
+  /// divided by 64, the sum of the weights of `down`.
   AlignedVector<float> table;
-  /// Of the term over t, in powers of t t - 1/2. What it leaves out is below f32's rounding.
+  /// The power series of remap(t) / t in (t^2 - 1/2). Its truncation error is below f32 rounding.
   std::array<float, 7> series{};
 };
 
-/// A block's last rows of level 0.
+/// Holds the most recent rows of level 0 of a block.
 class Base {
  public:
   Base(std::shared_ptr<const Remap> remap, std::int64_t width)
@@ -72,7 +73,7 @@ class Base {
 
   [[nodiscard]] std::int64_t bytes() const { return bytes_of(spare_, places_, carried_, packed_); }
 
-  /// Makes the ring's row `row` from the image's pixels at (x, y).
+  /// Fills row `row` of `ring` from the `count` image pixels that start at (x, y).
   void read_row(const ConstView& input, std::int64_t x, std::int64_t y, std::int64_t count,
                 std::int64_t row, Ring& ring) {
     count = round_up(count, float_lanes);
@@ -96,9 +97,9 @@ class Base {
     }
   }
 
-  /// Takes the rows `row` and `row + 1`, which end one row of level 1 and begin the next. Each of
-  /// `count` pixels has its levels in the lanes, so that there is no gather. Meanwhile `ahead` is
-  /// fetched.
+  /// Downsamples the stack's rows `row` and `row + 1`, which complete one row of level 1 and begin
+  /// the next. A vector holds several intensity levels of one of the `count` pixels, so no gather
+  /// is needed. `ahead` is prefetched during the work.
   HWY_FLATTEN void reduce_stack(std::int64_t row, std::int64_t count, Ring& coarse,
                                 Prefetcher ahead) {
     const hn::CappedTag<float, group> tag;
@@ -130,7 +131,8 @@ class Base {
     }
   }
 
-  /// For `write_detail`, on the rows `row` and `row + 1` from `offset` on.
+  /// Returns the `own_blend` function that `write_detail` needs, for the rows `row` and `row + 1`
+  /// from column `offset` on.
   [[nodiscard]] auto own_blend(std::int64_t row, std::int64_t offset) {
     const RowPair<const std::int32_t> places{places_of(row) + offset, places_of(row + 1) + offset};
     return [places, &remap = *remap_](std::int64_t x, const Quad& intensity, LevelSpan /*span*/) {
@@ -151,7 +153,7 @@ class Base {
 
   std::int32_t* places_of(std::int64_t row) { return &places_[row % 4 * pitch_]; }
 
-  /// From levels in the lanes to a plane for each.
+  /// Transposes from one vector of intensity levels per pixel to one plane per intensity level.
   void unpack(std::int64_t count, float* planes, std::int64_t pitch) const {
     const float* packed = packed_.data();
     for (std::int64_t x = 0; x < count; x += float_lanes) {
@@ -170,9 +172,9 @@ class Base {
   std::shared_ptr<const Remap> remap_;
   std::int64_t pitch_;
   AlignedVector<std::uint16_t> spare_;
-  /// Where each pixel's idx lies in a group's table.
+  /// Each pixel's offset into one group's part of the remap table.
   AlignedVector<std::int32_t> places_;
-  /// What the last two rows add to the next row of level 1.
+  /// The contribution of the last two rows to the next row of level 1.
   AlignedVector<float> carried_;
   AlignedVector<float> packed_;
 };

@@ -1,5 +1,5 @@
-// The last stage: collapses level 0, and scales the colours. A lane holds two pixels, so that even
-// and odd ones part with a mask and a shift, and `up` needs no shuffle.
+// The last stage collapses level 0 and scales the colours. Each 32-bit lane holds two pixels, so
+// even and odd pixels are separated with a mask and a shift, and `up` needs no shuffle.
 #if defined(PIXBENCH_LAPLACIAN_COLOUR) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_LAPLACIAN_COLOUR
 #undef PIXBENCH_LAPLACIAN_COLOUR
@@ -20,14 +20,15 @@ struct ColourRow {
   RowPair<const float> coarse;
 };
 
-/// `count` is a whole number of double vectors.
+/// `count` must be a multiple of `2 * float_lanes`.
 template <bool Streams>
 HWY_FLATTEN void colour_pixels(const ColourRow row, std::int64_t count) {
   const hn::ScalableTag<std::uint16_t> pixel_tag;
   const hn::ScalableTag<std::uint32_t> word_tag;
   constexpr std::int64_t ahead_bytes = 2048;
   const Ints low_half = hn::Set(int_tag, 0xffff);
-  // From 2^23 on, a float's last bits are its integer part. Half a step less truncates.
+  // Adding 2^23 to a float leaves its rounded value in the low bits. Subtracting 0.5 first turns
+  // the rounding into truncation.
   constexpr float integer_base = 1 << 23;
   for (std::int64_t x = 0; x < count; x += 2 * float_lanes) {
     Ints channels[2][3];

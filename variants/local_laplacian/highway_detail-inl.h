@@ -1,5 +1,5 @@
-// A level's detail: its Laplacians, blended by intensity. That is the blend of the level itself,
-// less the blend of `up` of the next.
+// Computes a pyramid level's detail, which is its Laplacians blended by intensity. That equals the
+// blend of the Gaussian level minus the blend of the upsampled next coarser level.
 #if defined(PIXBENCH_LAPLACIAN_DETAIL) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_LAPLACIAN_DETAIL
 #undef PIXBENCH_LAPLACIAN_DETAIL
@@ -12,7 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::laplacian {
 
-/// The intensity levels between which some pixel of a quad lies. In a photograph they are few.
+/// The range of intensity levels that encloses all the pixels of a quad. In a photograph the range
+/// is short.
 struct LevelSpan {
   int first, last;
 
@@ -26,8 +27,9 @@ struct LevelSpan {
   }
 };
 
-/// lerp(level(li), level(li + 1), v - li) without a gather: each step from one level to the next
-/// counts as far as the intensity has climbed it.
+/// Computes lerp(level(li), level(li + 1), v - li), where v is the intensity and li its integer
+/// part, without a gather. It adds each difference level(k) - level(k - 1), weighted by clamp(v -
+/// (k - 1), 0, 1).
 template <class Level>
 HWY_INLINE Quad blend(const Quad& intensity, LevelSpan span, Level level) {
   Quad sum = level(span.first);
@@ -48,16 +50,17 @@ HWY_INLINE Quad blend(const Quad& intensity, LevelSpan span, Level level) {
 }
 
 struct DetailRows {
-  /// Plane 0 of each.
+  /// These point to plane 0, the intensity.
   RowPair<const float> fine, coarse;
   std::int64_t coarse_pitch;
   RowPair<float> to;
-  /// Of fine pixels: a whole number of quads.
+  /// The number of fine pixels per row, which must fill whole quads.
   std::int64_t count;
   int top;
-  /// The terms of the stack that are linear in the intensity come through the pyramid unchanged.
+  /// The weight of the intensity in the detail. It covers the stack's terms that are linear in the
+  /// intensity, which pass through the pyramid unchanged.
   float intensity_share;
-  /// The last level of the pyramid takes nothing off.
+  /// The coarsest level has no next level to subtract.
   bool is_last;
 };
 

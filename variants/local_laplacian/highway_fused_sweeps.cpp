@@ -1,5 +1,7 @@
-// Two passes over the image. On the way down each level's Laplacians are blended at once into one
-// plane of detail, so that no large stack is stored. On the way up the details are added together.
+// The local Laplacian filter in two passes over the image. The first pass downsamples. It blends
+// each level's Laplacians immediately into a single plane of detail, so the large stack of one
+// pyramid per intensity level is never stored. The second pass upsamples the detail planes, adds
+// them together, and applies the result to the colours.
 
 #include "variants/local_laplacian/highway_levels.h"
 
@@ -14,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::laplacian {
 namespace {
 
-/// The last coordinate at which a level is not yet constant.
+/// Returns the last coordinate to store for a level. Beyond it the level is constant.
 std::int64_t last_of(std::int64_t side, int level) {
   std::int64_t last = side - 1;
   for (int j = 0; j < level; ++j) last = last / 2 + 1;
@@ -22,12 +24,12 @@ std::int64_t last_of(std::int64_t side, int level) {
 }
 
 Blocks blocks_for(const Shape& image, int end_level, int threads) {
-  // A quad of the widest vectors comes from this many coarse pixels.
+  // With the widest vectors, one quad covers this many coarse pixels.
   constexpr std::int64_t width_step = 16;
   const Shape area{PixelType::f32,
                    round_up(last_of(image.width, end_level) + 1 - Sweep::origin, width_step),
                    last_of(image.height, end_level) + 1 - Sweep::origin};
-  // Each block makes three coarse rows again, so blocks are as tall as the threads allow.
+  // Each block recomputes three coarse rows, so blocks are as tall as the thread count allows.
   constexpr std::int64_t width = 64;
   const std::int64_t wanted = threads == 1 ? 1 : threads * (area.height >= 128 ? 8 : 1);
   const std::int64_t bands = ceil_div(wanted, ceil_div(area.width, width));
@@ -48,7 +50,7 @@ Pyramid plan_pyramid(const Shape& image, const LocalLaplacianParams& params, int
     if (first + levels < params.pyramid)
       pyramid.stacks.emplace_back(Sweep::origin, area.width, area.height, 1 + params.levels);
   }
-  // The colours always add a level 1.
+  // The colour stage always adds level 1, so a one-level pyramid needs a level 1 of zeros.
   if (params.pyramid == 1)
     pyramid.details.emplace_back(-1, last_of(image.width, 1) + 2, last_of(image.height, 1) + 2, 1);
   return pyramid;
@@ -89,7 +91,8 @@ class Filter {
   }
 
  private:
-  /// Adds the next level to this one's detail, from -1 to its last pixel: no other is read.
+  /// Upsamples the next coarser level and adds it to this level's detail. Only the coordinates from
+  /// -1 to the last pixel are updated, because no others are read.
   void collapse(int level, Context& context) {
     StoredLevel& fine = pyramid_.details[level];
     StoredLevel& coarse = pyramid_.details[level + 1];

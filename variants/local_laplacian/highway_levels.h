@@ -7,8 +7,8 @@
 
 namespace pixbench {
 
-/// Floats that are kept for the whole image, from (origin, origin) on. Rows start cache lines, and
-/// have room for the last vectors to overrun.
+/// A pyramid level that is stored for the whole image, starting at (origin, origin). Rows are
+/// aligned to cache lines, and padded so that the last vectors can overrun.
 class StoredLevel {
  public:
   StoredLevel(std::int64_t origin, std::int64_t width, std::int64_t height, std::int64_t planes)
@@ -22,7 +22,7 @@ class StoredLevel {
   [[nodiscard]] float* at(std::int64_t x, std::int64_t y, std::int64_t plane = 0) {
     return &values_[(plane * shape_.height + y - origin_) * pitch_ + x - origin_];
   }
-  /// Its first pixel is the origin.
+  /// Pixel (0, 0) of the view is (origin, origin) of the level.
   [[nodiscard]] ConstView view() const {
     return {values_.data(), shape_.type, shape_.width,          shape_.height,
             shape_.planes,  pitch_,      pitch_ * shape_.height};
@@ -35,8 +35,8 @@ class StoredLevel {
   AlignedVector<float> values_;
 };
 
-/// The last four rows of a block, in one Gaussian level. Plane 0 is the intensity, on a scale from
-/// 0 to L - 1, and plane 1 + k is the remapping term of G(k).
+/// A ring buffer of a block's last four rows in one Gaussian level. Plane 0 is the intensity,
+/// scaled to [0, levels - 1]. Plane 1 + k is the remapping term for intensity level k.
 class Ring {
  public:
   Ring(std::int64_t width, std::int64_t planes)

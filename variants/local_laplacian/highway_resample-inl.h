@@ -1,4 +1,4 @@
-// `down` and `up`, with neighbouring pixels in the lanes.
+// Downsampling (`down`) and upsampling (`up`), vectorised across neighbouring pixels.
 #if defined(PIXBENCH_LAPLACIAN_RESAMPLE) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_LAPLACIAN_RESAMPLE
 #undef PIXBENCH_LAPLACIAN_RESAMPLE
@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::laplacian {
 
-/// Pixel i comes from the pixels 2i to 2i + 3 of the rows y to y + 3.
+/// Downsamples one row. Output pixel i is computed from columns 2i to 2i + 3 of rows y to y + 3.
 inline void reduce_row(Ring& fine, std::int64_t y, std::int64_t plane, std::int64_t count,
                        float* spare, float* to) {
   const auto taps = [](Floats a, Floats b, Floats c, Floats d) {
@@ -34,21 +34,22 @@ inline void reduce_row(Ring& fine, std::int64_t y, std::int64_t plane, std::int6
   }
 }
 
-/// Two vectors of each of two rows.
+/// Four vectors: two from the upper row, and then two from the lower row.
 struct Quad {
   Floats part[4];
 
   Floats& operator[](int i) { return part[i]; }
   const Floats& operator[](int i) const { return part[i]; }
 
-  /// From each row's pixels at `x` and at `x + step`.
+  /// Loads the vectors at `x` and at `x + step` from each row.
   HWY_INLINE static Quad from(const RowPair<const float>& rows, std::int64_t x, std::int64_t step) {
     return {
         {load(rows[0] + x), load(rows[0] + x + step), load(rows[1] + x), load(rows[1] + x + step)}};
   }
 };
 
-/// Sixteen times the four fine pixels that lie between four coarse ones, in each lane.
+/// In each lane, upsamples 2x2 coarse pixels to the 2x2 fine pixels between them. The result is
+/// scaled by 16.
 HWY_INLINE Quad expand(const Quad& coarse) {
   const auto near = [](Floats own, Floats other) { return hn::MulAdd(own, splat(3), other); };
   const Quad wide{{near(coarse[0], coarse[1]), near(coarse[1], coarse[0]),
@@ -57,7 +58,7 @@ HWY_INLINE Quad expand(const Quad& coarse) {
            near(wide[3], wide[1])}};
 }
 
-/// From each row's even and odd lanes to the order of the pixels.
+/// Interleaves each row's even and odd pixels back into pixel order.
 HWY_INLINE Quad zip(const Quad& split) {
   return {{zip_half<0>(split[0], split[1]), zip_half<1>(split[0], split[1]),
            zip_half<0>(split[2], split[3]), zip_half<1>(split[2], split[3])}};

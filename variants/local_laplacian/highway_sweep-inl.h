@@ -1,5 +1,9 @@
-// The way down. A sweep takes a block through up to three levels at once, with four rows of each in
-// a ring. It stores each level's detail, which is one plane, and only the last stack.
+// The downsampling pass. A sweep takes a block through up to three pyramid levels at once, keeping
+// four rows of each level in a ring buffer. It stores one plane of detail per level, and the full
+// stack of intensity levels only where the next sweep starts.
+//
+// In this file, `halvings` identifies a level by the number of downsampling steps from it to the
+// sweep's result.
 #if defined(PIXBENCH_LAPLACIAN_SWEEP) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_LAPLACIAN_SWEEP
 #undef PIXBENCH_LAPLACIAN_SWEEP
@@ -12,7 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::laplacian {
 
-/// Its blocks are counted in the level after its last, from -2 on: before that all is constant.
+/// Block coordinates are in the sweep's result, level `first_level + levels`. They start at -2,
+/// because a level is constant before that.
 struct Sweep {
   static constexpr int most_levels = 3;
   static constexpr std::int64_t origin = -2;
@@ -21,26 +26,26 @@ struct Sweep {
   int levels;
   Blocks blocks;
 
-  /// Fine pixels come in pairs that lie between two coarse ones. So a block at x has its details
-  /// from here on, `halvings` levels further up.
+  /// Returns where the details of a block at `x` start, `halvings` levels finer. The offset arises
+  /// because fine pixels are computed in pairs that lie between two coarse pixels.
   static std::int64_t detail_start(std::int64_t x, int halvings) {
     return (x + 1) * (1 << halvings) - 1;
   }
-  /// And `down` needs this many pixels before those.
+  /// Returns how many pixels before `detail_start` downsampling needs.
   static std::int64_t margin(int halvings) { return (2 << halvings) - 2; }
-  /// The pixels to make, for a block of that side.
+  /// Returns how many pixels to compute along an axis on which the block is `side` long.
   static std::int64_t extent(std::int64_t side, int halvings) {
     return (side + 3) * (1 << halvings) - 2;
   }
 };
 
-/// What is kept between the passes.
+/// The data that is kept between the passes.
 struct Pyramid {
   LocalLaplacianParams params;
   std::vector<Sweep> sweeps;
-  /// By level.
+  /// Indexed by pyramid level.
   std::vector<StoredLevel> details;
-  /// What each sweep but the last leaves for the next.
+  /// The result of each sweep except the last, which is the next sweep's input.
   std::vector<StoredLevel> stacks;
 };
 
@@ -91,7 +96,7 @@ class Sweeper {
     return Sweep::detail_start(at, halvings) - Sweep::margin(halvings);
   }
 
-  /// Rows are asked for in order, from 0.
+  /// Rows must be requested in order, starting from 0.
   void make_row(int halvings, std::int64_t y) {
     if (halvings == job_.sweep.levels) return read_row(halvings, y);
     const int finer = halvings + 1;
@@ -119,7 +124,7 @@ class Sweeper {
                         rings_[halvings].row(row, plane));
   }
 
-  /// The image's pixels for the rows `row` and `row + 1`.
+  /// Returns a prefetcher for the input pixels of the rows `row` and `row + 1`.
   [[nodiscard]] Prefetcher next_rows(int halvings, std::int64_t row) const {
     const ConstView& input = *job_.input;
     const std::int64_t y = corner(job_.block.y, halvings) + row;
@@ -129,7 +134,7 @@ class Sweeper {
     return {input, {x, y, 0, static_cast<int>(Sweep::extent(job_.block.width, halvings)), 2}, 3};
   }
 
-  /// The details of the rows `row` and `row + 1`, once the coarse rows around them exist.
+  /// Writes the details of the rows `row` and `row + 1`. The coarse rows around them must exist.
   void finish_rows(int halvings, std::int64_t row) {
     const LocalLaplacianParams& params = job_.pyramid->params;
     const int level = level_of(halvings);
@@ -166,7 +171,7 @@ class Sweeper {
 
   int top_;
   Base base_;
-  /// By the halvings that are left to the sweep's end.
+  /// Indexed by `halvings`.
   std::vector<Ring> rings_;
   AlignedVector<float> spare_;
   Job job_{};

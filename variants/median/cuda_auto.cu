@@ -3,8 +3,9 @@
 namespace pixbench::cuda {
 namespace {
 
-/// Moroto and Umetani found their wavelet matrix to overtake networks near radius 12 to 18. Ours
-/// takes as many passes as a pixel has bits. These limits follow from that, and are not measured.
+/// Moroto and Umetani found that their wavelet matrix overtakes networks near radius 12 to 18. Ours
+/// takes one pass per bit of a pixel, so it should win earlier for u8. These limits are estimates,
+/// not measurements.
 int largest_network_radius(PixelType type) { return type == PixelType::u8 ? 12 : 18; }
 
 Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& context) {

@@ -1,5 +1,6 @@
-// Each thread runs the program on one tile after another. All threads of a warp take the same step,
-// and their slots lie side by side, so nothing diverges and every access to a slot is coalesced.
+// Interprets a median network that is built at run time (see networks/program.h). Each thread runs
+// the program on one tile after another. All threads of a warp execute the same step, and their
+// slots are interleaved in memory, so there is no divergence and every slot access is coalesced.
 
 #include <utility>
 
@@ -25,7 +26,7 @@ struct Key {
 
 struct DeviceProgram {
   const unsigned* words;
-  /// The medians' slots follow the steps.
+  /// The number of words that encode steps. The slots of the medians are listed after them.
   int step_words;
   int slots;
 };
@@ -60,7 +61,7 @@ __device__ __forceinline__ const unsigned* run_step(const unsigned* words, const
   return words + Inputs + Outputs;
 }
 
-/// Finds the kind among those from `First` to before `End`, by halving.
+/// Dispatches on `kind` by binary search in [First, End), and runs `count` steps of that kind.
 template <int First, int End>
 __device__ __forceinline__ const unsigned* run_steps(int kind, unsigned count,
                                                      const unsigned* words,
@@ -78,7 +79,7 @@ __device__ __forceinline__ const unsigned* run_steps(int kind, unsigned count,
 
 constexpr int kind_count = networks::step_kinds.size();
 
-/// `tiling` has a "block" for each tile.
+/// Here `tiling.blocks` counts tiles, each of which is handled by one thread and not by a block.
 __global__ void __launch_bounds__(block_threads)
     interpret(KeyReader input, KeyWriter output, Tiling tiling, int radius, DeviceProgram program,
               Key* scratch) {

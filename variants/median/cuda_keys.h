@@ -1,6 +1,7 @@
 #pragma once
 
-// Pixels of any type as unsigned integers of the same order, so that one kernel serves all types.
+// Converts pixels of any type to and from keys: unsigned integers that sort in the same order. One
+// kernel can then serve all types.
 
 #include "variants/cuda_support.h"
 

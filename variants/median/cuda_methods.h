@@ -1,6 +1,6 @@
 #pragma once
 
-// Each is the `prepare` of one variant.
+// Each function here is the `prepare` of one variant, declared so that `auto` can call it.
 
 #include "suites/median.h"
 #include "variants/cuda_support.h"

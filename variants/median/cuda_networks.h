@@ -1,6 +1,6 @@
 #pragma once
 
-// The compiled networks, for any value that has `min` and `max` on the device.
+// Instantiates the compiled networks for any type that has `min` and `max` on the device.
 
 #include "variants/cuda_support.h"
 #include "variants/median/networks/compiled.h"

@@ -1,6 +1,7 @@
 #pragma once
 
-// A stable partition by one bit, which keeps what it takes to follow any place to its new one.
+// A stable partition by one bit. It also records the bits and their prefix counts, from which any
+// position can be mapped to its position after the partition.
 
 #include "variants/cuda_support.h"
 
@@ -9,22 +10,24 @@ namespace pixbench::cuda {
 inline constexpr int partition_threads = 256;
 inline constexpr int word_bits = 32;
 
-/// For 32 neighbouring elements.
+/// Describes 32 consecutive elements: a mask of those whose bit is 0, and the number of zeros
+/// before them.
 struct alignas(8) ZeroWord {
   unsigned zeros;
   unsigned zeros_before;
 };
 
-/// One more word than the elements fill, so that the place after the last has one.
+/// Includes room for the position one past the last element.
 __host__ __device__ inline int words_for(int elements) { return elements / word_bits + 1; }
 
-/// Of the elements before `place`.
+/// Counts the elements before `place` whose bit is 0.
 __device__ inline int count_zeros(const ZeroWord* words, int place) {
   const ZeroWord word = words[place / word_bits];
   return static_cast<int>(word.zeros_before) + __popc(word.zeros & ((1U << place % word_bits) - 1));
 }
 
-/// Shares the numbers under `count` among a grid of `blocks_for(count)` blocks.
+/// Calls `visit` for each index in [0, count), divided among a grid launched with
+/// `blocks_for(count)`.
 template <class Visit>
 __device__ void for_each_in_grid(int count, Visit visit) {
   const auto first = static_cast<int>(blockIdx.x) * partition_threads * word_bits;
@@ -38,7 +41,7 @@ inline Launch blocks_for(int count) {
 
 namespace partitioning {
 
-/// A thread makes a word, and counts the zeros before it in its block.
+/// Each thread builds one `ZeroWord`, counting only the earlier zeros within its block.
 template <class Element>
 __global__ void mark(const Element* elements, int count, int bit, ZeroWord* words,
                      unsigned* block_zeros) {
@@ -84,8 +87,9 @@ __global__ void scatter(const From* from, int count, const ZeroWord* words, To* 
 
 }  // namespace partitioning
 
-/// Those whose `bit` is 0 come first. If `To` is narrower it gets their low bits, and if `to` is
-/// null only `words` are made. `block_zeros` is scratch memory, with a place for each block.
+/// Moves the elements whose `bit` is 0 to the front. If `To` is narrower than `From`, it gets the
+/// low bits. If `to` is null, only `words` is computed. `block_zeros` is scratch memory with one
+/// entry per block.
 template <class From, class To>
 void partition_by_bit(const Context& context, const From* from, int count, int bit, ZeroWord* words,
                       unsigned* block_zeros, To* to) {

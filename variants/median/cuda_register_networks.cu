@@ -8,7 +8,8 @@ namespace {
 constexpr int block_width = 32;
 constexpr int block_height = 4;
 
-/// Two pixels, one above the other, in the halves of a register. A byte fills its half twice over.
+/// Two vertically adjacent pixels in the 16-bit halves of a register. A u8 pixel is duplicated in
+/// both bytes of its half.
 struct TwoRows {
   unsigned halves;
   friend __device__ TwoRows min(TwoRows a, TwoRows b) { return {__vminu2(a.halves, b.halves)}; }
@@ -49,7 +50,7 @@ class Neighbourhood {
     }
   }
 
-  /// The window column at `i`, from -R on.
+  /// Sorts the window column at offset `i` from the patch's left edge. `i` starts at -R.
   __device__ __forceinline__ void sort_column(int i, typename Patch<T>::Value* sorted) const {
     const int word = (i + halo_words * per_word) / per_word;
     const unsigned place = (i + halo_words * per_word) % per_word;
@@ -78,7 +79,8 @@ class Neighbourhood {
   unsigned words_[rows][middle_words + 2 * halo_words];
 };
 
-/// Outputs 2t and 2t + 1 share a core of R pairs of sorted columns, and have one more column each.
+/// The windows of outputs 2t and 2t + 1 share R merged pairs of sorted columns, and each has one
+/// more column of its own.
 template <class T, int R>
 __global__ void __launch_bounds__(block_width* block_height)
     median(Planes<const T> input, Planes<T> output, Tiling tiling) {
@@ -95,7 +97,7 @@ __global__ void __launch_bounds__(block_width* block_height)
   typename P::Row medians[P::height]{};
   pixels.sort_column(-R, columns[0]);
   pixels.sort_column(1 - R, columns[1]);
-  // Columns and pairs are made just before their first use, which keeps few of them alive.
+  // Columns and pairs are computed just before their first use, to keep few registers live.
 #pragma unroll
   for (int pair = 0; pair < P::width / 2 + R - 1; ++pair) {
     pixels.sort_column(2 * pair + 2 - R, columns[2 * pair + 2]);

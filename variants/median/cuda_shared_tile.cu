@@ -6,7 +6,7 @@ namespace {
 
 constexpr int side = 16;
 
-/// Tries the window's values in turn, passing over those that an earlier try has ruled out.
+/// Tests each value of the window as the median, skipping those that an earlier test ruled out.
 template <class T, int R>
 __device__ T select_median(const T* window) {
   constexpr int span = 2 * R + 1;

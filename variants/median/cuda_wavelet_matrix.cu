@@ -1,8 +1,11 @@
-// A two-dimensional wavelet matrix, after Moroto and Umetani (2022). A window's rows are one range
-// of the pixels in reading order, and stay one range as the pixels are partitioned by one bit of
-// their keys after another. The median's next bit is 0 if enough of the range's zeros lie in the
-// window's columns. A second wavelet matrix, on the columns, counts those. No step depends on the
-// radius.
+// The median by a two-dimensional wavelet matrix, after Moroto and Umetani (2022). It finds each
+// median one bit at a time, from the highest.
+//
+// In row-major order, the rows that a window covers are one range of pixels. The pixels are stably
+// partitioned by each bit of their keys in turn, and those that still match the median remain one
+// range. The median's next bit is 0 if enough of the range's zeros lie in the window's columns. A
+// second wavelet matrix, built on the column numbers, counts those zeros. The cost of a step does
+// not depend on the radius.
 
 #include <bit>
 
@@ -13,10 +16,10 @@
 namespace pixbench::cuda {
 namespace {
 
-// With their padding. That is 11 bits for a column, and 220 MB.
+// This size includes the padding. It needs 11 bits for a column number, and 220 MB.
 constexpr Size largest_patch{2047, 3072};
 
-/// A key, and under it a column.
+/// A pixel's key in the high bits, and its column in the low 16 bits.
 using Element = std::uint64_t;
 using Column = std::uint16_t;
 constexpr int key_bit = 16;
@@ -35,14 +38,14 @@ struct Patch {
   }
 };
 
-/// The pixels of a window's rows whose keys start as its median's does.
+/// The range of pixels that lie in a window's rows and match the median's bits found so far.
 struct Search {
   int begin, end;
-  /// The median's, among those of them that are in the window.
+  /// The median's rank among the pixels of the range that are inside the window.
   int rank;
 };
 
-/// Follows a range through one partition.
+/// Maps a range through one partition, keeping either its ones or its zeros.
 __device__ void narrow(const ZeroWord* words, int all_zeros, bool to_ones, int& begin, int& end) {
   const int zeros_before = count_zeros(words, begin);
   const int zeros_to_end = count_zeros(words, end);
@@ -50,7 +53,8 @@ __device__ void narrow(const ZeroWord* words, int all_zeros, bool to_ones, int& 
   end = to_ones ? all_zeros + end - zeros_to_end : zeros_to_end;
 }
 
-/// `levels` holds the words of each of the columns' bits, from the lowest.
+/// Counts the elements of [begin, end) that lie left of `column`. `levels` holds the `ZeroWord`s
+/// for each bit of the column number, lowest bit first.
 __device__ int count_left_of(int column, int begin, int end, const ZeroWord* levels, int bits,
                              int elements) {
   int count = 0;
@@ -98,7 +102,7 @@ __global__ void decide_bit(Patch patch, const ZeroWord* key_words, const ZeroWor
   });
 }
 
-/// By now a search's range holds only its median's key.
+/// After the last bit, every key in a search's range equals the median.
 __global__ void end_searches(Patch patch, const Element* elements, const Search* searches,
                              KeyWriter output) {
   for_each_in_grid(patch.outputs(), [&](int index) {

@@ -8,8 +8,8 @@
 
 namespace pixbench {
 
-/// Output rows 2t and 2t + 1 share a core of 2 radius input rows, and have one more each.
-/// Each schedule's file defines `schedule`.
+/// The windows of output rows 2t and 2t + 1 share 2 * radius input rows, and each has one more row
+/// of its own. Each schedule's file defines `schedule`.
 class Median : public Halide::Generator<Median> {
  public:
   GeneratorParam<int> radius{"radius", 1, 1, 3};

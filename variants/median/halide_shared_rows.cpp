@@ -13,7 +13,7 @@ void pixbench::Median::schedule() {
       .unroll(parity)
       .parallel(strip);
   output.never_partition(strip, tile, y).always_partition(x);
-  // Fixed sizes keep these on the stack, and spare them every test for the image's edge.
+  // Constant extents keep these stages on the stack, and remove their tests for the image edge.
   sorted_row.compute_at(output, x)
       .bound_extent(x, lanes)
       .bound_extent(y, rows + 2 * radius)

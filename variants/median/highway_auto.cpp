@@ -4,8 +4,9 @@
 namespace pixbench {
 namespace {
 
-/// Where histograms overtake networks, as measured with AVX2. Wider pixels have fewer lanes, but
-/// must be sorted before histograms can take them.
+/// Above this radius histograms are faster than networks, as measured with AVX2. Wider pixels slow
+/// the networks, since a vector holds fewer, but also slow the histograms, which must sort them
+/// first.
 int largest_network_radius(PixelType type) {
   if (type == PixelType::u8) return 9;
   return type == PixelType::u16 ? 19 : 12;

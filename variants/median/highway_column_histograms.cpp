@@ -1,3 +1,5 @@
+// The u8 median from column histograms, computed in vertical stripes. The method is described in
+// highway_histogram_sweep-inl.h.
 #include "variants/median/highway_methods.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -42,8 +44,8 @@ class StripeFilter {
 };
 
 Kernel column_histograms(const Shape& image, int radius, Context& context) {
-  // A stripe's histograms are to stay in the second cache. Each block first sums a window's height
-  // of rows, so stripes are cut only to give the threads enough to share.
+  // The width keeps a stripe's histograms in the L2 cache. Each block starts by summing a window's
+  // height of rows, so stripes are split vertically only as far as the threads need.
   const std::int64_t width = std::max(480, 4 * radius);
   const std::int64_t wanted = context.threads() == 1 ? 1 : 4 * context.threads();
   const std::int64_t bands = ceil_div(wanted, ceil_div(image.width, width) * image.planes);

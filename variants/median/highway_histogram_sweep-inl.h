@@ -1,7 +1,9 @@
-// The median of 256 levels in constant time, after Perreault and Hébert (2007). Each column has a
-// histogram of 16 coarse bins, and one of 16 fine bins for each of those. Here all are cumulative,
-// so that adding a pixel is one vector addition, and finding the median is counting signs. Highway
-// includes this once for each instruction set.
+// The median of 256 levels in constant time per pixel, after Perreault and Hébert (2007). Each
+// column has a histogram of 16 coarse bins, and a histogram of 16 fine bins for each coarse bin.
+// Here all histograms are cumulative, so adding a pixel to one is a vector addition. After
+// subtracting the median's rank, the number of negative counts is the median's bin.
+//
+// Highway includes this file once for each instruction set.
 
 #if defined(PIXBENCH_MEDIAN_SWEEP) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_MEDIAN_SWEEP
@@ -25,7 +27,7 @@ struct alignas(32) ColumnBins {
   std::array<std::int16_t, bins> counts;
 };
 
-/// Sixteen counts in as few vectors as hold them.
+/// Sixteen counts, held in as few vectors as possible.
 template <class Count>
 class Bins {
  public:
@@ -73,7 +75,7 @@ class Bins {
   V parts_[part_count];
 };
 
-/// Up to here a window's counts, less the median's rank, fit 16 bits with a sign.
+/// Up to this radius, a window's counts minus the median's rank fit in an int16.
 inline constexpr int largest_16_bit_radius = 127;
 
 template <class Count>
@@ -85,9 +87,10 @@ class HistogramSweep {
 
   [[nodiscard]] std::int64_t scratch_bytes() const { return bytes_of(columns_); }
 
-  /// `levels(y)` gives a row that is padded by the radius on both sides, from the first window's
-  /// top row on. It stays valid over one more call. `visit(x, y, level, ties)` gets each window's
-  /// median, and how many pixels of that level come before it.
+  /// `levels(y)` returns a row padded by the radius on both sides, where row 0 is the top row of
+  /// the first window. The row must stay valid during the next call. `visit(x, y, level, ties)`
+  /// receives each window's median level, and the median's rank among the window's pixels of that
+  /// level.
   template <class Levels, class Visit>
   HWY_INLINE void run(int width, int height, const Levels& levels, const Visit& visit) {
     std::fill(columns_.begin(), columns_.end(), ColumnBins{});
@@ -106,7 +109,7 @@ class HistogramSweep {
   using Narrow = Bins<std::int16_t>;
   using Window = Bins<Count>;
 
-  /// What one pixel in each bin adds to a cumulative histogram.
+  /// `steps[bin]` is what one pixel in `bin` adds to a cumulative histogram.
   static constexpr std::array<ColumnBins, bins> steps = [] {
     std::array<ColumnBins, bins> table{};
     for (int bin = 0; bin < bins; ++bin)
@@ -142,7 +145,8 @@ class HistogramSweep {
     return sum;
   }
 
-  /// A window's fine histogram is brought up to date only when the median comes to its coarse bin.
+  /// The window's fine histogram for a coarse bin is updated only when the median falls in that
+  /// bin.
   template <class Visit>
   HWY_NOINLINE HWY_FLATTEN void sweep_row(int width, int y, const Visit visit) const {
     const int side = side_;
@@ -152,7 +156,7 @@ class HistogramSweep {
     Window left_behind[bins];
     std::array<int, bins> left_at;
     left_at.fill(-side);
-    // The counts are in the second half, so that the first bin too has one before it.
+    // The counts go in the second half of each array, so that bin 0 also has a preceding entry.
     HWY_ALIGN std::array<Count, std::size_t{2} * bins> coarse_counts;
     HWY_ALIGN std::array<Count, std::size_t{2} * bins> fine_counts;
     coarse_counts[bins - 1] = -rank - 1;

@@ -1,6 +1,7 @@
-// Each lane runs the program on a tile of its own, and neighbouring lanes have neighbouring tiles.
-// So rows are first dealt into as many phases as a tile is wide: one pixel of every lane's tile is
-// then one unaligned load.
+// Interprets a median network that is built at run time (see networks/program.h). Each lane runs
+// the program on its own tile, and neighbouring lanes have neighbouring tiles. Input rows are first
+// deinterleaved into phases, one for each value of x modulo the tile width. One unaligned load then
+// fetches the same pixel of every lane's tile.
 
 #include <limits>
 
@@ -19,7 +20,8 @@ namespace {
 
 using Word = std::uint32_t;
 
-/// Runs the steps whose count is at `words`, and returns the word after them.
+/// Runs a sequence of steps of one kind. `words` points to their count. Returns a pointer past the
+/// last step.
 template <class Key, int Kind>
 HWY_FLATTEN const Word* run_steps(const Word* words, const Key* pixels, Key* slots) {
   constexpr networks::StepKind kind = networks::step_kinds[Kind];
@@ -48,7 +50,8 @@ void interpret(const std::vector<Word>& program, const Key* pixels, Key* slots,
     words = table[*words](words + 1, pixels, slots);
 }
 
-/// Puts the even places first, and the odd ones after. Done n times, that makes 2^n phases.
+/// Moves the even elements to the first half and the odd ones to the second. Applying this n times
+/// gives 2^n phases.
 template <class Key>
 void unzip(const Key* from, std::int64_t count, Key* to) {
   const hn::ScalableTag<Key> tag;
@@ -101,8 +104,9 @@ class Interpreter {
   void operator()(const ConstView& input, const View& output, const Block& block) {
     const hn::ScalableTag<Key> tag;
     const std::int64_t phase_width = width_ / tile_.width;
-    for (int y = 0, dealt = 0; y < block.height; y += tile_.height) {
-      for (; dealt < y + tile_.height + 2 * radius_; ++dealt) deal_row(input, block, dealt);
+    for (int y = 0, loaded = 0; y < block.height; y += tile_.height) {
+      for (; loaded < y + tile_.height + 2 * radius_; ++loaded)
+        deinterleave_row(input, block, loaded);
       for (std::int64_t first = 0; first * tile_.width < block.width; first += lanes) {
         interpret(*words_, &phases_[y * pitch_ + first], slots_.data(),
                   std::make_integer_sequence<int, networks::step_kinds.size()>());
@@ -111,15 +115,15 @@ class Interpreter {
                     &finished_[i * phase_width + first]);
       }
       for (int j = 0; j < std::min(tile_.height, block.height - y); ++j)
-        gather_row(&finished_[j * width_], output.row<T>(block.y + y + j, block.plane) + block.x,
-                   block.width);
+        interleave_row(&finished_[j * width_],
+                       output.row<T>(block.y + y + j, block.plane) + block.x, block.width);
     }
   }
 
  private:
   using Key = KeyOf<T>;
 
-  void deal_row(const ConstView& input, const Block& block, int y) {
+  void deinterleave_row(const ConstView& input, const Block& block, int y) {
     copy_extended_row(input, block.x - radius_, block.y + y - radius_, block.plane, pitch_,
                       row_.data());
     Key* last = &phases_[y * pitch_];
@@ -132,7 +136,7 @@ class Interpreter {
       unzip(place_for(phases, turn), pitch_, place_for(2 * phases, turn + 1));
   }
 
-  void gather_row(const Key* keys, T* pixels, int count) {
+  void interleave_row(const Key* keys, T* pixels, int count) {
     for (int phases = tile_.width, turn = 0; phases > 1; phases /= 2, ++turn) {
       Key* to = &spare_[turn % 2 * pitch_];
       zip(std::exchange(keys, to), width_, to);
@@ -153,7 +157,7 @@ class Interpreter {
   AlignedVector<Key> spare_;
   AlignedVector<Key> phases_;
   AlignedVector<Key> slots_;
-  /// A row of tiles, still in phases.
+  /// The medians of one row of tiles, still deinterleaved into phases.
   AlignedVector<Key> finished_;
 };
 

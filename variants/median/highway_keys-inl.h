@@ -1,5 +1,5 @@
-// Pixels as integers of the same order, and the networks on vectors of them. Highway includes this
-// once for each instruction set.
+// Converts pixels to keys, which are integers that sort in the same order, and instantiates the
+// compiled networks for vectors. Highway includes this file once for each instruction set.
 
 #if defined(PIXBENCH_MEDIAN_KEYS) == defined(HWY_TARGET_TOGGLE)
 #ifdef PIXBENCH_MEDIAN_KEYS
@@ -16,11 +16,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE {
 
-/// Some cores take twice as many minima of integers as of floats.
+/// Floats are compared as integers, because some cores have twice the throughput for integer min
+/// and max.
 template <class T>
 using KeyOf = std::conditional_t<std::is_same_v<T, float>, std::int32_t, T>;
 
-/// Turns a float's bits into its key, and back: a negative one has all but its sign inverted.
+/// Converts a float's bits to its key, or back. For a negative value it inverts every bit except
+/// the sign.
 template <class V>
 HWY_INLINE V flip_if_float(V bits) {
   if constexpr (std::is_same_v<hn::TFromV<V>, std::int32_t>) {
@@ -55,7 +57,8 @@ HWY_INLINE V greater(V a, V b) {
   return hn::Max(a, b);
 }
 
-/// With AVX-512 only one port takes minima of integers, and two take this exclusive or.
+/// Given min(a, b), the maximum is a ^ b ^ min, and vice versa. With AVX-512 that XOR runs on two
+/// ports, whereas integer min and max run on only one.
 template <class V>
 inline constexpr bool prefers_xor = HWY_TARGET == HWY_AVX3&& std::is_integral_v<hn::TFromV<V>>;
 

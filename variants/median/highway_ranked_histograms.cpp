@@ -1,6 +1,7 @@
-// Sort a block's pixels once, and cut their ranks into 256 levels. Column histograms then find the
-// level of each window's median, and the median's place among the window's pixels of that level.
-// Going through that level's pixels in order, and counting those inside the window, finds it.
+// A histogram median for u16 and f32. It sorts a block's pixels once, and divides their ranks into
+// 256 levels. Column histograms then find the level of each window's median, and the median's rank
+// among the window's pixels of that level. Finally it scans that level's pixels in sorted order,
+// counting those inside the window until it reaches that rank.
 
 #include <bit>
 
@@ -17,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE {
 namespace {
 
-/// The place of the set bit that has `n` below it.
+/// Returns the position of the set bit that has `n` set bits below it.
 HWY_INLINE int nth_set_bit(std::uint64_t bits, int n) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
   return __builtin_ctzll(_pdep_u64(std::uint64_t{1} << n, bits));
@@ -27,7 +28,7 @@ HWY_INLINE int nth_set_bit(std::uint64_t bits, int n) {
 #endif
 }
 
-/// `Place` holds a column or a row of the padded block.
+/// `Place` is an integer type that can hold a column or row number of the padded block.
 template <class T, class Place, class Count>
 class BlockFilter {
  public:
@@ -72,10 +73,10 @@ class BlockFilter {
   static constexpr int word_bits = 64;
   static constexpr int place_bits = 8 * sizeof(Place);
   static constexpr int key_bit = 2 * place_bits;
-  /// A key, a row and a column.
+  /// Packs a key, a row and a column, from the high bits to the low.
   using Item = std::conditional_t<sizeof(T) + 2 * sizeof(Place) == 4, std::uint32_t, std::uint64_t>;
 
-  /// The items' keys count from `least`, which leaves fewer digits to sort.
+  /// `least` has been subtracted from every key, which leaves fewer digits to sort.
   struct Sorted {
     std::span<const Item> items;
     std::uint32_t least;
@@ -138,7 +139,8 @@ class BlockFilter {
     }
   }
 
-  /// A bit for each of 64 ranks. Places before the window wrap round, and so lie past its reach.
+  /// Returns a mask of which of 64 ranks lie inside the window. For a position left of or above the
+  /// window, the unsigned subtraction wraps and so exceeds `reach`.
   static HWY_INLINE std::uint64_t inside_window(const Place* columns, const Place* rows, int x,
                                                 int y, int reach) {
     const hn::ScalableTag<Place> tag;
@@ -162,7 +164,7 @@ class BlockFilter {
   std::vector<T> row_;
   std::vector<std::uint8_t> levels_;
   std::vector<Item> items_;
-  /// Where each rank lies.
+  /// The column and the row of the pixel of each rank.
   AlignedVector<Place> columns_;
   AlignedVector<Place> rows_;
   HistogramSweep<Count> sweep_;
@@ -170,7 +172,7 @@ class BlockFilter {
 
 template <class T>
 Kernel kernel_for(const Shape& image, int radius, Context& context) {
-  // A larger block sorts fewer pixels twice, but has more of them in a level.
+  // A larger block sorts less of the padding repeatedly, but has more pixels to scan in each level.
   constexpr int largest_8_bit_radius = 72;
   const std::int64_t side =
       radius <= largest_8_bit_radius ? std::min(256 - 2 * radius, 64 + 3 * radius) : 2 * radius;

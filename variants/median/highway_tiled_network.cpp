@@ -1,6 +1,7 @@
-// Each lane takes the next pixel of a row, so a window's row is a few unaligned loads. A vector
-// walks down a band, sorts each row once, merges each pair of rows once, and finishes a tile at a
-// time.
+// The median by compiled min/max networks. Lanes hold consecutive pixels of a row, so one row of
+// the windows is a few unaligned loads. The kernel moves down a band in columns one vector wide. It
+// sorts each window row once and merges each pair of rows once. From those it computes a tile of
+// vertically adjacent medians at a time.
 
 #include <cstring>
 
@@ -21,14 +22,15 @@ template <class T, int R>
 class BandFilter {
  public:
   static constexpr int windows = networks::windows_for(R);
-  /// Radius 1 is bound by memory, which likes few streams. The others sort fewer rows twice if
-  /// their bands are tall.
+  /// Radius 1 is memory-bound, and is faster with few rows in flight. Larger radii use tall bands,
+  /// so that fewer rows are sorted twice.
   static constexpr int band_rows = R == 1 ? 4 : 32;
   static constexpr int lanes = HWY_LANES(T);
 
   [[nodiscard]] static std::int64_t scratch_bytes() { return 0; }
 
-  /// A thread takes several short bands at once, so that what it fetches ahead is its own.
+  /// A thread takes several short bands at once, so that it prefetches rows that it will use
+  /// itself.
   static constexpr int block_rows = 32;
 
   void operator()(const ConstView& input, const View& output, const Block& block) const {
@@ -39,8 +41,8 @@ class BandFilter {
   }
 
   static void filter_band(const ConstView& input, const View& output, const Block& band) {
-    // No prefetcher follows this many short rows by itself. Radius 1 is so quick that it must look
-    // a whole band ahead.
+    // Hardware prefetchers cannot track this many short rows. Radius 1 is so fast that it must
+    // prefetch a whole band ahead.
     Rows rows{.ahead_bytes = R == 1 ? band_rows * input.row_stride * std::int64_t{sizeof(T)} : 192};
     for (int j = 0; j < line_count; ++j)
       rows.from[j] =
@@ -82,13 +84,14 @@ class BandFilter {
   struct Rows {
     std::array<const T*, line_count> from{};
     std::array<T*, band_rows> to{};
-    /// From a pixel to one that will soon be needed.
+    /// The prefetch distance.
     std::int64_t ahead_bytes = 0;
   };
 
   using Padded = std::array<std::array<T, lanes + 2 * R>, line_count>;
 
-  /// Stores that pass the caches spare reading the output first, unless the caches could keep it.
+  /// Streaming stores avoid reading the output first. They pay off only if the output is too large
+  /// for the caches.
   static bool suits_streaming(const View& output) {
     constexpr std::int64_t least_bytes = 24 << 20;
     return output.shape().bytes() >= least_bytes && has_aligned_rows(output);
@@ -110,7 +113,8 @@ class BandFilter {
     filter_inside(rows, 0, 0, height);
   }
 
-  /// Slower, but also for a window that passes both edges, or an edge from further in.
+  /// Is slower than `filter_at_edge`, but also handles windows that cross both edges, and vectors
+  /// other than the first and last whose windows cross an edge.
   static void filter_padded(const ConstView& input, const View& output, const Block& band,
                             std::int64_t x) {
     Padded padded;
@@ -127,7 +131,7 @@ class BandFilter {
                   output.row<T>(band.y + j, band.plane) + x);
   }
 
-  /// The vectors that start from `x` to `last`. Returns where the next would.
+  /// Filters the vectors that start at `x` through `last`. Returns the start of the next vector.
   template <bool Streams = false>
   HWY_NOINLINE HWY_FLATTEN static std::int64_t filter_inside(const Rows rows, std::int64_t x,
                                                              std::int64_t last, int height) {
@@ -141,8 +145,8 @@ class BandFilter {
             networks::SortLine<R>(), [&](int i) { return load_keys<Key>(pixels + i); },
             [&](int i, V value) { lines[j][i] = value; });
       };
-      // Lines 2p + 1 and 2p + 2 make the pair p, but a tile also needs the line after its last
-      // pair.
+      // Pair p is lines 2p + 1 and 2p + 2. A tile also needs the line after its last pair, so that
+      // is sorted here too.
       const auto add_pair = [&](int pair) {
         sort_line(2 * pair + 2);
         run_network(

@@ -9,11 +9,11 @@
 
 namespace pixbench {
 
-/// Sorts by the `bits` bits from `first_bit` on, and keeps equals in order. The result is in
-/// `items` or in `spare`, whichever it returns.
+/// A stable sort by the `bits` bits that start at `first_bit`. Returns whichever of `items` and
+/// `spare` holds the result.
 template <class Item>
 std::span<Item> radix_sort(std::span<Item> items, std::span<Item> spare, int first_bit, int bits) {
-  // More buckets than this, and the lines that they are filling no longer stay in the caches.
+  // With more buckets, the cache lines being filled would no longer stay in the caches.
   constexpr int widest_digit = 11;
   for (int passes = (bits + widest_digit - 1) / widest_digit; passes > 0; --passes) {
     const int digit_bits = (bits + passes - 1) / passes;

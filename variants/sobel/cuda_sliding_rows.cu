@@ -8,11 +8,11 @@ constexpr int rows_per_thread = 8;
 constexpr int block_width = 32;
 constexpr int block_height = 4;
 
-/// As many pixels as make one 16-byte store.
+/// The number of pixels in one 16-byte store.
 template <class Out>
 constexpr int run_length = 16 / sizeof(Out);
 
-/// What one input row gives to the gradients of the three output rows that it touches.
+/// One input row's contribution to the gradients of the three output rows that read it.
 template <class Sum, int N>
 struct RowTerms {
   Sum across[N];

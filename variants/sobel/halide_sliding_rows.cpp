@@ -9,7 +9,7 @@ void pixbench::Sobel::schedule() {
         .parallel(strip);
   }
   dy.compute_with(dx, x);
-  // With the border in a ring of rows, the arithmetic needs no edge cases.
+  // The ring buffer of rows includes the border, so the arithmetic needs no edge cases.
   wide.store_at(dx, strip).compute_at(dx, y).fold_storage(y, 4).vectorize(x, lanes);
 }
 

@@ -4,7 +4,7 @@
 
 namespace pixbench {
 
-/// Sobel, for a generator to derive from.
+/// The stages of Sobel, as a base class for generators.
 struct SobelStages {
   /// Returns dx and dy at (x, y).
   std::pair<Halide::Expr, Halide::Expr> define_sobel(const Halide::Func& image,

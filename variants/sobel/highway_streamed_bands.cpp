@@ -1,5 +1,5 @@
-// Memory bounds this filter. So both gradients come from one pass, and a large output is streamed
-// in whole cache lines.
+// Sobel is memory-bound. Both gradients are therefore computed in one pass, and a large output is
+// written with streaming stores of whole cache lines.
 
 #include <array>
 #include <cstring>
@@ -21,7 +21,7 @@ namespace {
 template <class T, int Height>
 struct Band {
   using Gradient = std::conditional_t<std::is_same_v<T, float>, float, std::int16_t>;
-  /// One cache line of each output.
+  /// The number of output pixels in one cache line.
   static constexpr std::int64_t step = cache_line_bytes / sizeof(Gradient);
   using Padded = std::array<std::array<T, step + 2>, Height + 2>;
 
@@ -41,8 +41,9 @@ struct Band {
   HWY_FLATTEN void filter(std::int64_t width, std::int64_t ahead_bytes) const {
     constexpr bool streams = Kind == Stores::streamed;
     if (width <= step) return filter_narrow(width);
-    // The first and the last line go through padded copies, since no pixel outside the view may be
-    // read. They are made well before they are used: a load stalls on stores that are under way.
+    // A row's first and last cache lines are computed from padded copies, since no pixel outside
+    // the view may be read. The copies are made well before they are used, to avoid
+    // store-forwarding stalls.
     Padded left, right;
     for (int j = 0; j < Height + 2; ++j) {
       std::memcpy(&left[j][1], from[j], (step + 1) * sizeof(T));
@@ -85,7 +86,8 @@ struct Band {
     }
   }
 
-  /// `row(j)` is the pixel to the left of the line's first.
+  /// Computes one cache line of each output row. `row(j)` points to the input pixel just left of
+  /// that line.
   template <bool Streams, class Row>
   HWY_INLINE void filter_line(Row row, std::int64_t x) const {
     const hn::ScalableTag<Gradient> tag;
@@ -146,7 +148,7 @@ void filter(Inputs inputs, Outputs outputs, Context& context) {
   switch (stores_for(outputs)) {
     case Stores::cached:
       return filter_image<T, 4, Stores::cached>(inputs[0], outputs, context);
-    // Memory likes few streams.
+    // Larger outputs use shorter bands, because memory is faster with few concurrent streams.
     case Stores::prefetched:
       return filter_image<T, 2, Stores::prefetched>(inputs[0], outputs, context);
     case Stores::streamed:

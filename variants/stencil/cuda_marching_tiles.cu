@@ -1,5 +1,6 @@
-// A block marches along z. Each plane of its tile passes through shared memory once, and adds to
-// the sums, in registers, of all the outputs that it reaches.
+// Each block steps through the planes along z. Each input plane of its tile is loaded into shared
+// memory once, and added to the partial sums of all the output planes that depend on it. The sums
+// stay in registers.
 
 #include <utility>
 
@@ -21,7 +22,8 @@ struct alignas(8) TileTap {
 
 struct March {
   const TileTap* taps;
-  /// Where the taps of each z start, from the lowest, and then their end.
+  /// The index of the first tap for each z offset, lowest first, followed by the total number of
+  /// taps.
   int starts[2 * Stencil::greatest_depth + 2];
   int depth_x, depth_y;
   int planes, run_planes;
@@ -40,7 +42,7 @@ __global__ void __launch_bounds__(side* thread_rows, 1)
   // sums[k] belongs to the output that is k planes short of complete.
   float sums[reach][outputs_per_thread] = {};
   for (int z = first - DepthZ; z < end + DepthZ; ++z) {
-    // Two tiles take turns, so that one barrier a plane is enough.
+    // Two tile buffers alternate, so that one barrier per plane is enough.
     float* tile = shared_memory<float>() + static_cast<std::ptrdiff_t>((z & 1) * pitch * rows);
     for (int j = thread_y(); j < rows; j += thread_rows) {
       for (int i = thread_x(); i < pitch; i += side)
@@ -90,12 +92,13 @@ Prepared prepare(const Shapes& shapes, const StencilParams& params, Context& con
     std::fill(plan.starts + tap.z + depth_z + 1, std::end(plan.starts),
               static_cast<int>(taps.size()));
   }
-  // No allocation may be empty.
+  // This unused tap keeps the allocation from being empty.
   taps.push_back({});
-  const std::shared_ptr<TileTap> on_card = upload(taps, context);
-  plan.taps = on_card.get();
+  const std::shared_ptr<TileTap> device_taps = upload(taps, context);
+  plan.taps = device_taps.get();
 
-  // Each run reads its ghost planes again, so z is cut only as far as it takes to fill a card.
+  // Each run of planes re-reads its ghost planes, so z is split only as far as needed to fill the
+  // GPU.
   constexpr std::int64_t enough_blocks = 1024;
   const std::int64_t wanted_runs =
       ceil_div(enough_blocks, ceil_div(runs.width, side) * ceil_div(runs.height, side));
@@ -105,7 +108,7 @@ Prepared prepare(const Shapes& shapes, const StencilParams& params, Context& con
   const Launch shape{tiling.blocks, dim3(side, thread_rows),
                      2 * sizeof(float) * pitch * (side + 2 * depth_y)};
   return
-      [=, kept = on_card,
+      [=, kept = device_taps,
        kernel = march_for(depth_z, std::make_integer_sequence<int, Stencil::greatest_depth + 1>())](
           Inputs inputs, Outputs outputs, Context& on) {
         launch(on, shape, kernel, Planes<const float>(inputs[0]), Planes<float>(outputs[0]), tiling,

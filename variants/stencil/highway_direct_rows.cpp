@@ -1,5 +1,6 @@
-// Taps read the input where it lies, so nothing is copied. Only the vectors at a row's ends differ:
-// they load from inside the row, and a permute repeats its last pixel.
+// A stencil whose taps read the input in place, so nothing is copied. Only the vectors at the ends
+// of a row need special handling: they load from inside the row, and a permute repeats the edge
+// pixel.
 
 #include "variants/stencil/highway_march.h"
 
@@ -56,7 +57,7 @@ class DirectRows {
     }
   }
 
-  /// About 4 KB further on among the rows that have not been read yet.
+  /// Returns the row to prefetch, about 4 KB ahead among the rows that have not been read yet.
   [[nodiscard]] const float* row_ahead(const ConstView& input, const Block& block, int64_t y,
                                        int64_t z) const {
     if (depth_[2] == 0) return nearest_row(input, y + depth_[1] + rows_ahead_, z);
@@ -85,7 +86,8 @@ class DirectRows {
 
   template <bool Streams, End At>
   HWY_INLINE void sum(const float* row, int64_t x, int64_t width, float* to) const {
-    // From its place `deepest` + n on, the lanes moved by n, with the outermost repeated.
+    // The permute indices that start at `deepest + n` shift a vector by n lanes and repeat the edge
+    // lane.
     static constexpr auto moved_lanes = [] {
       std::array<std::int32_t, float_lanes + 2 * deepest> lanes{};
       for (int64_t i = 0; i < std::ssize(lanes); ++i)
@@ -115,7 +117,7 @@ class DirectRows {
   std::array<int, 3> depth_;
   int64_t run_planes_, rows_ahead_;
   Terms terms_;
-  /// From an output's own pixel to each tap's.
+  /// The offset from the centre pixel to each tap.
   std::vector<int64_t> offsets_;
 };
 

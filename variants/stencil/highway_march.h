@@ -1,6 +1,7 @@
 #pragma once
 
-// What the CPU's stencils share: blocks that march along z, and taps in the order they are summed.
+// Code that the CPU stencils share: the division into blocks that step along z, and the taps in
+// summation order.
 
 #include "variants/highway_support.h"
 #include "variants/stencil/terms.h"
@@ -8,12 +9,12 @@
 namespace pixbench::stencil_on_cpu {
 
 struct March {
-  /// A block's `plane` counts runs of `run_planes`.
+  /// A block's `plane` is the index of a run of `run_planes` consecutive planes.
   Blocks blocks;
   std::int64_t run_planes;
 
-  /// The planes that a block reads at one time should fit the second-level cache, unless ghost rows
-  /// would then be most of them.
+  /// Chooses the block height so that the planes in use at one time fit in the L2 cache, unless
+  /// ghost rows would then make up most of the block.
   March(const Shape& volume, const Stencil& stencil, std::int64_t width, std::int64_t threads) {
     constexpr std::int64_t cached_floats = 100 << 10;
     const std::int64_t planes = 2 * stencil.depth[2] + 1;
@@ -29,7 +30,8 @@ struct March {
   }
 };
 
-/// Each term is a weight for so many of the next taps.
+/// The taps grouped by weight. Each term applies its `weight` to the next `Term::taps` entries of
+/// `taps`.
 struct Terms {
   struct Term {
     float weight;

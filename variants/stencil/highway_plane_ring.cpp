@@ -1,6 +1,6 @@
-// A block marches along z with a ring of its planes, each with its ghost zone. So every tap is at a
-// fixed offset, no vector needs a test for the edge, and planes whose stride is a power of two no
-// longer collide in the cache.
+// Each block steps along z, and copies its planes, with their ghost zones, into a ring buffer.
+// Every tap is then at a fixed offset, no vector needs an edge test, and planes whose stride is a
+// power of two do not collide in the cache.
 
 #include "variants/stencil/highway_march.h"
 
@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE::stencil {
 namespace {
 
-/// Before a row's first pixel. It holds any ghost zone, and keeps the pixels aligned.
+/// The padding before a row's first pixel. It holds any ghost zone, and keeps the pixels aligned.
 constexpr int64_t margin = 16;
 
 class PlaneRing {
@@ -44,7 +44,7 @@ class PlaneRing {
         const Stencil::Tap& tap = terms_.taps[i];
         offsets_[i] = slot_of(z + tap.z) + (tap.y + depth_[1]) * pitch_ + tap.x;
       }
-      // Reading and writing take turns by the row, so that memory is busy with both at once.
+      // Reading and writing alternate row by row, so that both are in flight at once.
       for (int row = 0; row < block.height + ghost_rows; ++row) {
         read_row(input, block, row, newest);
         if (z < first || row < ghost_rows) continue;
@@ -66,7 +66,7 @@ class PlaneRing {
                             std::clamp<int64_t>(z, 0, input.planes - 1));
   }
 
-  /// About 4 KB further on in the order of reading.
+  /// Returns the row to prefetch, about 4 KB ahead in reading order.
   [[nodiscard]] const float* row_ahead(const ConstView& input, const Block& block, int64_t row,
                                        int64_t z) const {
     const int64_t rows = block.height + 2 * depth_[1];

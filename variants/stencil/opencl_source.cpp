@@ -61,8 +61,8 @@ GroupSize choose_group(const Stencil& stencil, const GroupLimits& limits) {
                     "device has {}; opencl/global needs none",
                     tile_bytes(stencil, group), *limits.local_bytes));
   }
-  // First x grows to a whole memory transaction. Then the axis that adds the fewest bytes doubles,
-  // as the ghost zone is then the least part of the tile.
+  // First grow x until it covers a whole memory transaction. Then keep doubling the axis that adds
+  // the fewest bytes, which minimises the ghost zone's share of the tile.
   constexpr std::int64_t transaction_items = 32;
   constexpr std::int64_t enough_items = 512;
   while (2 * items_in(group) <= std::min(limits.items, enough_items)) {
@@ -70,7 +70,7 @@ GroupSize choose_group(const Stencil& stencil, const GroupLimits& limits) {
     for (int axis = 0; axis < 3; ++axis) {
       GroupSize larger = group;
       if ((larger[axis] *= 2) > limits.items_by_axis[axis] || !fits(larger)) continue;
-      // A flat stencil is mostly run on one plane.
+      // A 2D stencil is usually run on a single plane, so its groups do not grow along z.
       if (axis == 2 && stencil.depth[2] == 0) continue;
       if (!best || tile_bytes(stencil, larger) < tile_bytes(stencil, *best)) best = larger;
       if (axis == 0 && group[0] < transaction_items) break;

@@ -7,7 +7,8 @@
 namespace pixbench::cuda {
 
 /// Calls `function(T{}, flip)`, where T is an unsigned integer as wide as a pixel, so that NaNs
-/// keep their bits. A pixel is conjugated, if it is to be, by an exclusive or with `flip`.
+/// keep their bits. XORing a pixel with `flip` conjugates it if `params` asks for that, and
+/// otherwise changes nothing.
 template <class Function>
 auto with_pixel_bits(PixelType type, const TransposeParams& params, Function function) {
   using Wide = unsigned long long;

@@ -21,7 +21,7 @@ struct Geometry {
 
 /// Transposes the square of pixels that N words hold.
 template <class T, int N>
-__device__ void turn(Pack<T, N> (&square)[N]) {
+__device__ void transpose_square(Pack<T, N> (&square)[N]) {
   const auto exchange = [&](int a, int b, unsigned firsts, unsigned seconds) {
     const unsigned upper = square[a].words[0];
     const unsigned lower = square[b].words[0];
@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(block_width* block_height)
         square[k] = Word::load(input.nearest_row(corner.y + j * G::per_word + k, corner.plane),
                                corner.x + i * G::per_word, input.width);
       }
-      turn(square);
+      transpose_square(square);
 #pragma unroll
       for (int k = 0; k < G::per_word; ++k) {
         typename G::Stored stored;
@@ -97,10 +97,11 @@ Prepared prepare(const Shapes& shapes, const TransposeParams& params, Context& /
 }
 
 const Registration registration = cuda::register_variant(
-    transpose_suite(), {.name = "wide_words",
-                        .idea = "Narrow pixels move as 32-bit words, turned in registers on their "
-                                "way through a large shared tile.",
-                        .prepare = prepare});
+    transpose_suite(),
+    {.name = "wide_words",
+     .idea = "Narrow pixels move as 32-bit words, transposed in registers on their "
+             "way through a large shared tile.",
+     .prepare = prepare});
 
 }  // namespace
 }  // namespace pixbench::cuda

@@ -12,7 +12,8 @@ class Transpose : public Halide::Generator<Transpose> {
   Output<Buffer<void, 2>> output{"output"};
 
   void generate() {
-    // As integers, NaNs keep their bits. A c64 is a uint64 whose top bit is the imaginary sign.
+    // Pixels move as integers, so that NaNs keep their bits. A c64 is a uint64 whose top bit is the
+    // sign of the imaginary part.
     const Type bits = UInt(input.type().bits());
     Expr pixel = reinterpret(bits, input(x, y));
     if (bits.bits() == 64) pixel = pixel ^ (cast(bits, conjugate) << 63);
@@ -26,7 +27,8 @@ class Transpose : public Halide::Generator<Transpose> {
 
  private:
   Var x{"x"}, y{"y"};
-  /// The pixels as they are read, and again for a schedule to store in the other order.
+  /// `rows` holds the pixels as they are read. `columns` is a copy that a schedule can store
+  /// column-major.
   Func rows{"rows"}, columns{"columns"};
 };
 

@@ -1,5 +1,6 @@
-// A tile is turned in registers straight into whole cache lines, while the next is
-// fetched. Nothing is staged in memory: such stores would wait behind the slow ones to the output.
+// Each tile is transposed in registers and written directly as whole cache lines, while the next
+// tile is prefetched. Nothing goes through a temporary buffer, because stores to it would wait
+// behind the slow stores to the output.
 
 #include <cstring>
 
@@ -16,7 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE {
 namespace {
 
-/// Keeps the compiler from giving each unrolled step an address of its own, which it would spill.
+/// Stops the compiler from precomputing an address for each unrolled step, which would spill
+/// registers.
 template <class T>
 HWY_INLINE void keep_as_one_register(T*& pointer) {
   asm("" : "+r"(pointer));
@@ -26,13 +28,14 @@ struct Corner {
   std::int64_t x, y;
 };
 
-/// T is an unsigned integer as wide as a pixel. Blocks are those of the input.
+/// T is an unsigned integer as wide as a pixel. Blocks are in input coordinates.
 template <class T>
 struct Transposer {
   static constexpr std::int64_t line = cache_line_bytes / sizeof(T);
-  /// Of the squares that `transpose_blocks` turns.
+  /// The side of the squares that `transpose_blocks` transposes.
   static constexpr int side = 16 / sizeof(T);
-  /// Memory is far quicker at a few lines from one page than at one line from each.
+  /// A tile is several cache lines wide, because reading a few lines per page is far faster than
+  /// reading one.
   static constexpr std::int64_t tile_lines = sizeof(T) == 8 ? 8 : 4;
   static constexpr std::int64_t tile = tile_lines * line;
 
@@ -65,7 +68,8 @@ struct Transposer {
       const std::int64_t y = std::min(top, input.height - line);
       for (std::int64_t left = 0; left < input.width; left += side) {
         const std::int64_t x = std::min(left, input.width - side);
-        turn_column<false>(input.row<T>(y, block.plane) + x, output.row<T>(x, block.plane) + y);
+        transpose_column<false>(input.row<T>(y, block.plane) + x,
+                                output.row<T>(x, block.plane) + y);
       }
     }
   }
@@ -76,17 +80,18 @@ struct Transposer {
     for (std::int64_t y = block.y; y < block.y + block.height; y += tile) {
       for (std::int64_t x = block.x; x < end_x; x += tile) {
         const bool wraps = x + tile >= end_x;
-        turn_tile<Kind>(own, {x, y}, wraps ? Corner{block.x, y + tile} : Corner{x + tile, y},
-                        block.plane);
+        transpose_tile<Kind>(own, {x, y}, wraps ? Corner{block.x, y + tile} : Corner{x + tile, y},
+                             block.plane);
       }
     }
   }
 
-  /// Takes a copy, which no store can change. The last columns and rows overlap the ones before,
-  /// perhaps another thread's, which writes the same pixels.
+  /// `own` is passed by value, so that the compiler knows that no store changes it. The last
+  /// columns and rows overlap earlier ones. Those may belong to another thread, which writes the
+  /// same values.
   template <Stores Kind>
-  HWY_NOINLINE HWY_FLATTEN static void turn_tile(const Transposer own, Corner at, Corner next,
-                                                 std::int64_t plane) {
+  HWY_NOINLINE HWY_FLATTEN static void transpose_tile(const Transposer own, Corner at, Corner next,
+                                                      std::int64_t plane) {
     const std::int64_t end_x = std::min(at.x + tile, own.input.width);
     const std::int64_t end_y = std::min(at.y + tile, own.input.height);
     const T* const first_input = own.input.template row<T>(0, plane);
@@ -108,20 +113,21 @@ struct Transposer {
               prefetch_near(to + (column + j) * own.output.row_stride, 2 * cache_line_bytes - 1);
           }
           if (Kind == Stores::streamed && y == top) {
-            own.turn_column<true>(from + column, to + column * own.output.row_stride);
+            own.transpose_column<true>(from + column, to + column * own.output.row_stride);
           } else {
-            own.turn_column<false>(from + column, to + column * own.output.row_stride);
+            own.transpose_column<false>(from + column, to + column * own.output.row_stride);
           }
         }
       }
     }
   }
 
-  /// Asks for a tile row by row, in steps of as many lines as `turn_column` moves.
+  /// Prefetches a tile row by row. Each step fetches as many cache lines as `transpose_column`
+  /// moves.
   class TileFetcher {
    public:
-    /// It names each line's last byte: where rows are not aligned, the first came with the tile
-    /// before.
+    /// It prefetches the last byte of each line, because with unaligned rows the first byte was
+    /// already fetched with the previous tile.
     TileFetcher(const T* image, std::int64_t stride, Corner at)
         : image_(image),
           row_bytes_(stride * sizeof(T)),
@@ -144,9 +150,10 @@ struct Transposer {
     unsigned line_ = 0;
   };
 
-  /// `side` columns of `line` rows. The loads gather, and so do the first rounds of the work.
+  /// Transposes `side` columns of `line` rows. Each load gathers 16-byte blocks from several rows,
+  /// which replaces the first rounds of shuffles.
   template <bool Streams>
-  HWY_INLINE void turn_column(const T* from, T* to) const {
+  HWY_INLINE void transpose_column(const T* from, T* to) const {
     const hn::ScalableTag<T> tag;
     constexpr std::int64_t lanes = HWY_LANES(T);
     constexpr int vectors = line / lanes;
@@ -174,7 +181,8 @@ struct Transposer {
 
 template <class T>
 Kernel kernel_for(const Shape& input, T flipped_bits) {
-  // Each column is an output row, with a page of its own, and the TLB is to hold them all.
+  // Each input column is an output row on its own page. The block size lets the TLB hold all those
+  // pages.
   const Blocks blocks =
       Blocks::even(input, {1024, 1024}, {Transposer<T>::tile, Transposer<T>::tile});
   return [=](Inputs inputs, Outputs outputs, Context& context) {
@@ -204,7 +212,7 @@ namespace pixbench {
 
 static const Registration registration = register_highway_variant(
     transpose_suite(), {.name = "whole_lines",
-                        .idea = "Squares turned in registers straight into whole cache lines, "
+                        .idea = "Squares transposed in registers straight into whole cache lines, "
                                 "which are streamed or fetched ahead.",
                         .prepare = [](const Shapes& shapes, const TransposeParams& params,
                                       Context& context) -> Prepared {

@@ -4,19 +4,19 @@
 
 namespace pixbench::networks {
 
-/// The networks for a kernel that walks across the lines of its windows, which may be rows or
-/// columns. Each line is sorted once, and each odd line is merged once with the next.
+/// The networks for a kernel that slides its windows one line at a time, where a line is a row or a
+/// column of a window. Each line is sorted once, and each odd line is merged once with the next.
 struct LineTile {
   Network sort_line;
   Network merge_lines;
-  /// Takes the tile's sorted lines and then its merged pairs, of which the first is lines 1 and 2.
-  /// Gives the median of each of its neighbouring windows.
+  /// Its inputs are the tile's sorted lines, followed by the merged pairs, starting with the pair
+  /// of lines 1 and 2. Its outputs are the medians of the tile's windows.
   Network finish;
 
-  /// `windows` is a power of two from 2 on, and at most 2 `radius`.
+  /// `windows` must be a power of two from 2 to `2 * radius`.
   LineTile(int radius, int windows);
 
-  /// In a long walk.
+  /// This is the steady-state cost, which ignores the first lines of a band.
   [[nodiscard]] double operations_per_pixel() const {
     return sort_line.size() + merge_lines.size() / 2.0 +
            finish.size() / static_cast<double>(finish.outputs.size());

@@ -1,7 +1,7 @@
 #pragma once
 
-// Ways to break up the sorting and merging of lists. They serve both networks, whose pieces are
-// single operations, and programs, whose pieces are steps.
+// Decompositions of sorts and merges into smaller ones. They are used both for networks, which
+// consist of single min/max operations, and for programs, which consist of interpreter steps.
 
 #include <algorithm>
 #include <numeric>
@@ -9,14 +9,14 @@
 
 namespace pixbench::networks {
 
-/// A value that is known by its number.
+/// The number that identifies a value in a network or program.
 using Value = int;
 using List = std::vector<Value>;
 
-/// Greater than any pixel. It pads a list, and costs nothing where the builder can fold it.
+/// A padding value greater than any pixel. It costs nothing where the builder can fold it away.
 inline constexpr Value infinity = -1;
 
-/// `count` places of a sorted list, from `first` on.
+/// The positions [first, first + count) of a sorted list.
 struct Ranks {
   int first = 0;
   int count = 0;
@@ -48,13 +48,14 @@ inline List every_nth(const List& list, int first, int stride) {
   return picked;
 }
 
-/// Two sorted lists, and the places of their merge that someone needs.
+/// Two sorted lists, and the positions of their merged list that are needed.
 struct Merge {
   List a;
   List b;
   Ranks wanted;
 
-  /// Without the values that cannot reach those places, and with the longer list as `a`.
+  /// Returns the same merge without the values that cannot land in `wanted`, and with the longer
+  /// list as `a`.
   [[nodiscard]] Merge cropped() const {
     const int end = std::min(wanted.first + wanted.count, size_of(a) + size_of(b));
     if (end <= wanted.first) return {};
@@ -67,7 +68,7 @@ struct Merge {
     return rest;
   }
 
-  /// Equal for merges that differ only in which values they hold.
+  /// Returns a key that is equal for merges of the same lengths and wanted positions.
   [[nodiscard]] std::vector<int> shape() const {
     return {size_of(a), size_of(b), wanted.first, wanted.count};
   }
@@ -77,7 +78,8 @@ struct Merge {
   }
 };
 
-/// One place of a merge is the greatest of `singles` and of the lesser of each pair.
+/// Expresses a single position of a merge as the maximum over `singles` and over the minimum of
+/// each pair.
 struct Selection {
   List singles;
   /// Each pair's two values lie side by side.
@@ -97,9 +99,10 @@ struct Selection {
   }
 };
 
-/// Batcher's bitonic merge, `stride` ways at once. Deal `a` into columns from the left and `b` from
-/// the right, and merge each column. The rows are then in order, and each is bitonic. Only the
-/// wanted rows are made, so with a stride as long as the wanted places, a column is one selection.
+/// Batcher's bitonic merge, generalised to `stride` columns. Distribute `a` over the columns from
+/// the left and `b` from the right, and merge each column. The rows are then in order, and each row
+/// is bitonic and is sorted separately. Only the wanted rows are computed, so if `stride` covers
+/// all the wanted positions, each column is a single `Selection`.
 template <class Builder>
 List merge_in_columns(Builder& builder, const Merge& merge, int stride) {
   const int shift = (stride - merge.wanted.first % stride) % stride;
@@ -117,7 +120,8 @@ List merge_in_columns(Builder& builder, const Merge& merge, int stride) {
   return part_of(result, {0, merge.wanted.count});
 }
 
-/// A list that rises once and falls once, read as a ring, is sorted by columns and then by rows.
+/// Sorts a bitonic list, which is one that rises once and falls once when read cyclically. It
+/// arranges the list as a matrix, and sorts the columns and then the rows.
 template <class Builder>
 List sort_bitonic_in_rows(Builder& builder, const List& list, int row_count) {
   const int columns = size_of(list) / row_count;

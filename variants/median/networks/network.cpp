@@ -22,7 +22,7 @@ List merge_odd_even(NetworkBuilder& builder, const List& a, const List& b) {
   return merged;
 }
 
-/// Keeps the smallest of the networks that it is shown.
+/// Builds candidate networks, and keeps the one with the fewest operations.
 class Smallest {
  public:
   explicit Smallest(int inputs) : inputs_(inputs) {}

@@ -10,8 +10,8 @@ struct Operation {
   Value b = 0;
 };
 
-/// Minima and maxima in the order in which to take them. The inputs are the first values, and each
-/// operation makes the next.
+/// A sequence of min and max operations. Values 0 to `inputs - 1` are the inputs, and each
+/// operation defines the next value.
 struct Network {
   int inputs = 0;
   std::vector<Operation> operations;
@@ -33,7 +33,8 @@ std::vector<V> evaluate(const Network& network, std::vector<V> values, Pick pick
   return outputs;
 }
 
-/// For each sort and merge it tries the ways that it knows, and takes the one of fewest operations.
+/// For each sort and merge, this tries several constructions and uses the one with the fewest
+/// operations.
 class NetworkBuilder {
  public:
   explicit NetworkBuilder(int inputs) : network_{inputs} {}
@@ -44,7 +45,7 @@ class NetworkBuilder {
   List merge(const Merge& merge);
   Value select(const List& singles, const List& pairs);
 
-  /// Without the operations that these outputs do not need.
+  /// Returns the network without the operations that `outputs` do not need.
   [[nodiscard]] Network pruned_to(const List& outputs) const;
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
-// A tile's network as a list of steps, after Adams (2021), for radii that are not known at compile
-// time. Its values live in numbered slots.
+// A tile's median network as a program of steps for an interpreter, after Adams (2021). This serves
+// radii that are not known at compile time. The program keeps its values in numbered slots.
 
 #include <cstdint>
 #include <functional>
@@ -12,18 +12,19 @@
 
 namespace pixbench::networks {
 
-/// Past it a program no longer fits the caches, and takes long to build.
+/// Above this radius a program no longer fits in the caches, and is slow to build.
 inline constexpr int largest_program_radius = 64;
 
-/// The interpreter fills it with the greatest value. No step writes it.
+/// The interpreter fills this slot with the greatest value. No step writes to it.
 inline constexpr int infinity_slot = 0;
 
 struct Step {
-  /// Its place in `step_kinds`.
+  /// An index into `step_kinds`.
   int kind = 0;
-  /// Slots, or for a sort the pixels, numbered row by row over what the tile's windows cover.
+  /// The slots to read. For `sort_pixels` these are pixels instead, numbered row by row over the
+  /// area that the tile's windows cover.
   List inputs;
-  /// They may be the inputs' slots, so a step reads all before it writes.
+  /// The slots to write. They may overlap the inputs, so a step must read all its inputs first.
   List outputs;
 };
 
@@ -37,8 +38,9 @@ struct Program {
 
   [[nodiscard]] double operations_per_pixel() const;
 
-  /// As an interpreter reads it: for each run of steps of one kind, that kind, their number, and
-  /// then each one's inputs and outputs, as these functions place them.
+  /// Encodes the program for an interpreter. Each run of steps of one kind becomes the kind, the
+  /// number of steps, and then each step's inputs and outputs. `pixel` and `slot` map those to the
+  /// interpreter's offsets.
   [[nodiscard]] std::vector<std::uint32_t> encode(
       const std::function<std::uint32_t(int x, int y)>& pixel,
       const std::function<std::uint32_t(int)>& slot) const;

@@ -9,8 +9,8 @@ namespace {
 
 constexpr int in_blocks = 0;
 
-/// On a core that does three loads or stores, or four minima, in a cycle. Each value's place is a
-/// load too.
+/// Estimates a step's cycles on a core that does three loads or stores, or four min/max operations,
+/// per cycle. Reading each value's offset counts as a load too.
 double cycles_of(int kind) {
   const StepKind& step = step_kinds.at(kind);
   return 2 + 0.6 * (step.inputs() + step.outputs()) + 0.2 * step_network(kind).size();
@@ -28,7 +28,7 @@ std::optional<int> cheapest_kind(Action action, int a, int b) {
   return cheapest;
 }
 
-/// Those that steps can sort, in one pass or several, if they are bitonic.
+/// True if steps can sort a bitonic list of this length, in one pass or several.
 bool is_bitonic_length(int length) {
   return std::has_single_bit(static_cast<unsigned>(length % 3 == 0 ? length / 3 : length));
 }
@@ -78,8 +78,8 @@ Value StepBuilder::select(const Merge& merge) {
   return rest.singles.front();
 }
 
-/// Carries a short `b` along `a`: of a block of `a` merged with it, all but the greatest few are
-/// final.
+/// Merges a short `b` into `a` one block at a time. After merging a block with the carried values,
+/// the greatest `b.size()` are carried on and the rest are final.
 List StepBuilder::merge_in_blocks(const Merge& merge) {
   int block = most_step_values;
   while (!cheapest_kind(Action::merge, block, size_of(merge.b))) --block;

@@ -6,13 +6,13 @@
 
 namespace pixbench::networks {
 
-/// Makes sorts and merges from steps, each in the way that is estimated to run soonest. Steps name
-/// values, which get their slots later.
+/// Builds sorts and merges from steps, choosing the construction with the lowest estimated time.
+/// The steps refer to values, which are assigned to slots later.
 class StepBuilder {
  public:
   static constexpr int most_sorted_at_once = most_step_values;
 
-  /// The values under `inputs` exist already.
+  /// The values numbered below `inputs` are taken to exist already.
   explicit StepBuilder(int covered_width, int inputs = 0)
       : covered_width_(covered_width), values_(inputs) {}
 
@@ -30,7 +30,7 @@ class StepBuilder {
   List merge_in_blocks(const Merge& merge);
   Value select(const Merge& merge);
 
-  /// Adds the cheapest step that takes at least `a` and `b`, which it pads.
+  /// Adds the cheapest step that is large enough for `a` and `b`, and pads them to its size.
   List add(Action action, const List& a, const List& b = {});
 
   int covered_width_;

@@ -1,19 +1,20 @@
 #pragma once
 
-// What an interpreter can do. Each step is a network on no more values than the registers hold.
+// The kinds of step that an interpreter can run. Each is a network small enough to fit in
+// registers.
 
 #include <array>
 
 namespace pixbench::networks {
 
 enum class Action {
-  /// Of `a` pixels, into slots. For one pixel that is a copy. All other steps read slots.
+  /// Sorts `a` pixels into slots, which for one pixel is a copy. All other actions read slots.
   sort_pixels,
-  /// Of sorted lists of `a` and `b` values.
+  /// Merges two sorted lists, of `a` and `b` values.
   merge,
-  /// Of `a` values that rise once and fall once, read as a ring.
+  /// Sorts `a` values that rise once and fall once when read cyclically.
   sort_bitonic,
-  /// The greatest of `a` single values and of the lesser of each of `b` pairs.
+  /// Takes the maximum over `a` single values and over the minimum of each of `b` pairs.
   select,
 };
 
@@ -29,8 +30,8 @@ struct StepKind {
 inline constexpr int most_step_values = 16;
 inline constexpr int most_selected_pairs = 7;
 
-/// Lengths in between are padded. More kinds would save little, and each is compiled for every
-/// pixel type and instruction set.
+/// Lists of other lengths are padded to the next kind. More kinds would save little, and each is
+/// compiled for every pixel type and instruction set.
 inline constexpr auto step_kinds = [] {
   std::array<StepKind, 69> kinds{};
   StepKind* next = kinds.data();

@@ -1,8 +1,8 @@
 #pragma once
 
-// Hierarchical tiling, after Sugy (2025). Sort the core that all windows of a tile share. Then
-// halve the tile again and again: each half merges in the strip that its windows gain, and forgets
-// the values that can no longer be a median.
+// Hierarchical tiling, after Sugy (2025). First sort the core, which is the pixels that all windows
+// of a tile share. Then halve the tile recursively. Each half merges in the strip of pixels that
+// its own windows also share, and drops the values that can no longer be a median.
 
 #include <array>
 #include <compare>
@@ -21,7 +21,7 @@ struct Span {
   friend auto operator<=>(const Span&, const Span&) = default;
 };
 
-/// Columns, then rows. The window of the tile's first output starts at (0, 0).
+/// A span of columns and a span of rows. The window of the tile's first output starts at (0, 0).
 using Area = std::array<Span, 2>;
 
 /// Each side is a power of two, and no longer than the window's.
@@ -30,7 +30,8 @@ struct Tile {
   int height = 1;
 };
 
-/// `Builder` has `merge`, and `sort_pixels` for an area of up to `most_sorted_at_once`.
+/// `Builder` must have `merge`, and `sort_pixels` for an area of up to `most_sorted_at_once`
+/// pixels.
 template <class Builder>
 class Tiler {
  public:
@@ -40,10 +41,10 @@ class Tiler {
         tile_(tile),
         medians_(std::size_t{1} * tile.width * tile.height) {}
 
-  /// For an area that is sorted elsewhere.
+  /// Supplies the values of an area that the caller has already sorted.
   void provide(const Area& area, const List& sorted) { sorted_[area] = sorted; }
 
-  /// Row by row.
+  /// Returns the tile's medians, row by row.
   List medians() {
     const Area outputs{{{0, tile_.width}, {0, tile_.height}}};
     const Area core{core_of(outputs[0]), core_of(outputs[1])};
@@ -61,7 +62,7 @@ class Tiler {
  private:
   static int pixels_in(const Area& area) { return area[0].length() * area[1].length(); }
 
-  /// What the windows of these outputs all cover.
+  /// Returns the span that the windows of all these outputs have in common.
   [[nodiscard]] Span core_of(Span outputs) const {
     return {outputs.end - 1, outputs.begin + side_};
   }
@@ -70,8 +71,8 @@ class Tiler {
     return sorted_.contains(area) || pixels_in(area) <= Builder::most_sorted_at_once;
   }
 
-  /// Lengthwise, and into even numbers of lines, so that other strips find the same lines and
-  /// pairs.
+  /// Splits an area lengthwise, at an even number of lines, so that other strips can reuse the same
+  /// sorted lines and pairs.
   static std::array<Area, 2> halves_of(const Area& area) {
     std::size_t axis = area[0].length() < area[1].length() ? 0 : 1;
     if (area[axis].length() == 1) axis = 1 - axis;
@@ -94,14 +95,15 @@ class Tiler {
     return joined(area, sorted_first, sorted(second));
   }
 
-  /// What the windows of one half of `whole` cover beyond those of all of it.
+  /// Returns the part of the core of `half` that is not in the core of `whole`.
   [[nodiscard]] Span gain_of(Span half, Span whole) const {
     return half.begin == whole.begin ? Span{core_of(half).begin, core_of(whole).begin}
                                      : Span{core_of(whole).end, core_of(half).end};
   }
 
-  /// The pixels that lie in `lines` on `axis`, and in the core of `outputs` on the other axis. It
-  /// grows from the shorter strip that a larger part of the tile has, corner by corner.
+  /// Returns the sorted pixels that lie in `lines` on `axis`, and in the core of `outputs` on the
+  /// other axis. It starts from the shorter strip of the enclosing part of the tile, and merges in
+  /// the missing corner.
   const List& strip(std::size_t axis, Span lines, Span outputs) {
     const auto with = [&](Span other) {
       return axis == 0 ? Area{lines, other} : Area{other, lines};

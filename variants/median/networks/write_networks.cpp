@@ -12,8 +12,8 @@
 namespace pixbench::networks {
 namespace {
 
-/// An input is read just before its first use, and an output is given up at once, which keeps few
-/// values alive.
+/// Writes one network. It reads each input just before its first use and emits each output as soon
+/// as it is known, to keep few registers live.
 void write(fmt::ostream& file, const std::string& name, const Network& network) {
   file.print(
       "template <class In, class Out>\nPIXBENCH_NETWORK void run_network(networks::{}, const In& "
@@ -25,7 +25,7 @@ void write(fmt::ostream& file, const std::string& name, const Network& network) 
     is_read[value] = true;
     file.print("  const auto v{0} = input({0});\n", value);
   };
-  const auto give_up = [&](Value value) {
+  const auto emit_outputs = [&](Value value) {
     for (int index = 0; index < size_of(network.outputs); ++index) {
       if (network.outputs[index] != value) continue;
       use(value);
@@ -34,7 +34,7 @@ void write(fmt::ostream& file, const std::string& name, const Network& network) 
   };
   std::map<std::pair<Value, Value>, Value> first_of_pair;
   Value next = 0;
-  while (next < network.inputs) give_up(next++);
+  while (next < network.inputs) emit_outputs(next++);
   for (const auto& [is_max, a, b] : network.operations) {
     use(a);
     use(b);
@@ -43,7 +43,7 @@ void write(fmt::ostream& file, const std::string& name, const Network& network) 
         !is_first && network.operations[twin->second - network.inputs].is_max != is_max;
     file.print("  const auto v{} = {}(v{}, v{}{});\n", next, is_max ? "greater" : "lesser", a, b,
                has_other ? fmt::format(", v{}", twin->second) : "");
-    give_up(next++);
+    emit_outputs(next++);
   }
   file.print("}}\n\n");
 }
