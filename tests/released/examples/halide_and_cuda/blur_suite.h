@@ -1,0 +1,5 @@
+#pragma once
+
+#include <pixbench/variant.h>
+
+const pixbench::Suite<pixbench::NoParams>& blur_suite();

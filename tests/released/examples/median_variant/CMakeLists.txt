@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(median_variant CXX)
+find_package(pixbench REQUIRED)
+enable_testing()
+pixbench_add_worker(mine SOURCES select_window.cpp LIBRARIES pixbench::algorithms)
