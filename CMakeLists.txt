@@ -85,56 +85,91 @@ target_compile_options(pixbench_aligned_code INTERFACE
 
 # The settings of the project's own code.
 add_library(pixbench_internal INTERFACE)
-target_include_directories(pixbench_internal INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(pixbench_internal INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/tables")
 target_link_libraries(pixbench_internal INTERFACE pixbench::api fmt::fmt)
 target_compile_options(pixbench_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>"
   # GCC 12 warns wrongly about std::string's operator+ and about std::optional.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 
-# For files that would each spend most of their time on the same libraries' templates. Their private
-# names must then differ from one another's. A file with options of its own stays out of the batches.
+# Most of a file's compile time goes on the same libraries' templates, so a target's files are compiled
+# together. Their private names must then differ. A file with options of its own stays out of the batch.
 function(pixbench_batch_sources target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PIXBENCH_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 12)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PIXBENCH_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 32)
 endfunction()
 
-# Code builds in half the time at -O1. The files after HOT are timed, or loop over pixels.
+# Code that is not timed compiles much sooner when it is only lightly optimised.
+function(pixbench_optimise_lightly target)
+  target_compile_options(${target} PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-Og>")
+endfunction()
+
+# The files after HOT are timed, or loop over pixels, and so are fully optimised. The property
+# `objects` lists all of the library's object files.
 function(pixbench_internal_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT")
-  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS} ${arg_HOT})
-  target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:pixbench_internal>)
-  target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
-  set_source_files_properties(${arg_HOT} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HOT;LIBRARIES")
+  add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PUBLIC ${arg_LIBRARIES} PRIVATE $<BUILD_INTERFACE:pixbench_internal>)
+  pixbench_optimise_lightly(${name})
   pixbench_batch_sources(${name})
+  set_property(TARGET ${name} PROPERTY LINKER_LANGUAGE CXX)
+  if(arg_UNPARSED_ARGUMENTS)
+    set_property(TARGET ${name} PROPERTY objects $<TARGET_OBJECTS:${name}>)
+  endif()
+  if(arg_HOT)
+    add_library(${name}_hot OBJECT ${arg_HOT})
+    target_link_libraries(${name}_hot PRIVATE ${arg_LIBRARIES} pixbench_internal pixbench::aligned_code)
+    pixbench_batch_sources(${name}_hot)
+    target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}_hot>)
+    set_property(TARGET ${name} APPEND PROPERTY objects $<TARGET_OBJECTS:${name}_hot>)
+  endif()
 endfunction()
 
+# Copies the objects of internal libraries into an archive that can be installed without them.
+function(pixbench_absorb archive)
+  foreach(library IN LISTS ARGN)
+    get_target_property(objects pixbench_${library} objects)
+    target_sources(${archive} PRIVATE ${objects})
+  endforeach()
+endfunction()
+
+include(PixbenchWorker)
+include(PixbenchHalide)
+include(Parts)
+include(InstructionSetHeaders)
+_pixbench_write_instruction_set_headers("${PROJECT_BINARY_DIR}/tables/generated")
 if(PIXBENCH_BUILD_TESTS)
   enable_testing()
 endif()
-include(PixbenchWorker)
-include(PixbenchHalide)
 
 add_subdirectory(datasets)
 add_subdirectory(harness)
-add_subdirectory(reports)
+if(NOT PIXBENCH_WORKERS_ONLY)
+  add_subdirectory(reports)
+endif()
 
-# The suites and their references. Fusing a multiply with an add would change a reference's bins.
-file(GLOB algorithm_sources CONFIGURE_DEPENDS suites/*.cpp reference/*.cpp)
-pixbench_registering_library(algorithms ${algorithm_sources})
+file(GLOB suite_sources CONFIGURE_DEPENDS suites/*.cpp)
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp)
+foreach(algorithm IN LISTS all_algorithms)
+  if(NOT algorithm IN_LIST built_suites)
+    list(FILTER suite_sources EXCLUDE REGEX "/${algorithm}\\.cpp$")
+    list(FILTER reference_sources EXCLUDE REGEX "/${algorithm}(_oracle)?\\.cpp$")
+  endif()
+endforeach()
+pixbench_registering_library(algorithms ${suite_sources} ${reference_sources})
 target_link_libraries(pixbench_algorithms_code PRIVATE pixbench::aligned_code)
+# Fusing a multiply with an add would change a reference's bins.
 target_compile_options(pixbench_algorithms_code PRIVATE -ffp-contract=off)
+set_source_files_properties(${suite_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-Og>")
 # Users include <pixbench/suites/NAME.h>, as they do from an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/pixbench")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/suites" "${PROJECT_BINARY_DIR}/include/pixbench/suites" SYMBOLIC)
 target_include_directories(pixbench_algorithms INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
-file(GLOB algorithm_names RELATIVE "${PROJECT_SOURCE_DIR}/suites" suites/*.cpp)
-list(TRANSFORM algorithm_names REPLACE "\\.cpp$" "")
-set_target_properties(pixbench_algorithms PROPERTIES names "${algorithm_names}" EXPORT_PROPERTIES names)
+set_target_properties(pixbench_algorithms PROPERTIES names "${all_algorithms}" EXPORT_PROPERTIES names)
 
 include(Backends)
 if(PIXBENCH_BUILD_TESTS AND PIXBENCH_BUILD_EMULATOR)
   find_package(Boost CONFIG REQUIRED COMPONENTS context)
-  add_subdirectory(tests/emulator)
+  add_subdirectory(harness/backends/cuda/emulator)
 endif()
 if(PIXBENCH_BUILD_VARIANTS)
   add_subdirectory(variants)

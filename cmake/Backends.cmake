@@ -1,7 +1,8 @@
 # The libraries that let a worker run CUDA kernels and Halide pipelines. Each exists only if what it
 # needs is found, and is built only for a worker that links it or for an installation.
 
-set(harness "${PROJECT_SOURCE_DIR}/harness")
+set(backends "${PROJECT_SOURCE_DIR}/harness/backends")
+set(generator "${PROJECT_SOURCE_DIR}/harness/generator")
 set(backend_libraries "")
 
 # A project that includes pixbench enables CUDA itself, since only then can it compile kernels.
@@ -9,7 +10,7 @@ if(PIXBENCH_WITH_CUDA AND PIXBENCH_BUILD_VARIANTS)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    # Newer cards compile the PTX when they first load it.
+    # Newer GPUs compile the PTX when they first load it.
     set(CMAKE_CUDA_ARCHITECTURES 80 90-real CACHE STRING "CUDA architectures")
     enable_language(CUDA)
   else()
@@ -22,7 +23,7 @@ if(PIXBENCH_WITH_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
   set(CMAKE_CUDA_STANDARD 20)
   find_package(CUDAToolkit REQUIRED)
   pixbench_registering_library(cuda
-    ${harness}/devices/card_clocks.cpp ${harness}/devices/cuda_cards.cu ${harness}/devices/cuda_device.cu)
+    ${backends}/cuda/cuda_device.cu ${backends}/cuda/gpu_clocks.cpp ${backends}/cuda/registration.cpp)
   target_link_libraries(pixbench_cuda_code PRIVATE CUDA::cudart_static fmt::fmt ${CMAKE_DL_LIBS})
   target_link_libraries(pixbench_cuda INTERFACE CUDA::cudart_static)
   # Diagnostic 554 is about a conversion in view.h that its constraint already rules out.
@@ -43,8 +44,10 @@ endif()
 if(PIXBENCH_WITH_OPENCL)
   find_package(OpenCL)
 endif()
-if(OpenCL_FOUND)
-  pixbench_registering_library(opencl ${harness}/devices/opencl_build.cpp ${harness}/devices/opencl_device.cpp)
+if(PIXBENCH_WITH_OPENCL AND OpenCL_FOUND)
+  pixbench_registering_library(opencl ${backends}/opencl/opencl_build.cpp ${backends}/opencl/opencl_device.cpp)
+  pixbench_optimise_lightly(pixbench_opencl_code)
+  pixbench_batch_sources(pixbench_opencl_code)
   target_link_libraries(pixbench_opencl_code PRIVATE OpenCL::OpenCL)
   target_link_libraries(pixbench_opencl INTERFACE OpenCL::OpenCL)
   list(APPEND backend_libraries pixbench_opencl_code)
@@ -55,8 +58,8 @@ if(PIXBENCH_WITH_MPI AND PIXBENCH_BUILD_VARIANTS AND NOT CMAKE_CROSSCOMPILING)
   find_package(MPI 3 COMPONENTS CXX)
 endif()
 if(MPI_CXX_FOUND AND PIXBENCH_WITH_MPI AND PIXBENCH_BUILD_VARIANTS)
-  pixbench_registering_library(mpi ${harness}/mpi/band.cpp ${harness}/mpi/launch.cpp ${harness}/mpi/rank_main.cpp
-    ${harness}/mpi/rank_session.cpp ${harness}/mpi/relay.cpp ${harness}/mpi/world.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${backends}/mpi/*.cpp)
+  pixbench_registering_library(mpi ${sources})
   target_link_libraries(pixbench_mpi_code PRIVATE MPI::MPI_CXX)
   target_compile_options(pixbench_mpi_code PRIVATE "$<$<CONFIG:Release>:-O1>")
   pixbench_batch_sources(pixbench_mpi_code)
@@ -73,10 +76,10 @@ if(TARGET pixbench_halide_generator)
 
   # The `main` of every generator. It holds no more of the harness than it needs, since a change to
   # it compiles every pipeline again.
-  pixbench_public_library(generator STATIC EXCLUDE_FROM_ALL ${harness}/generator/apply.cpp ${harness}/generator/main.cpp
-    ${harness}/generator/measure.cpp ${harness}/generator/stages.cpp
-    $<TARGET_OBJECTS:pixbench_schedules> $<TARGET_OBJECTS:pixbench_files>)
-  target_link_libraries(pixbench_generator PRIVATE fmt::fmt PkgConfig::XXHASH $<BUILD_INTERFACE:pixbench_files>
+  pixbench_public_library(generator STATIC EXCLUDE_FROM_ALL
+    ${generator}/apply.cpp ${generator}/main.cpp ${generator}/measure.cpp ${generator}/stages.cpp)
+  pixbench_absorb(pixbench_generator schedules base)
+  target_link_libraries(pixbench_generator PRIVATE fmt::fmt PkgConfig::XXHASH $<BUILD_INTERFACE:pixbench_base>
     $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
   target_compile_options(pixbench_generator PRIVATE -O0 -g0)
   pixbench_batch_sources(pixbench_generator)
@@ -86,11 +89,12 @@ if(TARGET pixbench_halide_generator)
   _pixbench_add_generator(pixbench_halide_tool SOURCES "${folder}/no_generator.cpp")
   add_custom_command(OUTPUT "${folder}/halide_runtime.o"
     COMMAND ${halide_aligned} $<TARGET_FILE:pixbench_halide_tool> -r halide_runtime -e object -o "${folder}"
-            target=${halide_target_baseline}-cuda-opencl
+            target=${isa_baseline_HALIDE}-cuda-opencl
     DEPENDS pixbench_halide_tool VERBATIM)
 
-  pixbench_public_library(halide STATIC ${harness}/halide/halide_variant.cpp
-    ${harness}/halide/pipeline_call.cpp ${harness}/halide/runtime_hooks.cpp "${folder}/halide_runtime.o")
+  pixbench_public_library(halide STATIC ${backends}/halide/halide_table.cpp ${backends}/halide/halide_variant.cpp
+    ${backends}/halide/pipeline_call.cpp ${backends}/halide/runtime_hooks.cpp "${folder}/halide_runtime.o")
+  pixbench_batch_sources(pixbench_halide)
   target_link_libraries(pixbench_halide PUBLIC pixbench::api
     PRIVATE pixbench::worker pixbench::aligned_code
             ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
@@ -101,7 +105,7 @@ if(TARGET pixbench_halide_generator)
   list(APPEND backend_libraries pixbench_halide pixbench_halide_tool)
 
   function(add_halide_link device library)
-    pixbench_registering_library(halide_${device} ${harness}/halide/${device}_link.cpp)
+    pixbench_registering_library(halide_${device} ${backends}/halide/${device}_link.cpp)
     target_link_libraries(pixbench_halide_${device}_code PRIVATE $<BUILD_INTERFACE:pixbench_halide_headers> pixbench::halide)
     target_link_libraries(pixbench_halide_${device} INTERFACE pixbench::halide ${library})
     set(backend_libraries ${backend_libraries} pixbench_halide_${device}_code PARENT_SCOPE)
@@ -109,7 +113,7 @@ if(TARGET pixbench_halide_generator)
   if(TARGET pixbench::cuda)
     add_halide_link(cuda pixbench::cuda)
   endif()
-  if(OpenCL_FOUND)
+  if(TARGET pixbench::opencl)
     add_halide_link(opencl pixbench::opencl)
     target_link_libraries(pixbench_halide_opencl_code PRIVATE OpenCL::OpenCL)
   endif()

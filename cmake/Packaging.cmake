@@ -35,7 +35,7 @@ configure_file(cmake/pixbenchConfig.cmake.in package/pixbenchConfig.cmake @ONLY)
 # Every release keeps what the earlier ones promised.
 write_basic_package_version_file(package/pixbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION ${package_folder})
-install(FILES cmake/AddGateTest.cmake cmake/DiscoverVariants.cmake cmake/FindHalide.cmake
+install(FILES cmake/AddGateTest.cmake cmake/DiscoverVariants.cmake cmake/FindHalide.cmake cmake/InstructionSets.cmake
   cmake/PixbenchHalide.cmake cmake/PixbenchWorker.cmake cmake/WriteSourceFacts.cmake
   cmake/build_facts.cpp.in cmake/halide_variant.cpp.in DESTINATION ${package_folder})
 

@@ -3,17 +3,15 @@
 set(PIXBENCH_HALIDE_ISAS "" CACHE STRING "Compile Halide variants for just these instruction sets")
 set(PIXBENCH_HOST_BUILD "" CACHE PATH "For a cross build: a native build of the same tree, whose generators it runs")
 
-# Sets `halide_isas`, and `halide_target_ISA` for each. Halide's default, `host`, would bake in the
-# build machine.
+include("${CMAKE_CURRENT_LIST_DIR}/InstructionSets.cmake")
+
+# Sets `halide_isas`, and `isa_NAME_HALIDE` for each. Halide's default target, `host`, would tie the
+# worker to the build machine.
 macro(_pixbench_halide_targets)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    set(halide_isas avx512 avx2 baseline)
-    set(halide_target_avx512 x86-64-linux-sse41-avx-avx2-fma-f16c-avx512-avx512_skylake)
-    set(halide_target_avx2 x86-64-linux-sse41-avx-avx2-fma-f16c)
-    set(halide_target_baseline x86-64-linux)
-  else()
-    set(halide_isas baseline)
-    set(halide_target_baseline arm-64-linux)
+  _pixbench_read_isas()
+  set(halide_isas ${native_isas})
+  if(PROJECT_NAME STREQUAL "pixbench")
+    set(halide_isas ${built_isas})
   endif()
   # LLVM's counterparts of the flags in pixbench::aligned_code.
   set(halide_alignment "HL_LLVM_ARGS=-align-all-functions=6 -x86-experimental-pref-innermost-loop-alignment=6")
@@ -138,6 +136,9 @@ function(pixbench_add_halide_variant name)
   if(NOT arg_ROLE)
     set(arg_ROLE tuned)
   endif()
+  if(NOT arg_ROLE MATCHES "^(reference|oracle|tuned|peer|baseline)$")
+    message(FATAL_ERROR "${call}: ROLE is tuned, baseline or peer, not ${arg_ROLE}")
+  endif()
   if(NOT arg_TYPE_PARAMETER)
     set(arg_TYPE_PARAMETER input.type)
   endif()
@@ -211,7 +212,7 @@ function(pixbench_add_halide_variant name)
       foreach(isa IN LISTS halide_isas)
         string(MAKE_C_IDENTIFIER "${stem}_${isa}" function)
         set(arguments -g ${arg_GENERATOR}
-          target=${halide_target_${isa}}-${features}-no_runtime-no_bounds_query ${settings} ${arg_PARAMS})
+          target=${isa_${isa}_HALIDE}-${features}-no_runtime-no_bounds_query ${settings} ${arg_PARAMS})
         add_custom_command(OUTPUT "${folder}/${function}.o"
           BYPRODUCTS "${folder}/${function}.stmt"
           COMMAND ${halide_aligned} $<TARGET_FILE:${generator}>
@@ -226,7 +227,7 @@ function(pixbench_add_halide_variant name)
         string(APPEND declarations
           "int ${function}_argv(void**);\nconst halide_filter_metadata_t* ${function}_metadata();\n")
         string(APPEND pipelines
-          "        {pixbench::PixelType::${type}, {${fixed}}, \"${isa}\", ${function}_argv, ${function}_metadata,\n"
+          " {\"${type}\", {${fixed}}, \"${isa}\", ${function}_argv, ${function}_metadata,\n"
           "         {\"${halide_alignment}\", PIXBENCH_GENERATOR, R\"text(${arguments})text\"}},\n")
       endforeach()
     endforeach()

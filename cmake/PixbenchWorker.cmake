@@ -115,7 +115,7 @@ include([[${here}/DiscoverVariants.cmake]])
   endif()
 endfunction()
 
-# Tells `pixbench list` why a backend is missing. It applies to the workers added after it.
+# Tells the driver why a backend or another part is missing. It applies to the workers added after it.
 function(pixbench_leave_out backend reason)
   message(STATUS "pixbench: leaving out ${backend}, as ${reason}")
   set_property(GLOBAL APPEND_STRING PROPERTY pixbench_left_out "{\"${backend}\", \"${reason}\"}, ")

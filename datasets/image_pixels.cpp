@@ -1,10 +1,13 @@
 #include "datasets/image_pixels.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pixbench {
 namespace {

@@ -1,93 +1,72 @@
-pixbench_internal_library(pixbench_registry api/registry.cpp api/sweep.cpp)
-pixbench_internal_library(pixbench_stats stats/paired.cpp stats/summary.cpp HOT stats/change_points.cpp)
-target_link_libraries(pixbench_stats PRIVATE Boost::headers)
+# Each folder is one library. docs/architecture.md says which may include which.
 
-# What the driver and the workers share.
-pixbench_internal_library(pixbench_common
-  cases/case.cpp cases/catalog.cpp cases/check_sweeps.cpp cases/expand.cpp cases/names.cpp
-  cases/overrides.cpp cases/parameters.cpp cases/selection.cpp cases/spellings.cpp
-  check/placement.cpp
-  cli/config_file.cpp cli/selection_flags.cpp
-  protocol/channel.cpp protocol/messages.cpp protocol/steps.cpp protocol/validation.cpp
-  system/cgroup.cpp system/host.cpp
-  HOT check/compare.cpp check/guarded_image.cpp check/workload.cpp)
-target_link_libraries(pixbench_common
-  PUBLIC pixbench_datasets Boost::headers CLI11::CLI11
-  PRIVATE pixbench_files tomlplusplus::tomlplusplus PkgConfig::XXHASH)
-target_compile_definitions(pixbench_common PUBLIC PIXBENCH_VERSION="${PROJECT_VERSION}")
+# Adds the library pixbench_NAME, from every source file under a folder. HOT and EXCEPT name files in it.
+function(_pixbench_add_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "HOT;EXCEPT;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${folder}/*.cpp)
+  list(TRANSFORM arg_HOT PREPEND ${folder}/)
+  list(TRANSFORM arg_EXCEPT PREPEND ${folder}/)
+  list(REMOVE_ITEM sources "" ${arg_HOT} ${arg_EXCEPT})
+  pixbench_internal_library(pixbench_${name} ${sources} HOT ${arg_HOT} LIBRARIES ${arg_LIBRARIES})
+endfunction()
 
-pixbench_internal_library(pixbench_serving
-  cli/worker_command_line.cpp
-  worker/by_hand.cpp worker/fault_report.cpp worker/forks.cpp worker/heap.cpp worker/roof.cpp worker/session.cpp
-  HOT worker/cpu_device.cpp worker/floor.cpp worker/thread_pool.cpp)
-target_link_libraries(pixbench_serving
-  PUBLIC pixbench_common pixbench_registry Threads::Threads
-  PRIVATE benchmark::benchmark pixbench::aligned_code)
-# These need the facts that only a worker's build supplies, and the rest must link without.
-set_source_files_properties(worker/by_hand.cpp worker/fault_report.cpp worker/session.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# All of a worker but its suites and variants, as one archive that can be installed.
-pixbench_public_library(worker STATIC worker/main.cpp)
-foreach(part serving common registry datasets files)
-  target_sources(pixbench_worker PRIVATE $<TARGET_OBJECTS:pixbench_${part}>)
-endforeach()
-target_link_libraries(pixbench_worker PRIVATE
-  $<BUILD_INTERFACE:pixbench_serving> $<BUILD_INTERFACE:pixbench_internal>
-  benchmark::benchmark fmt::fmt tomlplusplus::tomlplusplus PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS})
+_pixbench_add_layer(registry api)
+_pixbench_add_layer(base base HOT json_parser.cpp EXCEPT printable.cpp timestamp_parser.cpp
+  LIBRARIES Boost::headers nlohmann_json::nlohmann_json PkgConfig::RAPIDJSON PkgConfig::XXHASH)
+_pixbench_add_layer(platform platform LIBRARIES pixbench_base)
+_pixbench_add_layer(cases cases LIBRARIES pixbench_datasets pixbench_platform CLI11::CLI11 tomlplusplus::tomlplusplus)
+target_compile_definitions(pixbench_cases PUBLIC PIXBENCH_VERSION="${PROJECT_VERSION}")
+_pixbench_add_layer(check check HOT compare.cpp guarded_image.cpp placement.cpp workload.cpp LIBRARIES pixbench_cases)
+_pixbench_add_layer(protocol protocol LIBRARIES pixbench_check)
+_pixbench_add_layer(measure measure LIBRARIES pixbench_protocol)
 
-# The loops that measure the machine's limits, once for each instruction set.
-function(add_limit_loops isa)
+_pixbench_add_layer(serving worker HOT cpu_device.cpp floor.cpp thread_pool.cpp EXCEPT line_mover.cpp multiply_add.cpp
+  LIBRARIES pixbench_protocol pixbench_registry Threads::Threads)
+
+# The loops that measure the machine's limits are compiled once for each instruction set.
+foreach(isa IN LISTS native_isas)
   set(target pixbench_limit_loops_${isa})
   add_library(${target} OBJECT worker/line_mover.cpp worker/multiply_add.cpp)
   target_link_libraries(${target} PRIVATE pixbench_internal pixbench::aligned_code)
   target_compile_definitions(${target} PRIVATE
     PIXBENCH_LINE_MOVER=move_lines_${isa} PIXBENCH_MULTIPLY_ADD=multiply_add_${isa})
-  target_compile_options(${target} PRIVATE -ffp-contract=fast ${ARGN})
+  target_compile_options(${target} PRIVATE -ffp-contract=fast ${isa_${isa}_FLAGS})
   target_sources(pixbench_serving PRIVATE $<TARGET_OBJECTS:${target}>)
-  target_sources(pixbench_worker PRIVATE $<TARGET_OBJECTS:${target}>)
-endfunction()
-add_limit_loops(baseline)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_limit_loops(avx2 -mavx2 -mfma)
-  add_limit_loops(avx512 -mavx512f)
+  set_property(TARGET pixbench_serving APPEND PROPERTY objects $<TARGET_OBJECTS:${target}>)
+endforeach()
+
+# This is all of a worker except its suites and variants, as one archive that can be installed.
+pixbench_public_library(worker STATIC standalone/benchmark_mode.cpp standalone/main.cpp)
+pixbench_optimise_lightly(pixbench_worker)
+pixbench_batch_sources(pixbench_worker)
+pixbench_absorb(pixbench_worker serving measure protocol check cases datasets platform base registry)
+target_link_libraries(pixbench_worker PRIVATE
+  $<BUILD_INTERFACE:pixbench_serving> $<BUILD_INTERFACE:pixbench_internal>
+  benchmark::benchmark fmt::fmt tomlplusplus::tomlplusplus PkgConfig::XXHASH Threads::Threads ${CMAKE_DL_LIBS})
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  target_compile_definitions(pixbench_worker PRIVATE PIXBENCH_BENCHMARK_TAKES_UNITS)
 endif()
 
-# These only parse flags, with templates that are slow to optimise.
-set_source_files_properties(cli/config_file.cpp cli/selection_flags.cpp cli/worker_command_line.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
-
-pixbench_internal_library(pixbench_schedules schedules/directives.cpp schedules/nest.cpp schedules/schedule_file.cpp)
-target_link_libraries(pixbench_schedules PUBLIC pixbench_files)
+_pixbench_add_layer(schedules schedules LIBRARIES pixbench_base)
 set_target_properties(pixbench_schedules PROPERTIES EXCLUDE_FROM_ALL TRUE)
 
 if(PIXBENCH_WORKERS_ONLY)
   return()
 endif()
 
-pixbench_internal_library(pixbench_driver
-  driver/apply_command.cpp driver/arena.cpp driver/check_command.cpp driver/checker.cpp
-  driver/checkpoints.cpp driver/child_process.cpp
-  driver/compare_command.cpp driver/console.cpp driver/fleet.cpp driver/heading.cpp
-  driver/history_commands.cpp driver/interrupt.cpp driver/list_command.cpp driver/machine.cpp
-  driver/race.cpp driver/replay.cpp driver/report_command.cpp driver/roofs.cpp driver/roster.cpp
-  driver/run_command.cpp driver/thumbnails.cpp driver/worker_process.cpp
-  gate/benchmark_gate.cpp gate/benchmark_program.cpp gate/contest.cpp gate/docket.cpp
-  gate/hearing.cpp gate/pair.cpp gate/worker_gate.cpp)
-target_link_libraries(pixbench_driver PUBLIC pixbench_common pixbench_reports)
+# These files of harness/base use GLib, which a worker must not need.
+pixbench_internal_library(pixbench_base_glib base/printable.cpp base/timestamp_parser.cpp
+  LIBRARIES Boost::headers PkgConfig::GLIB)
 
-pixbench_internal_library(pixbench_tune
-  tune/breeder.cpp tune/compiler.cpp tune/confirmation.cpp tune/draft.cpp tune/evolution.cpp
-  tune/patterns.cpp tune/ring.cpp tune/subject.cpp tune/tune_command.cpp)
-target_link_libraries(pixbench_tune PUBLIC pixbench_driver pixbench_schedules)
-
-pixbench_internal_library(pixbench_command_line
-  cli/driver_command_line.cpp cli/gate_flags.cpp cli/scope_flags.cpp cli/stored_flags.cpp cli/tune_flags.cpp)
-target_link_libraries(pixbench_command_line PUBLIC pixbench_driver pixbench_tune PRIVATE PkgConfig::GLIB)
+_pixbench_add_layer(stats stats HOT change_points.cpp paired.cpp summary.cpp LIBRARIES Boost::headers)
+_pixbench_add_layer(model model LIBRARIES pixbench_base pixbench_base_glib pixbench_stats Threads::Threads)
+# A history reads thousands of files through this library.
+target_compile_options(pixbench_model PRIVATE "$<$<CONFIG:Release>:-O1>")
+_pixbench_add_layer(engines engines LIBRARIES pixbench_measure pixbench_model pixbench_schedules)
+_pixbench_add_layer(cli cli EXCEPT main.cpp LIBRARIES pixbench_engines pixbench_reports)
 
 add_executable(pixbench cli/main.cpp)
 add_executable(pixbench::driver ALIAS pixbench)
 set_target_properties(pixbench PROPERTIES EXPORT_NAME driver)
-target_link_libraries(pixbench PRIVATE pixbench_command_line pixbench_internal)
-
-target_compile_options(pixbench_command_line PRIVATE -O0)
+target_link_libraries(pixbench PRIVATE pixbench_cli pixbench_internal)

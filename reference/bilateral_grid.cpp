@@ -6,7 +6,7 @@
 
 #include <pixbench/variant.h>
 
-#include "reference/stages.h"
+#include "reference/bilateral_grid.h"
 
 namespace pixbench {
 namespace {

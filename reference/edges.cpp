@@ -5,7 +5,8 @@
 
 #include <pixbench/variant.h>
 
-#include "reference/stages.h"
+#include "reference/bilateral_grid.h"
+#include "reference/sobel.h"
 
 namespace pixbench {
 namespace {

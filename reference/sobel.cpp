@@ -2,7 +2,7 @@
 
 #include <pixbench/variant.h>
 
-#include "reference/stages.h"
+#include "reference/sobel.h"
 
 namespace pixbench {
 namespace {

@@ -5,12 +5,15 @@
 
 #include <fmt/format.h>
 
-#include "reports/text.h"
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 namespace {
 
-// Samples this much slower than the best, or more, sit at the end of their strip.
+// Samples that are slower than the best by this fraction or more are drawn at the end of their
+// strip.
 constexpr double strip_range = 0.5;
 constexpr std::size_t most_dots = 60;
 
@@ -18,7 +21,7 @@ std::string percent(double share) {
   return fmt::format("{:.1f}", 100 * std::clamp(share, 0.0, 1.0));
 }
 
-/// Where a case's axis starts: the lowest floor of its devices, or else its best time.
+/// Returns where a case's axis starts: the lowest floor of its devices, or else its best time.
 double origin_s(const CaseResults& each) {
   std::optional<double> lowest;
   for (const Result* result : each.results) {
@@ -29,12 +32,12 @@ double origin_s(const CaseResults& each) {
 }
 
 double bar_end_s(const Result& result) {
-  const Figures figures = figures_of(result);
-  return figures.with_transfers_s.value_or(figures.times.best);
+  const Metrics metrics = metrics_of(result);
+  return metrics.with_transfers_s.value_or(metrics.times.best);
 }
 
 PageList sample_dots(const Result& result) {
-  std::vector<double> sorted = result.samples_s;
+  std::vector<double> sorted = result.measured.samples_s;
   std::sort(sorted.begin(), sorted.end());
   const std::size_t count = std::min(sorted.size(), most_dots);
   PageList dots;
@@ -46,25 +49,26 @@ PageList sample_dots(const Result& result) {
 }
 
 PageObject bar(const Result& result, const CaseResults& within, double axis_end) {
-  const FigureTexts texts = figure_texts(result);
+  const MetricTexts texts = metric_texts(result);
   const double best = best_s(result);
   const auto place = [&](double seconds) {
     return std::max(0.0, std::log(seconds / origin_s(within)) / std::log(axis_end));
   };
   const double own_floor = place(result.floor_s.value_or(0));
-  return {{"variant", without_algorithm(result.variant)},
-          {"role", result.role},
-          {"on_cpu", result.device_is_cpu},
-          {"length", percent(place(best))},
-          {"transfer_length", percent(place(bar_end_s(result)) - place(best))},
-          {"with_transfers", if_any(texts.with_transfers)},
-          {"own_floor", if_any(own_floor > 0 ? percent(own_floor) : "")},
-          {"best", texts.best},
-          {"times_floor", result.floor_s ? three_digits(best / *result.floor_s) + "×" : ""},
-          {"dots", sample_dots(result)},
-          {"spread",
-           fmt::format("{}: median {}, worst {}", counted(std::ssize(result.samples_s), "sample"),
-                       texts.median, time_text(summarise(result.samples_s).worst))}};
+  return {
+      {"variant", without_algorithm(result.variant)},
+      {"role", result.role},
+      {"on_cpu", result.device_is_cpu},
+      {"length", percent(place(best))},
+      {"transfer_length", percent(place(bar_end_s(result)) - place(best))},
+      {"with_transfers", if_any(texts.with_transfers)},
+      {"own_floor", if_any(own_floor > 0 ? percent(own_floor) : "")},
+      {"best", texts.best},
+      {"times_floor", result.floor_s ? three_digits(best / *result.floor_s) + "×" : ""},
+      {"dots", sample_dots(result)},
+      {"spread", fmt::format("{}: median {}, worst {}",
+                             counted(std::ssize(result.measured.samples_s), "sample"), texts.median,
+                             time_text(summarise(result.measured.samples_s).worst))}};
 }
 
 }  // namespace

@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "reports/figures.h"
+#include "harness/model/metrics.h"
 #include "reports/page.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 

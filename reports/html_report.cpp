@@ -6,22 +6,27 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glib.h>
 
 #include <pixbench/error.h>
 
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+#include "harness/model/environment.h"
+#include "harness/model/matching.h"
 #include "reports/case_chart.h"
-#include "reports/facts.h"
-#include "reports/files.h"
+#include "reports/environment_list.h"
 #include "reports/rank_scaling.h"
+#include "reports/result_text.h"
 #include "reports/results_table.h"
 #include "reports/sweep_plots.h"
-#include "reports/text.h"
 
 namespace pixbench {
 namespace {
 
-/// Only a PNG in the run's own thumbnails folder: a results file must not pull other files in.
+/// Embeds only PNG files from the run's own thumbnails folder, so that a results file cannot pull
+/// other files into the page.
 PageList pictures(const std::filesystem::path& folder, const AlgorithmNotes& notes) {
   PageList list;
   for (const Thumbnail& thumbnail : notes.thumbnails) {
@@ -56,7 +61,7 @@ PageObject winner(const CaseResults& each) {
   const Result& first = *each.results.front();
   PageObject row{{"case", each.label}, {"won", first.outcome.ok()}};
   if (!first.outcome.ok()) return row;
-  const FigureTexts texts = figure_texts(first);
+  const MetricTexts texts = metric_texts(first);
   row.insert({{"variant", without_algorithm(first.variant)},
               {"role", first.role},
               {"best", texts.best},
@@ -66,12 +71,12 @@ PageObject winner(const CaseResults& each) {
     const auto on_host =
         std::find_if(each.results.begin(), each.results.end(),
                      [](const Result* r) { return r->outcome.ok() && !r->device; });
-    if (on_host != each.results.end()) row["best_on_host"] = figure_texts(**on_host).best;
+    if (on_host != each.results.end()) row["best_on_host"] = metric_texts(**on_host).best;
   }
   row["on_cpu"] = first.device_is_cpu;
   if (each.results.size() > 1 && each.results[1]->outcome.ok()) {
     const Result& second = *each.results[1];
-    row["lead"] = three_digits(best_s(second) / best_s(first)) + "×";
+    row["speed_up"] = three_digits(best_s(second) / best_s(first)) + "×";
     row["second"] = without_algorithm(second.variant);
   }
   return row;
@@ -85,20 +90,20 @@ PageObject table_row(const Result& result) {
                  {"status", outcome_word(result.outcome)},
                  {"reason", result.outcome.reason.substr(0, result.outcome.reason.find('\n'))}};
   if (!result.outcome.ok()) return row;
-  const Figures figures = figures_of(result);
-  const FigureTexts texts = figure_texts(result);
+  const Metrics metrics = metrics_of(result);
+  const MetricTexts texts = metric_texts(result);
   PageList cells;
   const auto add = [&](const std::string& text, std::optional<double> value) {
     cells.emplace_back(PageObject{
         {"text", text}, {"value", text.empty() ? "" : fmt::format("{}", value.value_or(0))}});
   };
-  add(texts.best, figures.times.best);
-  add(texts.median, figures.times.median);
-  add(texts.spread, figures.times.spread());
-  add(texts.megapixels_per_s, figures.megapixels_per_s);
-  add(texts.gigabytes_per_s, figures.gigabytes_per_s);
-  add(texts.gigaflops, figures.gigaflops);
-  add(texts.floor_share, figures.floor_share);
+  add(texts.best, metrics.times.best);
+  add(texts.median, metrics.times.median);
+  add(texts.spread, metrics.times.spread());
+  add(texts.megapixels_per_s, metrics.megapixels_per_s);
+  add(texts.gigabytes_per_s, metrics.gigabytes_per_s);
+  add(texts.gigaflops, metrics.gigaflops);
+  add(texts.floor_share, metrics.floor_share);
   add(fmt::format("{:.2g}", result.max_error), result.max_error);
   std::vector<std::string> notes{
       result.device_name,
@@ -109,7 +114,7 @@ PageObject table_row(const Result& result) {
       result.cache == "warm" ? "" : result.cache + " cache",
       result.conversion,
       texts.note};
-  for (const auto& [name, value] : result.counters)
+  for (const auto& [name, value] : result.measured.counters)
     notes.push_back(
         name + " " +
         (std::abs(value) < 1000 ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value)));
@@ -163,12 +168,12 @@ PageObject unchecked_section(const Run& run) {
                    {"failed", result.outcome.failed()},
                    {"reason", result.outcome.reason}};
     if (result.outcome.ok()) {
-      const Summary times = summarise(result.samples_s);
+      const Summary times = summarise(result.measured.samples_s);
       row.insert({{"best", time_text(times.best)},
                   {"best_s", fmt::format("{}", times.best)},
                   {"median", time_text(times.median)},
                   {"median_s", fmt::format("{}", times.median)},
-                  {"samples", std::to_string(result.samples_s.size())}});
+                  {"samples", std::to_string(result.measured.samples_s.size())}});
     }
     rows.emplace_back(row);
   }
@@ -176,7 +181,7 @@ PageObject unchecked_section(const Run& run) {
           {"started", run.started},
           {"warnings", text_list(run.warnings)},
           {"rows", rows},
-          {"facts", fact_list(facts_of(run))}};
+          {"environment", environment_list(environment_of(run))}};
 }
 
 PageObject run_section(const StoredRun& stored, std::size_t index) {
@@ -193,7 +198,7 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
         stored, index == 0 ? name : fmt::format("{}-{}", name, index + 1), cases));
   }
   std::vector<std::string> warnings = run.warnings;
-  for (const std::string& line : forced_skips(run)) warnings.push_back(line);
+  for (const std::string& line : missing_results(run)) warnings.push_back(line);
   const PageList failed = failures(run);
   const bool any_ok = std::any_of(run.results.begin(), run.results.end(),
                                   [](const Result& r) { return r.outcome.ok(); });
@@ -204,14 +209,14 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
           {"cores", counted(run.machine.cores, "core")},
           {"started", run.started},
           {"commit", if_any(run.source.commit.value_or("").substr(0, 10))},
-          {"mood", !failed.empty() ? "bad" : (any_ok && run.complete ? "good" : "doubt")},
+          {"tone", !failed.empty() ? "bad" : (any_ok && run.complete ? "good" : "doubt")},
           {"headline", headline},
           {"counts", outcome_counts(run)},
           {"failures", failed},
           {"warnings", text_list(warnings)},
           {"winners", winners},
           {"algorithms", algorithms},
-          {"facts", fact_list(facts_of(run))}};
+          {"environment", environment_list(environment_of(run))}};
 }
 
 }  // namespace

@@ -4,17 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "reports/results.h"
+#include "harness/model/run.h"
 
 namespace pixbench {
 
 struct StoredRun {
   Run run;
-  /// Where its thumbnails are looked for. The page does without any that are missing.
+  /// The run's thumbnails are looked for under this folder. The page omits any that are missing.
   std::filesystem::path folder;
 };
 
-/// One page that needs no other file and no network.
+/// Returns one page that needs no other file and no network.
 std::string html_report(const std::vector<StoredRun>& runs);
 
 }  // namespace pixbench

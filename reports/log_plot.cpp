@@ -51,7 +51,7 @@ class LogAxis {
   }
 
  private:
-  // In decades: enough that even one value has a tick near it.
+  // This margin, in decades, is wide enough that even a single value has a tick near it.
   static constexpr double margin = 0.21;
   double start_;
   double end_;

@@ -11,12 +11,12 @@ namespace pixbench {
 struct PlotPoint {
   double x = 1;
   double y = 1;
-  /// Shown when the pointer rests on it.
+  /// This is the point's tooltip.
   std::string note;
 };
 
 struct Trace {
-  /// Which of the page's colours.
+  /// This is an index into the page's colours.
   std::size_t hue = 0;
   bool line = true;
   bool dots = true;
@@ -28,16 +28,16 @@ struct LogPlot {
   std::string x_label;
   std::string y_label;
   std::vector<Trace> traces;
-  /// Further points that the axes must reach, as when several plots share them.
+  /// The axes must also cover these points, for example so that several plots can share axes.
   std::vector<PlotPoint> extent;
-  /// If there are any, they take the place of the ticks across.
+  /// If this is not empty, these labels replace the ticks of the x axis.
   std::map<double, std::string> x_names;
 };
 
-/// The data for the template plot.svg. Points that are not positive are left out.
+/// Returns the data for the template plot.svg. Points that are not positive are left out.
 PageObject plot_data(const LogPlot& plot);
 
-/// The style class of a trace's `hue`.
+/// Returns the CSS class for a trace's `hue`.
 std::string hue_class(std::size_t hue);
 
 }  // namespace pixbench

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "reports/text.h"
+#include "harness/base/text.h"
 
 namespace pixbench {
 

@@ -12,10 +12,10 @@ using PageData = kainjow::mustache::data;
 using PageObject = kainjow::mustache::object;
 using PageList = kainjow::mustache::list;
 
-/// The files of reports/templates by name, which the build embeds.
+/// Returns the files of reports/templates by name. The build embeds them.
 const std::map<std::string, std::string>& page_assets();
 
-/// Fills in a Mustache template. `{{name}}` is escaped, so text stays text, and `{{>name}}` is
+/// Fills in a Mustache template. `{{name}}` inserts HTML-escaped text, and `{{>name}}` includes
 /// another file.
 std::string render_page(const std::string& name, PageObject data);
 
@@ -23,7 +23,7 @@ inline PageList text_list(const std::vector<std::string>& texts) {
   return {texts.begin(), texts.end()};
 }
 
-/// False for empty text, so that a template's section can depend on it.
+/// Returns the text, or false if it is empty, so that a template's section can depend on it.
 inline PageData if_any(const std::string& text) {
   return text.empty() ? PageData(false) : PageData(text);
 }

@@ -5,9 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/param_text.h"
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
 #include "reports/log_plot.h"
-#include "reports/param_text.h"
-#include "reports/text.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 namespace {
@@ -24,7 +26,7 @@ std::vector<const Result*> timed_jobs(const std::vector<CaseResults>& cases) {
   return jobs;
 }
 
-/// All that a job's case says but its ranks and its size.
+/// Describes an MPI job's variant and case, except its number of ranks and its image size.
 std::string job_family(const Result& job) {
   std::string text =
       fmt::format("{}, {}", without_algorithm(job.variant), type_name(job.shape.type));
@@ -36,9 +38,9 @@ std::string job_family(const Result& job) {
                      counted(job.threads_used.value_or(1), "thread"));
 }
 
-/// Efficiency is a rank's throughput, over that of a rank in the smallest job.
+/// Efficiency is the throughput per rank, divided by that of the job with the fewest ranks.
 PageObject rank_scaling(const std::string& title, const ByRanks& jobs) {
-  const auto rate = [](const Result* job) { return figures_of(*job).megapixels_per_s / 1e3; };
+  const auto rate = [](const Result* job) { return metrics_of(*job).megapixels_per_s / 1e3; };
   const double rate_of_a_rank = rate(jobs.begin()->second) / jobs.begin()->first;
   LogPlot rates{title, "ranks", "gigapixels/s", {{.hue = 0}, {.hue = 1, .dots = false}}};
   LogPlot efficiencies{title, "ranks", "efficiency, %", rates.traces};
@@ -46,7 +48,7 @@ PageObject rank_scaling(const std::string& title, const ByRanks& jobs) {
   for (const auto& [ranks, job] : jobs) {
     const double x = ranks;
     const double efficiency = 100 * rate(job) / (x * rate_of_a_rank);
-    const FigureTexts texts = figure_texts(*job);
+    const MetricTexts texts = metric_texts(*job);
     const std::string note =
         fmt::format("{}: {}, {:.0f}% efficient", counted(ranks, "rank"), texts.best, efficiency);
     rates.traces[0].points.push_back({x, rate(job), note});
@@ -76,7 +78,7 @@ PageList rank_scalings(const std::vector<CaseResults>& cases) {
     const std::string family = job_family(*job);
     families[fmt::format("Strong scaling at {}x{}: {}", shape.width, shape.height, family)]
             [*job->ranks] = job;
-    // Sizes need not divide evenly, so three digits of a rank's share decide.
+    // Sizes need not divide evenly, so jobs are grouped by their pixels per rank, to three digits.
     const double share = job->pixels() / *job->ranks;
     families[fmt::format("Weak scaling at {:.3g} megapixels a rank: {}", share / 1e6, family)]
             [*job->ranks] = job;

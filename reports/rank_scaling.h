@@ -2,16 +2,17 @@
 
 #include <vector>
 
-#include "reports/figures.h"
+#include "harness/model/metrics.h"
 #include "reports/page.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 
-/// For the jobs among one algorithm's cases: their strong and weak scaling. Each has a `title`, its
-/// `plots` for the template plot.svg, and the `rows` of a table.
+/// Returns the strong and weak scalings of the MPI jobs among one algorithm's cases. Each has a
+/// `title`, `plots` for the template plot.svg, and the `rows` of a table.
 PageList rank_scalings(const std::vector<CaseResults>& cases);
 
-/// For each job, how each rank's best sample divides into computing and waiting.
+/// Returns, for each MPI job, how each rank's best sample divides into computing and waiting.
 PageList rank_times(const std::vector<CaseResults>& cases);
 
 }  // namespace pixbench

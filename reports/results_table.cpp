@@ -3,9 +3,12 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "reports/figures.h"
-#include "reports/text.h"
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
+#include "reports/result_text.h"
+#include "reports/text_table.h"
 
 namespace pixbench {
 
@@ -19,7 +22,7 @@ std::string results_table(const Run& run) {
       const std::string name = "  " + without_algorithm(result->variant);
       const Outcome& outcome = result->outcome;
       if (outcome.ok()) {
-        const FigureTexts t = figure_texts(*result);
+        const MetricTexts t = metric_texts(*result);
         std::string note = t.with_transfers.empty() ? "" : "with transfers " + t.with_transfers;
         note += (note.empty() || t.note.empty() ? "" : "; ") + t.note;
         table.add({name, t.best, t.median, t.spread, t.megapixels_per_s, t.gigabytes_per_s,
@@ -34,7 +37,7 @@ std::string results_table(const Run& run) {
       }
     }
   }
-  for (const std::string& line : forced_skips(run)) failures += "\n" + line + "\n";
+  for (const std::string& line : missing_results(run)) failures += "\n" + line + "\n";
   return fmt::format("{}{}\n{} in {}.\n", table.text(), printable(failures), outcome_counts(run),
                      duration_text(run.duration_s));
 }

@@ -2,14 +2,15 @@
 
 #include <string>
 
-#include "reports/results.h"
+#include "harness/model/run.h"
 
 namespace pixbench {
 
-/// The run for a terminal: every result by case, then each failure in full, then the counts.
+/// Formats the run for the terminal: every result by case, then each failure in full, then the
+/// counts.
 std::string results_table(const Run& run);
 
-/// As "31 ok, 1 wrong, 4 declined".
+/// Returns text such as "31 ok, 1 wrong, 4 declined".
 std::string outcome_counts(const Run& run);
 
 }  // namespace pixbench

@@ -3,23 +3,26 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <variant>
 
 #include <fmt/format.h>
 
+#include "harness/base/param_text.h"
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
 #include "reports/log_plot.h"
-#include "reports/param_text.h"
-#include "reports/text.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 namespace {
 
 constexpr std::size_t most_labelled_values = 10;
 
-/// The cases that differ only in one parameter, by its value.
+/// Holds cases that differ in only one parameter, keyed by its value.
 using SweptCases = std::map<ParamValue, const CaseResults*>;
 
-/// All that a case says but one parameter. A result on a device has no threads, so any other speaks
-/// for it.
+/// Describes the case without the swept parameter. A result on a device has no thread count, so a
+/// result on the host is used if there is one.
 std::string title_without(const std::string& swept, const CaseResults& each) {
   const auto on_host = std::find_if(each.results.begin(), each.results.end(),
                                     [](const Result* result) { return !result->device; });
@@ -68,7 +71,7 @@ PageObject plot_sweep(const std::string& parameter, const std::string& title,
       Trace& trace = traces[result->variant];
       trace.hue = hues.at(result->variant);
       trace.points.push_back(
-          {x, figures_of(*result).megapixels_per_s,
+          {x, metrics_of(*result).megapixels_per_s,
            fmt::format("{}, {}={}: {}", without_algorithm(result->variant), parameter,
                        param_text(value), time_text(best_s(*result)))});
     }

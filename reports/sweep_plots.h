@@ -2,13 +2,14 @@
 
 #include <vector>
 
-#include "reports/figures.h"
+#include "harness/model/metrics.h"
 #include "reports/page.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 
-/// For each parameter that differs among otherwise equal cases of one algorithm, a plot of every
-/// variant's throughput against it. Each has `keys`, and the data for the template plot.svg.
+/// Plots every variant's throughput against each parameter that differs among otherwise equal cases
+/// of one algorithm. Each plot has `keys`, and the data for the template plot.svg.
 PageList sweep_plots(const std::vector<CaseResults>& cases);
 
 }  // namespace pixbench

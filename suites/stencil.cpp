@@ -1,9 +1,11 @@
 #include "suites/stencil.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <pixbench/error.h>
 

@@ -5,13 +5,30 @@ find_package(valijson REQUIRED)
 find_program(PIXBENCH_SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
 include(GoogleTest)
 
-# In a folder of its own, so that the driver does not take it for one of the real workers.
-pixbench_add_worker(faulty SOURCES workers/faulty_variants.cpp LIBRARIES pixbench_internal NO_TESTS)
-set_target_properties(pixbench-worker-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+# It goes in a folder of its own, so that the driver does not take it for one of the real workers.
+function(add_test_worker name)
+  pixbench_add_worker(${name} ${ARGN})
+  set_target_properties(pixbench-worker-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+  pixbench_optimise_lightly(pixbench-worker-${name})
+endfunction()
+
+function(add_python_test name label file)
+  add_test(NAME ${name} COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77
+    ENVIRONMENT "PIXBENCH=$<TARGET_FILE:pixbench>;${ARGN}")
+endfunction()
+
+foreach(name workers/faulty_variants support/build_facts support/fake_clock)
+  cmake_path(GET name FILENAME target)
+  add_library(${target} OBJECT ${name}.cpp)
+  target_link_libraries(${target} PRIVATE pixbench_internal)
+  pixbench_optimise_lightly(${target})
+endforeach()
+
+add_test_worker(faulty LIBRARIES faulty_variants NO_TESTS)
 
 if(TARGET pixbench::halide)
-  pixbench_add_worker(interleaved SOURCES workers/faulty_variants.cpp LIBRARIES pixbench_internal NO_TESTS)
-  set_target_properties(pixbench-worker-interleaved PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+  add_test_worker(interleaved LIBRARIES faulty_variants NO_TESTS)
   pixbench_add_halide_variant(invert/halide/interleaved WORKER interleaved INTERLEAVED TYPES u8
     SOURCES workers/interleaved_generator.cpp GENERATOR invert IDEA "Planes side by side.")
   pixbench_add_halide_variant(invert/halide/unruly WORKER interleaved TYPES u8
@@ -21,8 +38,7 @@ if(TARGET pixbench::halide)
   set_tests_properties(invert/halide/interleaved PROPERTIES LABELS halide)
 endif()
 
-pixbench_add_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES pixbench_internal NO_TESTS)
-set_target_properties(pixbench-worker-scripted PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+add_test_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
 add_executable(scripted_benchmarks workers/scripted_benchmarks.cpp)
 target_link_libraries(scripted_benchmarks PRIVATE pixbench_internal benchmark::benchmark)
 set_target_properties(scripted_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
@@ -45,8 +61,19 @@ function(add_test_program name label)
 endfunction()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp reference/*_test.cpp)
-add_test_program(unit_tests unit ${unit_sources})
-target_link_libraries(unit_tests PRIVATE pixbench::algorithms pixbench_serving pixbench_reports pixbench_tune rapidcheck PkgConfig::GLIB)
+add_test_program(unit_tests unit ${unit_sources} ../reports/result_fields.cpp)
+target_link_libraries(unit_tests
+  PRIVATE build_facts pixbench::algorithms pixbench_serving pixbench_reports pixbench_engines rapidcheck)
+target_compile_definitions(unit_tests PRIVATE PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
+
+# These link every device that can run without a GPU, and replace the clock.
+add_test_program(clock_tests unit clock/devices_test.cpp clock/runner_test.cpp clock/sampling_test.cpp)
+target_link_libraries(clock_tests PRIVATE build_facts fake_clock pixbench_measure pixbench_serving)
+foreach(device pixbench_emulator pixbench::opencl)
+  if(TARGET ${device})
+    target_link_libraries(clock_tests PRIVATE ${device})
+  endif()
+endforeach()
 
 # Proofs run through millions of inputs, so this one is optimised.
 add_test_program(network_tests networks networks/networks_test.cpp)
@@ -60,7 +87,7 @@ if(OpenCV_FOUND AND PIXBENCH_WITH_OPENCV)
 endif()
 
 add_library(program_tests STATIC support/programs.cpp)
-target_link_libraries(program_tests PUBLIC pixbench_common pixbench_reports GTest::gmock PRIVATE pixbench_internal valijson)
+target_link_libraries(program_tests PUBLIC pixbench_cases pixbench_reports GTest::gmock PRIVATE pixbench_internal valijson)
 target_compile_options(program_tests PRIVATE -O0)
 target_compile_definitions(program_tests PUBLIC
   PIXBENCH_BIN="${PROJECT_BINARY_DIR}/bin" PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
@@ -86,18 +113,19 @@ if(TARGET pixbench-worker-opencl)
   target_sources(driver_tests PRIVATE backends/stencil_test.cpp ../variants/stencil/opencl_source.cpp)
 endif()
 if(TARGET pixbench-worker-mpi)
-  pixbench_add_worker(faulty-jobs SOURCES workers/faulty_jobs.cpp LIBRARIES pixbench::mpi pixbench_internal NO_TESTS)
-  set_target_properties(pixbench-worker-faulty-jobs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+  add_test_worker(faulty-jobs SOURCES workers/faulty_jobs.cpp LIBRARIES fake_clock pixbench::mpi pixbench_internal NO_TESTS)
   target_sources(driver_tests PRIVATE backends/jobs_test.cpp)
   target_compile_definitions(driver_tests PRIVATE PIXBENCH_FAULTY_JOBS="$<TARGET_FILE:pixbench-worker-faulty-jobs>")
   add_dependencies(driver_tests pixbench-worker-faulty-jobs)
 endif()
 
 add_subdirectory(fuzz)
+add_subdirectory(manual)
+add_subdirectory(released)
 
-add_test(NAME interface.is_as_recorded COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B
+add_test(NAME interface.keeps_the_release COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B
   "${CMAKE_CURRENT_SOURCE_DIR}/interface/surface.py" $<TARGET_FILE:pixbench> $<TARGET_FILE:pixbench-worker-cpu>)
-set_tests_properties(interface.is_as_recorded PROPERTIES LABELS package)
+set_tests_properties(interface.keeps_the_release PROPERTIES LABELS package)
 
 # A sanitized library does not link into a user's plain build.
 if(PIXBENCH_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
@@ -107,22 +135,19 @@ if(PIXBENCH_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     PIXBENCH_HALIDE_ROOT="$<$<TARGET_EXISTS:pixbench::halide>:${Halide_INCLUDE_DIR}/..>")
 endif()
 
-add_test(NAME pages.in_chromium COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/pages/pages_test.py")
-set_tests_properties(pages.in_chromium PROPERTIES LABELS pages SKIP_RETURN_CODE 77
-  ENVIRONMENT "PIXBENCH=$<TARGET_FILE:pixbench>;PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
+add_python_test(pages.in_chromium pages pages/pages_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
+add_python_test(layout.is_as_documented package layout/layout_test.py)
+add_python_test(scripts.needed_parts package scripts/needed_parts_test.py "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
 
 if(TARGET pixbench_emulator)
-  # No other test runs the example's kernel on a machine without a card.
+  # No other test runs the example's kernel on a machine without a GPU.
   set(example "${PROJECT_SOURCE_DIR}/examples/halide_and_cuda")
-  pixbench_add_worker(example-emulated SOURCES "${example}/blur_suite.cpp" LIBRARIES pixbench_emulator)
+  add_test_worker(example-emulated SOURCES "${example}/blur_suite.cpp" LIBRARIES pixbench_emulator)
   add_emulated_source(pixbench-worker-example-emulated "${example}/blur_kernel.cu")
-  set_target_properties(pixbench-worker-example-emulated PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 
-  pixbench_add_worker(faulty-kernels LIBRARIES pixbench_emulator NO_TESTS)
+  add_test_worker(faulty-kernels LIBRARIES pixbench_emulator NO_TESTS)
   add_emulated_source(pixbench-worker-faulty-kernels workers/faulty_kernels.cu)
-  set_target_properties(pixbench-worker-faulty-kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
-  target_sources(driver_tests PRIVATE emulator/gpu_test.cpp)
-  set_source_files_properties(emulator/gpu_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS PIXBENCH_FAULTY_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/bin/pixbench-worker-faulty-kernels")
+  target_sources(driver_tests PRIVATE backends/gpu_test.cpp)
+  target_compile_definitions(driver_tests PRIVATE PIXBENCH_FAULTY_KERNELS="$<TARGET_FILE:pixbench-worker-faulty-kernels>")
   add_dependencies(driver_tests pixbench-worker-faulty-kernels)
 endif()

@@ -1,16 +1,20 @@
 #pragma once
 
-// What Highway variants share. It comes before Highway's own headers, since it picks their targets.
+// What Highway variants share. It picks Highway's targets, and so must come before Highway's own
+// headers.
 
-#if defined(__x86_64__)
-// So `baseline` is SSE4.2 here: Highway has no vectors for plain SSE2.
-#define HWY_WANT_SSE4 1
+#include "generated/highway_targets.h"
+
+#if defined(PIXBENCH_WORST_HIGHWAY_TARGET)
+#define PIXBENCH_TARGET_BIT(isa_name, target, unused) | HWY_##target
+#define HWY_TARGETS_WANTED (0 PIXBENCH_HIGHWAY_TARGETS(PIXBENCH_TARGET_BIT, ))
+// Highway always compiles its baseline, so that must be one of the wanted targets.
+#define HWY_BASELINE_TARGETS PIXBENCH_WORST_HIGHWAY_TARGET
 #define HWY_DISABLE_PCLMUL_AES 1
-#define HWY_TARGETS_WANTED (HWY_SSE4 | HWY_AVX2 | HWY_AVX3)
 #define HWY_DISABLED_TARGETS (~(HWY_TARGETS_WANTED))
 #else
-// The compiler's own NEON, whose name differs between Highway's versions. SVE's vectors have no
-// size.
+// This is the compiler's own NEON, whose name differs between Highway's versions. SVE is turned off
+// because the size of its vectors is not known at compile time.
 #define HWY_COMPILE_ONLY_STATIC 1
 #define HWY_TARGETS_WANTED HWY_STATIC_TARGET
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
@@ -28,11 +32,14 @@
 
 #include <pixbench/variant.h>
 
-#if defined(__x86_64__)
-#define PIXBENCH_FOR_ISA(context, function)       \
-  ((context).isa() == "avx512" ? N_AVX3::function \
-   : (context).isa() == "avx2" ? N_AVX2::function \
-                               : N_SSE4::function)
+#if defined(PIXBENCH_WORST_HIGHWAY_TARGET)
+#define PIXBENCH_IF_ISA(isa_name, target, function) \
+  if (isa == #isa_name) return &N_##target::function;
+#define PIXBENCH_FOR_ISA(context, function)                          \
+  ([&](std::string_view isa) {                                       \
+    PIXBENCH_HIGHWAY_TARGETS(PIXBENCH_IF_ISA, function)              \
+    throw Unavailable("it is not compiled for " + std::string(isa)); \
+  }((context).isa()))
 #else
 #define PIXBENCH_FOR_ISA(context, function) \
   (static_cast<void>(context), HWY_STATIC_DISPATCH(function))
@@ -45,11 +52,7 @@ template <class Params>
 Variant<Params> on_highway(Variant<Params> variant) {
   register_library("highway", PIXBENCH_HIGHWAY_VERSION);
 
-#if defined(__x86_64__)
-  variant.isas = {"avx512", "avx2", "baseline"};
-#else
-  variant.isas = {"baseline"};
-#endif
+  variant.isas = {PIXBENCH_HIGHWAY_ISAS};
   variant.prepare = [prepare = variant.prepare](const Shapes& shapes, const Params& params,
                                                 Context& context) {
     if ((hwy::SupportedTargets() & HWY_TARGETS_WANTED) == 0)

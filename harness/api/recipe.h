@@ -21,8 +21,8 @@ struct Recipe {
   std::vector<std::string> arguments;
 };
 
-/// Has three lines for each further variant that a worker is to hold: the Halide variant that it is
-/// like, its schedule's name, and the shared library with its pipelines.
+/// This environment variable adds variants to a worker. Each takes three lines: the Halide variant
+/// to copy, the new schedule's name, and the shared library with its pipelines.
 inline constexpr const char* offered_pipelines_variable = "PIXBENCH_PIPELINES";
 
 }  // namespace pixbench

@@ -18,7 +18,7 @@ struct Registry {
   std::map<std::string, std::string> libraries;
   /// By the full name of a Halide variant.
   std::map<std::string, std::vector<Recipe>> recipes;
-  /// Registration cannot throw, so its complaints wait here.
+  /// Registration runs before `main` and cannot throw, so `registry()` reports its errors later.
   std::vector<std::string> mistakes;
 
   /// The algorithm's variant with that role, or null.

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <tuple>
+#include <variant>
 
 #include <fmt/format.h>
 #include <xxhash.h>
 
 #include "harness/cases/parameters.h"
-#include "harness/cases/spellings.h"
+#include "harness/cases/value_parsing.h"
 
 namespace pixbench {
 namespace {
@@ -67,8 +69,18 @@ std::vector<CaseGroup> group_by_pixels(const std::vector<Case>& cases) {
   return groups;
 }
 
-bool meets(const VariantInfo& variant, const Case& member, const CaseGroup& group) {
-  if (variant.distributed != member.ranks.has_value()) return false;
+bool applies_to(const VariantInfo& variant, const Case& the_case) {
+  return variant.algorithm() == the_case.algorithm &&
+         variant.distributed == the_case.ranks.has_value();
+}
+
+bool runs_before(const Case& first, const Case& second) {
+  return std::tuple(first.algorithm, first.ranks, first.shape.pixels()) <
+         std::tuple(second.algorithm, second.ranks, second.shape.pixels());
+}
+
+bool is_timed_on(const VariantInfo& variant, const Case& member, const CaseGroup& group) {
+  if (!applies_to(variant, member)) return false;
   if (variant.device.empty()) return true;
   const auto strength = [](const Case& c) {
     return c.threads == all_threads ? std::numeric_limits<int>::max() : c.threads;

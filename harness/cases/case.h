@@ -16,30 +16,30 @@ namespace pixbench {
 struct Case {
   std::string algorithm;
   Shape shape;
-  /// Every parameter of this pixel type.
+  /// This holds every parameter that applies to the pixel type.
   ParamValues params;
-  /// Those that the preset or the user named. Only they appear in the label.
+  /// These are the parameters that the preset or the user named. Only they appear in the label.
   ParamValues named_params;
-  /// A dataset's name, or the image file's.
+  /// The name of the dataset or the image file.
   std::string dataset;
   std::shared_ptr<const ImageFile> image;
   int threads = all_threads;
   std::optional<std::string> isa;
   std::optional<int> device;
-  /// Such a case is for distributed variants, and any other for the rest.
+  /// A case with ranks runs only distributed variants, and a case without runs only the others.
   std::optional<int> ranks;
   std::vector<std::string> launcher;
   Layout layout;
   Plan plan;
 
-  /// As `median/u8/3840x2160/radius=3/scene/threads=all`.
+  /// Returns text such as `median/u8/3840x2160/radius=3/scene/threads=all`.
   [[nodiscard]] std::string label() const;
 
-  /// As `--size` takes it.
+  /// Returns the size in the form that `--size` takes.
   [[nodiscard]] std::string size_text() const;
 
-  /// Equal for cases that differ at most in threads, ranks, instruction set and device, and so can
-  /// share buffers.
+  /// Returns a key that is equal for cases that can share buffers: those that differ only in
+  /// threads, ranks, instruction set or device.
   [[nodiscard]] std::string pixels_key() const;
 
   [[nodiscard]] double reference_steps() const;
@@ -48,11 +48,19 @@ struct Case {
 /// Cases that can share buffers, because they have one `pixels_key`.
 using CaseGroup = std::vector<Case>;
 
-/// In the order in which the groups first appear.
+/// Returns the groups in the order of their first cases.
 std::vector<CaseGroup> group_by_pixels(const std::vector<Case>& cases);
 
-/// A device has no threads or instruction set to vary, so it runs just one case of a group: the one
-/// that the host does best, where a reader looks for the comparison.
-bool meets(const VariantInfo& variant, const Case& member, const CaseGroup& group);
+/// Returns true if the case is of the variant's algorithm, and for its kind of execution.
+bool applies_to(const VariantInfo& variant, const Case& the_case);
+
+/// Returns true if the variant is to be timed on this member of the group. Threads and instruction
+/// sets do not affect a device variant, so it runs only the member with the most threads, where
+/// readers will compare it with the CPU.
+bool is_timed_on(const VariantInfo& variant, const Case& member, const CaseGroup& group);
+
+/// Orders cases by algorithm, then by ranks so that jobs restart as seldom as possible, and then
+/// from the smallest image to the largest.
+bool runs_before(const Case& first, const Case& second);
 
 }  // namespace pixbench

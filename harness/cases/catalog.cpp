@@ -1,8 +1,9 @@
 #include "harness/cases/catalog.h"
 
+#include <algorithm>
 #include <iterator>
 
-#include "harness/system/host.h"
+#include "harness/platform/instruction_sets.h"
 
 namespace pixbench {
 

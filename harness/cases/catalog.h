@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string>
@@ -9,7 +10,7 @@
 #include <pixbench/suite.h>
 #include <pixbench/variant.h>
 
-#include "reports/results.h"
+#include "harness/model/run.h"
 
 namespace pixbench {
 
@@ -26,9 +27,9 @@ struct VariantInfo {
   /// The kind of device that it runs on, or empty for the host's CPU.
   std::string device;
   bool interleaved = false;
-  /// Those of that kind on this machine.
+  /// This machine's devices of the kind that `device` names.
   std::vector<DeviceInfo> devices;
-  /// False under an emulator.
+  /// This is false for an emulated variant, which is never timed.
   bool timed = true;
   /// Why it cannot run on this machine, or empty.
   std::string unavailable;
@@ -39,16 +40,21 @@ struct VariantInfo {
   [[nodiscard]] bool has_type(PixelType type) const {
     return types.empty() || std::find(types.begin(), types.end(), type) != types.end();
   }
-  /// Those of `isas` that this machine can run, best first.
+  /// Returns true if both have the same kind of execution, so that their times can be compared.
+  [[nodiscard]] bool runs_like(const VariantInfo& other) const {
+    return device == other.device && distributed == other.distributed;
+  }
+
+  /// Returns the entries of `isas` that this machine can run, best first.
   [[nodiscard]] std::vector<std::string> runnable_isas() const;
 };
 
-/// What one worker holds, or several together.
+/// The algorithms and variants of one worker, or of several together.
 struct Catalog {
   std::vector<SuiteInfo> algorithms;
   std::vector<VariantInfo> variants;
 
-  /// Null if there is none of that name.
+  /// Returns null if no suite has that name.
   [[nodiscard]] const SuiteInfo* find_suite(const std::string& name) const;
 };
 

@@ -14,7 +14,8 @@ std::vector<Size> tiny_sizes() {
   return sizes;
 }
 
-/// At, under and over each vector width and tile size, on each axis and on both; and primes.
+/// Returns sizes at, just under and just over each vector width and tile size, on one axis and on
+/// both. It also includes some prime sizes.
 std::vector<Size> tail_sizes() {
   std::vector<Size> sizes{{13, 7}, {97, 53}, {251, 127}, {521, 67}, {67, 521}, {1031, 19}};
   for (const int size : {4, 8, 16, 32, 64, 128, 256}) {
@@ -35,7 +36,7 @@ std::vector<Sweep> check_sweeps(const SuiteInfo& suite, Preset preset) {
   const std::vector<Layout> views{{.pad = 1},
                                   {.offset = 1},
                                   {.pad = 13, .offset = 3},
-                                  // A guard page between rows.
+                                  // This pad is large enough to put a guard page between rows.
                                   {.pad = 8192}};
   const auto on_noise = [&](std::vector<Size> sizes) {
     return Sweep{.sizes = std::move(sizes), .params = params, .datasets = noise};
@@ -57,9 +58,9 @@ std::vector<Sweep> check_sweeps(const SuiteInfo& suite, Preset preset) {
        .params = params,
        .datasets = {"scene", "flat", "ramp", "extremes", "every_value", "specials", "denormals",
                     "infinities", "nans"}},
-      // Row times stride passes 2^31, and 2^32. Only the pages that hold pixels take memory.
+      // Row offsets here exceed 2^31 and 2^32. Only the pages that hold pixels take memory.
       {.sizes = {{131, 18}}, .params = params, .datasets = noise, .layouts = {{.pad = 1 << 28}}},
-      // Sides past 16 bits, and enough pixels for the paths that only large images take.
+      // These have sides that overflow 16 bits, or enough pixels to reach large-image code paths.
       with_first_params({{66001, 2}, {2, 66001}}),
       {.sizes = {{2053, 1031}}, .params = params},
   };
@@ -67,7 +68,7 @@ std::vector<Sweep> check_sweeps(const SuiteInfo& suite, Preset preset) {
   if (preset != Preset::quick)
     sweeps.push_back({.sizes = {{3840, 2160}, {4099, 4093}}, .params = params});
   if (preset == Preset::full) {
-    // The first two need more than 65,535 GPU blocks of 16 on one axis.
+    // The first two sizes need more than 65,535 GPU blocks of 16 pixels along one axis.
     sweeps.push_back(with_first_params({{4, 1048561}, {1048561, 4}, {7680, 4320}}));
     sweeps.insert(sweeps.end(), suite.checks.huge.begin(), suite.checks.huge.end());
   }

@@ -8,7 +8,8 @@
 
 namespace pixbench {
 
-/// The shapes, layouts and contents on which image kernels break, and the suite's own.
+/// Returns the shapes, layouts and contents that often break image kernels, plus the suite's own
+/// check cases.
 std::vector<Sweep> check_sweeps(const SuiteInfo& suite, Preset preset);
 
 }  // namespace pixbench

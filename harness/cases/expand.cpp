@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <map>
 #include <set>
+#include <string_view>
+#include <tuple>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "datasets/recipes.h"
 #include "harness/cases/check_sweeps.h"
@@ -27,7 +31,7 @@ std::vector<std::optional<T>> each_or_unset(const std::vector<T>& values) {
                         : std::vector<std::optional<T>>(values.begin(), values.end());
 }
 
-/// The file's own type, or else the narrowest wider one that the suite has.
+/// Returns the file's pixel type if the suite has it, or else the suite's next wider type.
 std::optional<PixelType> type_for_image(const SuiteInfo& suite, const ImageFile& file) {
   for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32, PixelType::c64}) {
     if (type >= file.shape.type && contains(suite.types, type)) return type;
@@ -40,7 +44,7 @@ std::string domain_complaint(Domain content) {
                                       : "it is not defined for infinities";
 }
 
-/// Gathers the cases of one algorithm, and the reasons for those it cannot have.
+/// Collects the cases of one algorithm, and the reasons why others were left out.
 class SuiteExpander {
  public:
   SuiteExpander(const SuiteInfo& suite, const std::vector<VariantInfo>& variants,
@@ -118,7 +122,7 @@ class SuiteExpander {
     }
   }
 
-  /// The file's name, or its path where the name alone could mean something else.
+  /// Returns the file's name, or a path if another image or a dataset has the same name.
   [[nodiscard]] std::string image_name(const ImageFile& file) const {
     const std::filesystem::path name = std::filesystem::path(file.path).filename();
     const auto clashes = [&](const auto& other) {
@@ -128,7 +132,8 @@ class SuiteExpander {
     return find_dataset(name) == nullptr ? name.string() : "./" + name.string();
   }
 
-  /// A preset's parameters give way where they do not go with those that the user set.
+  /// Plans the case. If the suite refuses the preset's parameters combined with the user's, it
+  /// tries again with only the user's.
   bool plan_with(const ParamValues& params, Case& next) {
     next.named_params = params_for_type(suite_, next.shape.type, params);
     next.params = complete_params(suite_, next.shape.type, params);
@@ -164,7 +169,7 @@ class SuiteExpander {
 
   void add_remaining_axes(const Sweep& sweep, Case next) {
     next.algorithm = suite_.name;
-    // The plan's limits are those of the largest job.
+    // Plan with the most ranks, because the size limits grow with the number of ranks.
     if (has_jobs_ && !sweep.ranks.empty())
       next.ranks = *std::max_element(sweep.ranks.begin(), sweep.ranks.end());
     for (const ParamValues& params : sweep.params) {
@@ -182,7 +187,7 @@ class SuiteExpander {
     next.ranks = ranks;
     next.launcher = selection_.launcher;
     for (int threads : sweep.threads) {
-      // Scaling is read from jobs whose ranks are alike.
+      // Default to one thread per rank, so that jobs of different sizes show how a variant scales.
       if (ranks && threads == all_threads && selection_.threads.empty()) threads = 1;
       for (const auto& isa : each_or_unset(selection_.isas)) {
         for (const auto& device : each_or_unset(ranks ? std::vector<int>() : selection_.devices)) {
@@ -228,7 +233,8 @@ double count_combinations(const std::vector<Sweep>& sweeps, const Selection& sel
   return count;
 }
 
-/// A value that the user asked for must show in some case: silence would look like a pass.
+/// Throws if a value that the user asked for is in no case, since ignoring it would look like a
+/// pass.
 void require_values_used(const Catalog& catalog, const Selection& selection,
                          const Expansion& expansion) {
   const auto require = [&](const std::string& flag, auto is_used) {
@@ -256,7 +262,7 @@ void require_values_used(const Catalog& catalog, const Selection& selection,
   for (const auto& setting : selection.settings) {
     require(fmt::format("--set {}={}", setting.first, setting.second), [&](const Case& c) {
       return std::any_of(c.params.begin(), c.params.end(), [&](const auto& param) {
-        return plain_spelling(param.first) == plain_spelling(setting.first) &&
+        return normalised_name(param.first) == normalised_name(setting.first) &&
                param.second ==
                    parse_param(*find_parameter(*catalog.find_suite(c.algorithm), param.first),
                                setting.second);

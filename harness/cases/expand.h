@@ -13,14 +13,14 @@ namespace pixbench {
 using Planner = std::function<Plan(const Case&)>;
 
 struct Expansion {
-  /// Planned, without repeats, and with each algorithm's together.
+  /// Each case has its plan and appears once. The cases of one algorithm are adjacent.
   std::vector<Case> cases;
-  /// What was left out or converted, for the user to see.
+  /// These tell the user what was left out or converted.
   std::vector<std::string> notices;
 };
 
-/// The preset's cases for the algorithms of `variants`, with the selection's axes in place of the
-/// preset's. Throws `InputError` if no selected algorithm accepts one of the values asked for.
+/// Returns the preset's cases for the algorithms of `variants`, with the selection's axes in place
+/// of the preset's. Throws `InputError` if a requested value suits no selected algorithm.
 Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& variants,
                        const Selection& selection, Purpose purpose, const Planner& planner);
 

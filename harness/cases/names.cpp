@@ -7,8 +7,8 @@
 #include <numeric>
 #include <set>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pixbench {
 namespace {
@@ -35,7 +35,7 @@ InputError unknown_name(const std::string& kind, const std::string& name,
   std::set<std::pair<std::size_t, std::string>> ranked;
   for (const std::string& candidate : valid) {
     const bool contains = typed.size() > 2 && candidate.find(typed) != std::string::npos;
-    ranked.emplace(contains ? 1 : edit_distance(plain_spelling(typed), plain_spelling(candidate)),
+    ranked.emplace(contains ? 1 : edit_distance(normalised_name(typed), normalised_name(candidate)),
                    candidate);
   }
   const bool close =
@@ -53,7 +53,7 @@ InputError unknown_name(const std::string& kind, const std::string& name,
                                 fmt::join(nearest, ", ")));
 }
 
-std::string plain_spelling(std::string name) {
+std::string normalised_name(std::string name) {
   for (char& letter : name) {
     letter =
         letter == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -68,7 +68,7 @@ bool matches_filter(const std::string& filter, const std::string& variant) {
            fnmatch(under.c_str(), name.c_str(), 0) == 0;
   };
   return filter == variant || matches(filter, variant) ||
-         matches(plain_spelling(filter), plain_spelling(variant));
+         matches(normalised_name(filter), normalised_name(variant));
 }
 
 bool matches_any(const std::vector<std::string>& filters, const std::string& variant) {
@@ -79,18 +79,6 @@ bool matches_any(const std::vector<std::string>& filters, const std::string& var
 bool matches_some(const std::string& filter, const std::vector<std::string>& variants) {
   return std::any_of(variants.begin(), variants.end(),
                      [&](const std::string& variant) { return matches_filter(filter, variant); });
-}
-
-std::string shell_command(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted;
-  for (const std::string& word : words) {
-    const bool plain = !word.empty() && std::all_of(word.begin(), word.end(), [](unsigned char c) {
-      return std::isalnum(c) != 0 ||
-             std::string_view("_-+=/.,:").find(static_cast<char>(c)) != std::string_view::npos;
-    });
-    quoted.push_back(plain ? word : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'");
-  }
-  return fmt::format("{}", fmt::join(quoted, " "));
 }
 
 }  // namespace pixbench

@@ -7,20 +7,19 @@
 
 namespace pixbench {
 
-/// The error for an unknown `name`, with the nearest of the `valid` ones. `kind` is a noun.
+/// Returns the error for an unknown `name`, which suggests the nearest `valid` names. `kind` is a
+/// noun such as "dataset".
 InputError unknown_name(const std::string& kind, const std::string& name,
                         const std::vector<std::string>& valid);
 
-/// Lower case, with `_` for `-`: how our own names are spelt.
-std::string plain_spelling(std::string name);
+/// Converts to lower case and replaces `-` with `_`, which is how pixbench spells its names.
+std::string normalised_name(std::string name);
 
-/// A filter is a glob in which `*` crosses `/`. It also matches whatever lies under it.
+/// A filter is a glob in which `*` also matches `/`. It may match just the leading components of a
+/// name, so `median` matches `median/halide/manual`.
 bool matches_filter(const std::string& filter, const std::string& variant);
 
 bool matches_any(const std::vector<std::string>& filters, const std::string& variant);
 bool matches_some(const std::string& filter, const std::vector<std::string>& variants);
-
-/// Joins words so that a shell splits them again as they are.
-std::string shell_command(const std::vector<std::string>& words);
 
 }  // namespace pixbench

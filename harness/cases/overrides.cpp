@@ -15,8 +15,8 @@ bool has(const std::vector<PixelType>& types, PixelType type) {
   return std::find(types.begin(), types.end(), type) != types.end();
 }
 
-/// A sweep made for some types may hold parameters that suit only them. So a type goes to the
-/// sweeps that have it, and to all only where none has.
+/// A sweep may hold parameters that suit only its own types. So a requested type goes to the sweeps
+/// that already list it, or to every sweep if none does.
 void override_types(const SuiteInfo& suite, std::vector<Sweep>& sweeps,
                     const std::vector<PixelType>& asked) {
   std::vector<PixelType> covered;

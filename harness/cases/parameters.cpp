@@ -1,11 +1,14 @@
 #include "harness/cases/parameters.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "harness/base/text.h"
 #include "harness/cases/names.h"
-#include "harness/cases/spellings.h"
+#include "harness/cases/value_parsing.h"
 
 namespace pixbench {
 
@@ -53,7 +56,7 @@ ParamValue parse_param(const ParameterInfo& parameter, const std::string& text) 
 
 const ParameterInfo* find_parameter(const SuiteInfo& suite, const std::string& name) {
   for (const ParameterInfo& parameter : suite.parameters) {
-    if (plain_spelling(parameter.name) == plain_spelling(name)) return &parameter;
+    if (normalised_name(parameter.name) == normalised_name(name)) return &parameter;
   }
   return nullptr;
 }

@@ -8,7 +8,7 @@
 namespace pixbench {
 namespace {
 
-/// The filters that would work, in the form that the user attempted.
+/// Returns valid filters of the same form as `filter`, to suggest in an error.
 std::vector<std::string> filters_like(const std::string& filter, const Catalog& catalog) {
   const auto depth = std::count(filter.begin(), filter.end(), '/');
   std::vector<std::string> valid;
@@ -30,8 +30,9 @@ std::vector<std::string> filters_like(const std::string& filter, const Catalog& 
   return valid;
 }
 
-/// OpenCL spends a quick run's whole budget on compiling, and MPI on starting.
-bool waits_for_a_filter(const VariantInfo& variant) {
+/// Returns true if a quick run times the variant only on request. OpenCL would spend the run's
+/// whole time budget on compiling, and MPI on starting jobs.
+bool is_left_out_of_quick_runs(const VariantInfo& variant) {
   return variant.role == Role::baseline || variant.device == "opencl" || variant.distributed;
 }
 
@@ -59,7 +60,7 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
     if (gating && variant.role == Role::reference) return false;
     if (!selection.filters.empty()) return matches_any(selection.filters, variant.name);
     if (variant.distributed && !selection.ranks.empty()) return true;
-    return !(quick_timing && waits_for_a_filter(variant)) &&
+    return !(quick_timing && is_left_out_of_quick_runs(variant)) &&
            !(gating && variant.role == Role::peer);
   };
   std::vector<VariantInfo> selected;
@@ -75,7 +76,8 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
   const auto any_selected = [&](auto test) {
     return std::any_of(selected.begin(), selected.end(), test);
   };
-  // Emulated variants stay in a timing only to say why it has nothing to time.
+  // Emulated variants cannot be timed. Keep them only if nothing else is selected, so that the run
+  // can say why it timed nothing.
   if (is_timed(purpose) && any_selected(std::mem_fn(&VariantInfo::timed))) {
     std::erase_if(selected, std::not_fn(std::mem_fn(&VariantInfo::timed)));
   }

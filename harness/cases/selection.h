@@ -10,10 +10,13 @@
 #include <pixbench/sweep.h>
 
 #include "datasets/image_pixels.h"
-#include "harness/cases/cache_state.h"
 #include "harness/cases/catalog.h"
+#include "harness/model/execution.h"
 
 namespace pixbench {
+
+/// This environment variable names the folder to which workers write the source that they generate.
+inline constexpr const char* source_folder_variable = "PIXBENCH_SOURCE_FOLDER";
 
 enum class Preset { quick, standard, full };
 
@@ -26,7 +29,7 @@ struct Selection {
   std::uint64_t seed = 1;
   std::vector<PixelType> types;
   std::vector<Size> sizes;
-  /// Names and values as typed: how to read a value depends on the algorithm.
+  /// Names and values stay as text, because how to parse a value depends on the algorithm.
   std::vector<std::pair<std::string, std::string>> settings;
   std::vector<std::string> datasets;
   std::vector<std::shared_ptr<const ImageFile>> images;
@@ -40,7 +43,7 @@ struct Selection {
   std::optional<std::int64_t> offset;
   std::optional<CacheState> cache;
 
-  /// A card's L2 cache holds most images whole, so a device starts cold unless told otherwise.
+  /// A GPU's L2 cache can hold most images whole, so device samples start cold by default.
   [[nodiscard]] CacheState cache_for(const VariantInfo& variant) const {
     return cache.value_or(variant.device.empty() ? CacheState::warm : CacheState::cold);
   }
@@ -55,8 +58,8 @@ constexpr bool is_timed(Purpose purpose) {
 /// Throws `InputError`, with the nearest names, for a filter that matches nothing.
 void require_matches(const std::vector<std::string>& filters, const Catalog& catalog);
 
-/// The variants that the filters pick, in the catalog's order. Throws `InputError`, with the
-/// nearest names, for a filter that matches nothing.
+/// Returns the variants that the filters pick, in the catalog's order. Throws `InputError`, with
+/// the nearest names, for a filter that matches nothing.
 std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection& selection,
                                          Purpose purpose);
 

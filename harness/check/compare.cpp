@@ -1,10 +1,13 @@
 #include "harness/check/compare.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <span>
+#include <type_traits>
 
 #include <fmt/format.h>
 
@@ -23,7 +26,7 @@ bool same_bits(T a, T b) {
   return std::bit_cast<Bytes<T>>(a) == std::bit_cast<Bytes<T>>(b);
 }
 
-/// Infinite wherever no tolerance could make the two agree.
+/// Returns the error between two pixels, or infinity if no tolerance could make them agree.
 template <class T>
 double distance(T a, T b, bool bitwise) {
   if constexpr (std::is_same_v<T, Complex64>) {
@@ -37,7 +40,8 @@ double distance(T a, T b, bool bitwise) {
   }
 }
 
-/// The two poisons lie far apart, so that at least one is far from any expected value.
+/// Returns the value that marks an output pixel as unwritten (its poison). The two possible values
+/// are far apart, so at least one is far from any expected value.
 template <class T>
 T poison_for(T expected, const Bound& bound) {
   const auto filled = [](std::uint8_t byte) {
@@ -47,7 +51,7 @@ T poison_for(T expected, const Bound& bound) {
   };
   const T usual = filled(0xf7);
   if constexpr (std::is_integral_v<T>) {
-    // In the pixel's own type, so that whole rows vectorise.
+    // Compute in the pixel's own width, so that the loop over a row vectorises.
     using Unsigned = std::make_unsigned_t<T>;
     const auto allowed =
         static_cast<Unsigned>(std::min<double>(bound.error, std::numeric_limits<Unsigned>::max()));
@@ -73,7 +77,7 @@ std::string pixel_text(T value) {
 }
 
 template <class T>
-void record_wrong(Comparison& result, const Position& at, T actual, T expected,
+void record_wrong(PixelComparison& result, const Position& at, T actual, T expected,
                   const Bound& bound) {
   const bool unwritten = same_bits(actual, poison_for(expected, bound));
   if (result.wrong++ == 0) {
@@ -109,8 +113,8 @@ void poison(const View& output, const ConstView& expected, const Bound& bound) {
   });
 }
 
-Comparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound) {
-  Comparison result;
+PixelComparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound) {
+  PixelComparison result;
   for_each_row(expected, [&]<class T>(T, int64_t y, int64_t plane) {
     if (std::memcmp(actual.raw_row(y, plane), expected.raw_row(y, plane), expected.row_bytes()) ==
         0)

@@ -9,7 +9,7 @@
 
 namespace pixbench {
 
-/// A suite's tolerance, once the input is known.
+/// A suite's tolerance, evaluated for a particular input.
 struct Bound {
   double error = 0;
   bool bitwise = false;
@@ -21,12 +21,12 @@ struct Position {
   std::int64_t plane = 0;
 };
 
-struct Comparison {
+struct PixelComparison {
   double max_error = 0;
   std::int64_t wrong = 0;
-  /// Those of the wrong pixels that still hold their poison.
+  /// This counts the wrong pixels that still hold the value that `poison` gave them.
   std::int64_t unwritten = 0;
-  /// The corners of the box round the wrong pixels.
+  /// These are the corners of the wrong pixels' bounding box.
   Position least;
   Position greatest;
   Position first;
@@ -35,12 +35,13 @@ struct Comparison {
   bool first_unwritten = false;
 };
 
-/// Gives every pixel of `output` a value that `compare` refuses.
+/// Fills `output` with values that `compare` rejects, so that unwritten pixels are detected.
 void poison(const View& output, const ConstView& expected, const Bound& bound);
 
-Comparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound);
+PixelComparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound);
 
-/// As f32. A wrong pixel that has no finite distance, such as a NaN, gets the greatest float.
+/// Returns an f32 image. A wrong pixel without a finite error, such as a NaN, gets the largest
+/// float.
 Image absolute_difference(const ConstView& actual, const ConstView& expected, const Bound& bound);
 
 double largest_finite_magnitude(const ConstView& pixels);

@@ -4,20 +4,16 @@
 
 #include <algorithm>
 
+#include "harness/platform/shared_memory.h"
+
 namespace pixbench {
 namespace {
 
-// Wide enough to catch a read that is several long rows out.
+// A guard is wide enough to catch a read that misses the image by several long rows.
 constexpr std::int64_t guard_bytes = std::int64_t{1} << 22;
 
-// Each guard between rows is a mapping, and Linux allows a process 65,530.
+// Each guard between rows needs its own mapping, and Linux allows 65,530 mappings per process.
 constexpr std::size_t most_guarded_rows = 2048;
-
-Descriptor new_memory_file(std::int64_t bytes) {
-  Descriptor file(checked(memfd_create("pixbench", MFD_CLOEXEC), "making a memory file"));
-  checked(ftruncate(file.get(), bytes), "sizing a memory file");
-  return file;
-}
 
 std::byte* map(void* address, std::int64_t bytes, int flags, int file) {
   void* mapped = mmap(address, bytes, PROT_NONE, flags | MAP_NORESERVE, file, 0);
@@ -30,7 +26,7 @@ std::byte* map(void* address, std::int64_t bytes, int flags, int file) {
 void GuardedImage::Unmap::operator()(std::byte* address) const { munmap(address, bytes); }
 
 GuardedImage::GuardedImage(const Placement& placement)
-    : GuardedImage(placement, new_memory_file(placement.file_bytes), Access::read_write) {}
+    : GuardedImage(placement, make_shared_memory(placement.file_bytes), Access::read_write) {}
 
 GuardedImage::GuardedImage(const Placement& placement, Descriptor file, Access access)
     : placement_(placement),

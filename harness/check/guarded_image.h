@@ -7,8 +7,8 @@
 
 #include <pixbench/view.h>
 
+#include "harness/base/descriptor.h"
 #include "harness/check/placement.h"
-#include "harness/system/descriptor.h"
 
 namespace pixbench {
 
@@ -28,7 +28,7 @@ class GuardedImage {
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] int file() const { return file_.get(); }
 
-  /// Fills the bytes round and between the rows with `marker`.
+  /// Fills the bytes around and between the rows with `marker`, so that stray writes can be found.
   void write_markers(std::byte marker) const;
 
   struct Damage {
@@ -37,7 +37,8 @@ class GuardedImage {
   };
   [[nodiscard]] Damage damaged_markers(std::byte marker) const;
 
-  /// The place in the file of an address in the mapping or its guards.
+  /// Returns the address's offset in the file, or nothing if it is outside the mapping and its
+  /// guards.
   [[nodiscard]] std::optional<std::int64_t> byte_at(const void* address) const;
 
  private:

@@ -9,7 +9,7 @@
 namespace pixbench {
 namespace {
 
-// Markers at the unguarded end turn a small overrun into a report, where a guard gives a crash.
+// The unguarded end has marker bytes, so a small overrun there is reported instead of crashing.
 constexpr std::int64_t least_marker_bytes = 64;
 
 std::int64_t round_up(std::int64_t value, std::int64_t step) {

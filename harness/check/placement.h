@@ -28,10 +28,10 @@ struct Placement {
     return first_byte + (plane * plane_stride + y * row_stride) * pixel_bytes(shape.type);
   }
 
-  /// Runs of the pages that hold pixels or markers. Every other page of the file is a guard.
+  /// Returns the page ranges that hold pixels or markers. Every other page of the file is a guard.
   [[nodiscard]] std::vector<ByteRange> used_pages() const;
 
-  /// Says where a byte of the file lies that is no pixel's, as "3 bytes past the end of row 7".
+  /// Describes where a byte outside the pixels lies, such as "3 bytes past the end of row 7".
   [[nodiscard]] std::string describe_outside(std::int64_t byte) const;
 };
 

@@ -1,18 +1,20 @@
 #include "harness/check/workload.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "datasets/codecs.h"
 #include "datasets/input_hash.h"
 #include "datasets/recipes.h"
-#include "harness/system/host.h"
+#include "harness/platform/host.h"
 
 namespace pixbench {
 namespace {
 
-// A NaN or the greatest integer, so that padding which is read spoils the result.
+// These bytes read as a NaN or the largest unsigned integer, so reading padding spoils the result.
 constexpr std::byte input_marker{0xff};
 constexpr std::byte output_marker{0xa5};
 
@@ -24,7 +26,8 @@ Outcome find_room(std::int64_t needed) {
                                    needed / 1'000'000 + 1, available / 1'000'000));
 }
 
-std::string describe_wrong_pixels(const Port& port, const Comparison& found, const Bound& bound) {
+std::string describe_wrong_pixels(const Port& port, const PixelComparison& found,
+                                  const Bound& bound) {
   const auto range = [](const char* axis, std::int64_t least, std::int64_t greatest) {
     return least == greatest ? fmt::format("{} {}", axis, least)
                              : fmt::format("{} {} to {}", axis, least, greatest);
@@ -171,16 +174,16 @@ void Workload::poison(Arrangement arrangement) const {
   }
 }
 
-Workload::Verdict Workload::verify(Arrangement arrangement) const {
+Workload::Verification Workload::verify(Arrangement arrangement) const {
   const std::vector<GuardedImage>& outputs = buffers(arrangement).outputs;
   const std::vector<GuardedImage>& planes = planar_outputs(arrangement);
-  Verdict verdict;
+  Verification verification;
   std::vector<std::string> faults;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Port& port = plan_.outputs[i];
-    Comparison found = compare(planes[i].view(), expected_[i].view(), bound_);
+    PixelComparison found = compare(planes[i].view(), expected_[i].view(), bound_);
     for (Position* place : {&found.least, &found.greatest, &found.first}) place->y += first_row_;
-    verdict.max_error = std::max(verdict.max_error, found.max_error);
+    verification.max_error = std::max(verification.max_error, found.max_error);
     if (found.wrong > 0) faults.push_back(describe_wrong_pixels(port, found, bound_));
     if (const auto damage = outputs[i].damaged_markers(output_marker); damage.bytes > 0) {
       faults.push_back(fmt::format("{} {} written outside '{}', starting {}", damage.bytes,
@@ -189,8 +192,8 @@ Workload::Verdict Workload::verify(Arrangement arrangement) const {
     }
   }
   if (!faults.empty())
-    verdict.outcome = {Status::wrong, fmt::format("{}", fmt::join(faults, "\n"))};
-  return verdict;
+    verification.outcome = {Status::wrong, fmt::format("{}", fmt::join(faults, "\n"))};
+  return verification;
 }
 
 void Workload::dump(const std::filesystem::path& folder, Arrangement arrangement) const {

@@ -1,20 +1,21 @@
 #include "harness/cli/scope_flags.h"
 
 #include <filesystem>
+#include <system_error>
 
 #include <fmt/format.h>
 #include <glib.h>
 
-#include "harness/cases/spellings.h"
-#include "harness/driver/console.h"
-#include "harness/system/host.h"
-#include "reports/text.h"
+#include "harness/base/text.h"
+#include "harness/cases/value_parsing.h"
+#include "harness/cli/console.h"
+#include "harness/platform/host.h"
 
 namespace pixbench {
 
 namespace {
 
-/// With each folder's images in its place.
+/// Returns the given paths, with each folder replaced by the images in it.
 std::vector<std::string> image_paths(const std::vector<std::string>& given) {
   std::vector<std::string> paths;
   for (const std::string& path : given) {
@@ -90,12 +91,6 @@ double parse_seconds(const std::string& flag, const std::string& text) {
   if (!seconds || *seconds < 0.001 || *seconds > 1e6)
     throw InputError(fmt::format("{} must be from 0.001 to 1000000 seconds, not '{}'", flag, text));
   return *seconds;
-}
-
-std::vector<std::string> Arguments::typed() const {
-  std::vector<std::string> words{"pixbench"};
-  words.insert(words.end(), values, values + count);
-  return words;
 }
 
 }  // namespace pixbench

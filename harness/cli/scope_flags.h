@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/cli/selection_flags.h"
-#include "harness/driver/commands.h"
+#include "harness/cases/selection_flags.h"
+#include "harness/measure/scope.h"
 
 namespace pixbench {
 
@@ -29,16 +29,7 @@ class ScopeFlags {
   std::optional<std::string> timeout_;
 };
 
-/// From 0.001 to 1,000,000. `flag` names the value in the error.
+/// Accepts 0.001 to 1,000,000 seconds. `flag` names the value in the error.
 double parse_seconds(const std::string& flag, const std::string& text);
-
-/// A command's arguments, from its name on.
-struct Arguments {
-  int count;
-  char** values;
-
-  /// The whole command line, as it is recorded.
-  [[nodiscard]] std::vector<std::string> typed() const;
-};
 
 }  // namespace pixbench

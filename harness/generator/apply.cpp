@@ -6,7 +6,8 @@ namespace {
 
 using schedules::Directive;
 
-/// Halide accepts no other for a site, and finds the definitions that use the stage by itself.
+/// Halide accepts only this definition index in `compute_at` and `store_at`, and works out which
+/// definitions use the stage.
 constexpr int any_definition = -1;
 
 std::vector<Halide::VarOrRVar> loops_of(const Directive& directive, const Halide::Func& owner,
@@ -22,7 +23,7 @@ std::vector<Halide::VarOrRVar> loops_of(const Directive& directive, const Halide
   return loops;
 }
 
-/// False if the directive is one for a definition.
+/// Returns false, and does nothing, if the directive applies to a definition instead of a `Func`.
 bool apply_to_func(const Directive& directive, Halide::Func func, const Functions& functions) {
   const std::string& method = directive.method;
   if (directive.site_stage) {

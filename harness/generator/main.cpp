@@ -2,36 +2,37 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <optional>
 
+#include "harness/base/exit_status.h"
+#include "harness/base/files.h"
 #include "harness/generator/stages.h"
-#include "harness/schedules/generator_order.h"
-#include "harness/system/exit_status.h"
-#include "reports/files.h"
+#include "harness/schedules/generator_arguments.h"
 
 namespace pixbench::generator {
 namespace {
 
 namespace ir = Halide::Internal;
 
-struct Order {
+struct Options {
   std::optional<std::string> schedule, outline, the_case, memory_bytes;
 };
 
-/// Another generator, with its schedule replaced.
+/// Wraps a generator and replaces its schedule.
 class Rescheduled : public ir::AbstractGenerator {
  public:
-  Rescheduled(ir::AbstractGeneratorPtr inner, Order order)
-      : inner_(std::move(inner)), order_(std::move(order)) {}
+  Rescheduled(ir::AbstractGeneratorPtr inner, Options options)
+      : inner_(std::move(inner)), options_(std::move(options)) {}
 
   Halide::Pipeline build_pipeline() override {
     Halide::Pipeline pipeline = inner_->build_pipeline();
     unschedule(pipeline);
     try {
-      if (order_.outline) write_outline(pipeline);
-      if (!order_.schedule->empty()) apply_file(*order_.schedule, pipeline);
+      if (options_.outline) write_outline(pipeline);
+      if (!options_.schedule->empty()) apply_file(*options_.schedule, pipeline);
     } catch (const InputError& error) {
       std::fprintf(stderr, "pixbench: %s\n", error.what());
       std::exit(exit_status::bad_input);
@@ -80,7 +81,7 @@ class Rescheduled : public ir::AbstractGenerator {
   }
 
   [[noreturn]] void write_outline(const Halide::Pipeline& pipeline) {
-    const schedules::OutlinedCase the_case = parse_json(order_.the_case.value());
+    const schedules::OutlinedCase the_case = parse_json(options_.the_case.value());
     CaseFacts facts{.scalars = the_case.scalars};
     std::size_t next = 0;
     const auto add = [&](const std::string& buffer) {
@@ -96,12 +97,12 @@ class Rescheduled : public ir::AbstractGenerator {
     for (const Halide::Func& output : pipeline.outputs()) add(output.name());
     schedules::Outline outline = outline_of(pipeline);
     measure(pipeline, facts, outline);
-    write_file(*order_.outline, outline_text(outline));
+    write_file(*options_.outline, outline_text(outline));
     std::exit(exit_status::fine);
   }
 
   ir::AbstractGeneratorPtr inner_;
-  Order order_;
+  Options options_;
 };
 
 /// An exception from an autoscheduler would end the process before its message was printed.
@@ -110,7 +111,7 @@ class Reporter : public Halide::CompileTimeErrorReporter {
   void warning(const char* message) override { std::fputs(message, stderr); }
   [[noreturn]] void error(const char* message) override {
     std::fputs(message, stderr);
-    // A search keeps only the last lines, and the cause is in the first.
+    // `tune` keeps only the log tail, so repeat the first line, which states the cause.
     if (std::count(message, message + std::strlen(message), '\n') > 8)
       std::fprintf(stderr, "%.*s\n", static_cast<int>(std::strcspn(message, "\n")), message);
     std::_Exit(exit_status::failed);
@@ -119,7 +120,7 @@ class Reporter : public Halide::CompileTimeErrorReporter {
 
 class Provider : public ir::GeneratorFactoryProvider {
  public:
-  explicit Provider(Order order) : order_(std::move(order)) {}
+  explicit Provider(Options options) : options_(std::move(options)) {}
 
   [[nodiscard]] std::vector<std::string> enumerate() const override {
     return ir::get_registered_generators().enumerate();
@@ -128,12 +129,12 @@ class Provider : public ir::GeneratorFactoryProvider {
   [[nodiscard]] ir::AbstractGeneratorPtr create(
       const std::string& name, const Halide::GeneratorContext& context) const override {
     ir::AbstractGeneratorPtr generator = ir::get_registered_generators().create(name, context);
-    if (!generator || (!order_.schedule && !order_.outline)) return generator;
-    return std::make_unique<Rescheduled>(std::move(generator), order_);
+    if (!generator || (!options_.schedule && !options_.outline)) return generator;
+    return std::make_unique<Rescheduled>(std::move(generator), options_);
   }
 
  private:
-  Order order_;
+  Options options_;
 };
 
 }  // namespace
@@ -141,23 +142,23 @@ class Provider : public ir::GeneratorFactoryProvider {
 
 int main(int argc, char** argv) {
   namespace flag = pixbench::schedules::generator_flag;
-  pixbench::generator::Order order;
+  pixbench::generator::Options options;
   std::vector<char*> arguments(argv, argv + argc);
   std::erase_if(arguments, [&](const std::string& argument) {
     const auto take = [&](const std::string& prefix, std::optional<std::string>& value) {
       if (argument.starts_with(prefix)) value = argument.substr(prefix.size());
       return argument.starts_with(prefix);
     };
-    return take(flag::schedule, order.schedule) || take(flag::outline, order.outline) ||
-           take(flag::the_case, order.the_case) || take(flag::memory_bytes, order.memory_bytes);
+    return take(flag::schedule, options.schedule) || take(flag::outline, options.outline) ||
+           take(flag::the_case, options.the_case) || take(flag::memory_bytes, options.memory_bytes);
   });
-  if (order.memory_bytes) {
-    const rlim_t bytes = std::stoull(*order.memory_bytes);
+  if (options.memory_bytes) {
+    const rlim_t bytes = std::stoull(*options.memory_bytes);
     const rlimit limit{bytes, bytes};
     setrlimit(RLIMIT_AS, &limit);
   }
   pixbench::generator::Reporter reporter;
   Halide::set_custom_compile_time_error_reporter(&reporter);
   return Halide::Internal::generate_filter_main(
-      static_cast<int>(arguments.size()), arguments.data(), pixbench::generator::Provider(order));
+      static_cast<int>(arguments.size()), arguments.data(), pixbench::generator::Provider(options));
 }

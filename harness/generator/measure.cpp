@@ -10,10 +10,10 @@ namespace ir = Halide::Internal;
 using Halide::Expr;
 using Boxes = std::map<std::string, ir::Box>;
 
-/// Taken for an axis whose extent depends on pixels.
+/// This is assumed for an axis whose extent depends on pixel values.
 constexpr std::int64_t unknown_extent = 256;
 
-/// Puts in the buffers' extents and, if asked, the scalars' values.
+/// Substitutes the buffers' extents and, optionally, the scalars' values into an expression.
 class Substitution : public ir::IRMutator {
  public:
   Substitution(const CaseFacts& facts, bool with_scalars)
@@ -59,7 +59,7 @@ class Inference {
     value_bounds_ = ir::compute_function_value_bounds(order, by_name);
   }
 
-  /// What the function reads of other functions and of inputs, to make this region.
+  /// Returns the regions of other functions and inputs that are read to compute `region`.
   [[nodiscard]] Boxes read_by(const ir::Function& function, const ir::Box& region) const {
     if (function.has_extern_definition()) return {};
     ir::Scope<ir::Interval> scope;
@@ -79,7 +79,7 @@ class Inference {
     return boxes;
   }
 
-  /// Of every function, with the scalars left as unknowns.
+  /// Returns the required region of every function, with the scalars left symbolic.
   [[nodiscard]] Boxes regions(const CaseFacts& facts) const {
     Substitution known(facts, false);
     Boxes regions;
@@ -109,7 +109,8 @@ std::optional<std::int64_t> extent_of(const ir::Interval& interval, Substitution
                                : std::nullopt;
 }
 
-/// The same case with each side of the image, and then also the planes, larger.
+/// Returns the case with a larger width and height. With `planes_too` it also adds a plane, unless
+/// the pipeline fixes their number.
 CaseFacts enlarged(CaseFacts facts, const Functions& functions, bool planes_too) {
   const bool has_three_planes =
       std::any_of(functions.begin(), functions.end(), [](const ir::Function& function) {

@@ -34,8 +34,9 @@ void reset_loops(const ir::Function& function, ir::Definition& definition) {
   definition.specializations().clear();
 }
 
-/// Without the numbers by which Halide makes names unique: they depend on all else in the process.
-std::string lasting_name(const std::string& name, std::set<std::string>& taken) {
+/// Returns a stable, unique name. It drops the counters that Halide appends, because they depend on
+/// what else the process has defined.
+std::string stable_name(const std::string& name, std::set<std::string>& taken) {
   static const std::regex counter(R"(\$\d+)"), unnamed(R"(^([fr])\d+)"), other(R"(\W)");
   const std::string stem = std::regex_replace(
       std::regex_replace(std::regex_replace(name, counter, ""), unnamed, "$1"), other, "_");
@@ -45,7 +46,7 @@ std::string lasting_name(const std::string& name, std::set<std::string>& taken) 
   return unique;
 }
 
-class Census : public ir::IRGraphVisitor {
+class OperationCounter : public ir::IRGraphVisitor {
  public:
   int operations = 0;
   std::map<std::string, std::set<Halide::Expr, ir::IRDeepCompare>> calls;
@@ -74,15 +75,15 @@ schedules::Definition outline_definition(const ir::Definition& definition,
   std::set<std::string> taken;
   const std::vector<ir::Dim>& dims = definition.schedule().dims();
   std::for_each(dims.begin(), dims.end() - 1, [&](const ir::Dim& dim) {
-    outlined.loops.push_back(dim.is_rvar() ? lasting_name(dim.var, taken) : dim.var);
+    outlined.loops.push_back(dim.is_rvar() ? stable_name(dim.var, taken) : dim.var);
     outlined.reductions += dim.is_rvar() ? 1 : 0;
   });
-  Census census;
-  for (const Halide::Expr& value : definition.values()) census.include(value);
-  for (const Halide::Expr& argument : definition.args()) census.include(argument);
-  if (definition.predicate().defined()) census.include(definition.predicate());
-  outlined.operations = census.operations;
-  for (const auto& [name, calls] : census.calls) {
+  OperationCounter counter;
+  for (const Halide::Expr& value : definition.values()) counter.include(value);
+  for (const Halide::Expr& argument : definition.args()) counter.include(argument);
+  if (definition.predicate().defined()) counter.include(definition.predicate());
+  outlined.operations = counter.operations;
+  for (const auto& [name, calls] : counter.calls) {
     if (name != own_name) outlined.calls[names.at(name)] = static_cast<int>(calls.size());
   }
   return outlined;
@@ -112,7 +113,7 @@ void unschedule(const Halide::Pipeline& pipeline) {
     ir::FuncSchedule plain;
     for (const std::string& axis : function.args()) plain.storage_dims().push_back({axis});
     plain.estimates() = function.schedule().estimates();
-    // An output's bounds say what the algorithm is for.
+    // An output's bounds are kept, because they are part of the algorithm and not of its schedule.
     if (is_output_of(pipeline, function)) plain.bounds() = function.schedule().bounds();
     function.schedule() = plain;
     if (!function.has_extern_definition()) reset_loops(function, function.definition());
@@ -127,7 +128,7 @@ schedules::Outline outline_of(const Halide::Pipeline& pipeline) {
   schedules::Outline outline;
   for (const ir::Function& function : functions_of(pipeline)) {
     schedules::Stage& stage = outline.emplace_back();
-    stage.name = names[function.name()] = lasting_name(function.name(), taken);
+    stage.name = names[function.name()] = stable_name(function.name(), taken);
     stage.is_output = is_output_of(pipeline, function);
     stage.is_copy = is_copy(function);
     for (const std::string& axis : function.args()) stage.axes.push_back({axis});

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between a Halide pipeline and schedules as data.
+// Extracts the outline of a Halide pipeline, and applies a `Schedule` to it.
 
 #include <map>
 #include <string>
@@ -18,13 +18,13 @@ using Functions = std::vector<Halide::Internal::Function>;
 
 Functions functions_of(const Halide::Pipeline& pipeline);
 
-/// Takes off whatever schedule the generator gave its stages.
+/// Removes the schedule that the generator gave the stages.
 void unschedule(const Halide::Pipeline& pipeline);
 
-/// The names, loops and calls. The pipeline must be unscheduled.
+/// Returns the stages' names, loops and calls. The pipeline must be unscheduled.
 schedules::Outline outline_of(const Halide::Pipeline& pipeline);
 
-/// One case, by the names that the pipeline has for things.
+/// Holds one case's sizes and scalars, keyed by the pipeline's names for them.
 struct CaseFacts {
   /// The width, height and planes of each input and output.
   std::map<std::string, std::vector<int>> extents;

@@ -2,26 +2,28 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "harness/system/descriptor.h"
+#include "harness/base/descriptor.h"
 
 namespace pixbench {
 
-/// Lines of text, and the files that travel with them, on a Unix socket.
+/// Sends and receives lines of text, with attached file descriptors, over a Unix socket.
 class Channel {
  public:
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
 
   [[nodiscard]] int socket() const { return socket_.get(); }
 
-  /// False if the other end has gone.
+  /// Returns false if the other end has closed.
   [[nodiscard]] bool send(std::string line, const std::vector<int>& files = {}) const;
 
-  /// Waits for more bytes. False if the other end has gone. Throws `InputError` on an endless line.
+  /// Waits for more bytes. Returns false if the other end has closed. Throws `InputError` if a line
+  /// exceeds 16 MiB.
   bool receive();
 
-  /// The next line that has arrived whole.
+  /// Returns the next complete line, if one has arrived.
   std::optional<std::string> take_line();
 
   [[nodiscard]] bool has_unread_bytes() const { return !received_.empty(); }

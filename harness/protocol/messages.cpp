@@ -1,6 +1,10 @@
 #include "harness/protocol/messages.h"
 
-#include "reports/json_adapters.h"
+#include <array>
+#include <string_view>
+#include <variant>
+
+#include "harness/model/field_json.h"
 
 namespace pixbench {
 
@@ -31,37 +35,77 @@ PIXBENCH_JSON_STRUCT(RowReach, rows, period)
 PIXBENCH_JSON_STRUCT(Plan, inputs, outputs, tolerance, operations, reference_steps, reach, volume,
                      largest_input)
 PIXBENCH_JSON_STRUCT(SharedFile, path, identity)
-PIXBENCH_JSON_STRUCT(JobState, per_rank, output_hash)
 PIXBENCH_JSON_STRUCT(JobReport, state, threads, max_error, input_hash, floor_s)
 PIXBENCH_JSON_STRUCT(Placement, shape, row_stride, plane_stride, first_byte, file_bytes)
 PIXBENCH_JSON_STRUCT(Outcome, status, reason, declined)
-PIXBENCH_JSON_STRUCT(Request, op, algorithm, shape, params, subject, variant, threads, isa, device,
-                     device_index, heap_offset, inputs, outputs, count, warm_up, cache, ranks,
-                     launcher, shared_files, dataset, seed, layout, check)
-PIXBENCH_JSON_STRUCT(DeviceState, clock, upload_s, download_s, launch_gaps_hidden, core_mhz,
-                     memory_mhz, throttling)
-PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, samples_s, batch, device, roof, counters,
-                     job)
+PIXBENCH_JSON_STRUCT(PlanRequest, algorithm, shape, params)
+PIXBENCH_JSON_STRUCT(PrepareRequest, algorithm, shape, params, subject, variant, threads, isa,
+                     device, device_index, heap_offset, ranks, launcher)
+PIXBENCH_JSON_STRUCT(BindRequest, inputs, outputs, shared_files)
+PIXBENCH_JSON_STRUCT(FillRequest, dataset, seed, layout)
+PIXBENCH_JSON_STRUCT(RunRequest, check)
+PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check)
+PIXBENCH_JSON_STRUCT(RoofRequest, threads, device, device_index)
+PIXBENCH_JSON_STRUCT(UnknownRequest, op)
+PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job)
 
 namespace {
 
-template <class Message>
-Message decode(const std::string& line, const char* required_field) {
+template <class Convert>
+auto decode(const std::string& line, const char* required_field, Convert convert) {
   try {
     const Json message = parse_json(line);
     if (!message.contains(required_field))
       throw InputError(std::string("it has no ") + required_field);
-    return message.get<Message>();
+    return convert(message);
   } catch (const Json::exception& error) {
     throw InputError(error.what());
   }
 }
 
+/// Returns the known request whose `op` matches.
+template <class... Known>
+Request request_from_json(const Json& in, const std::variant<UnknownRequest, Known...>& /*types*/) {
+  Request request = in.get<UnknownRequest>();
+  const std::string op = op_of(request);
+  const auto try_type = [&]<class Type>(Type typed) {
+    if (op != Type::op) return;
+    if constexpr (!std::is_empty_v<Type>) in.get_to(typed);
+    request = std::move(typed);
+  };
+  (try_type(Known{}), ...);
+  return request;
+}
+
 }  // namespace
 
-std::string encode(const Request& request) { return json_text(request); }
-std::string encode(const Reply& reply) { return json_text(reply); }
-Request decode_request(const std::string& line) { return decode<Request>(line, "op"); }
-Reply decode_reply(const std::string& line) { return decode<Reply>(line, "outcome"); }
+std::string encode(const Request& request) {
+  Json out;
+  std::visit(
+      [&]<class Type>(const Type& typed) {
+        if constexpr (!std::is_empty_v<Type>) out = typed;
+      },
+      request);
+  out["op"] = op_of(request);
+  return json_text(out);
+}
+
+std::string encode(const Reply& reply) {
+  Json out = reply;
+  to_json(out, reply.measured);
+  return json_text(out);
+}
+
+Request decode_request(const std::string& line) {
+  return decode(line, "op", [](const Json& in) { return request_from_json(in, Request()); });
+}
+
+Reply decode_reply(const std::string& line) {
+  return decode(line, "outcome", [](const Json& in) {
+    auto reply = in.get<Reply>();
+    in.get_to(reply.measured);
+    return reply;
+  });
+}
 
 }  // namespace pixbench

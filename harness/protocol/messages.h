@@ -1,98 +1,151 @@
+// The worker protocol, as docs/protocol.md describes it. Fields may be added, but never removed.
+
 #pragma once
 
-// The worker protocol, as docs/protocol.md describes it. It only grows.
-
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include <pixbench/plan.h>
 
 #include "harness/api/recipe.h"
 #include "harness/cases/catalog.h"
-#include "harness/cases/selection.h"
 #include "harness/check/placement.h"
-#include "reports/results.h"
+#include "harness/model/execution.h"
+#include "harness/model/run.h"
 
 namespace pixbench {
 
 /// A worker started with this as its only argument serves requests on `protocol_socket`.
 inline constexpr const char* serve_flag = "--serve";
 inline constexpr int protocol_socket = 3;
-/// A worker started with this is one rank of a job.
-inline constexpr const char* rank_flag = "--serve-as-rank";
-/// Names the folder to which workers write the source that they generate.
-inline constexpr const char* source_folder_variable = "PIXBENCH_SOURCE_FOLDER";
+
+/// Asks what the worker holds and how it was built.
+struct DescribeRequest {
+  static constexpr std::string_view op = "describe";
+};
+
+/// Asks a suite for the buffers and the tolerance of one case.
+struct PlanRequest {
+  static constexpr std::string_view op = "plan";
+
+  std::string algorithm;
+  Shape shape;
+  ParamValues params;
+};
+
+/// Has the worker build the kernel that later requests call.
+struct PrepareRequest {
+  static constexpr std::string_view op = "prepare";
+
+  std::string algorithm;
+  Shape shape;
+  ParamValues params;
+  /// This is `variant`, `expected` (the reference or its oracle) or `floor`.
+  std::string subject;
+  std::string variant;
+  /// In a job this counts the threads of each rank, and may be `all_threads`.
+  int threads = 1;
+  std::string isa;
+  /// The kind of device whose floor is wanted. A variant knows its own kind.
+  std::string device;
+  int device_index = 0;
+  /// The offset within a page at which the variant's first allocation is to start.
+  std::optional<int> heap_offset;
+  std::optional<int> ranks;
+  std::vector<std::string> launcher;
+};
+
+/// A file that another process can open by its path.
+struct SharedFile {
+  std::string path;
+  /// Tells the file apart from one with the same path on another machine.
+  std::string identity;
+};
+
+/// Gives the kernel the driver's buffers. One file descriptor travels with each placement.
+struct BindRequest {
+  static constexpr std::string_view op = "bind";
+
+  std::vector<Placement> inputs;
+  std::vector<Placement> outputs;
+  /// Stands in for the descriptors, for a process that cannot receive them.
+  std::vector<SharedFile> shared_files;
+};
+
+/// Has the worker make its own inputs and expected outputs, in place of a `BindRequest`.
+struct FillRequest {
+  static constexpr std::string_view op = "fill";
+
+  std::string dataset;
+  std::uint64_t seed = 1;
+  Layout layout;
+};
+
+/// Calls the kernel once.
+struct RunRequest {
+  static constexpr std::string_view op = "run";
+
+  /// After a `FillRequest`, this has the worker poison its outputs first and compare them after.
+  bool check = false;
+};
+
+/// Takes one block of samples.
+struct SampleRequest {
+  static constexpr std::string_view op = "sample";
+
+  int count = 1;
+  bool warm_up = true;
+  CacheState cache = CacheState::warm;
+  /// This has the same meaning as `RunRequest::check`.
+  bool check = false;
+};
+
+/// Measures the peak arithmetic and the bandwidth of the CPU or of a device.
+struct RoofRequest {
+  static constexpr std::string_view op = "roof";
+
+  int threads = 1;
+  std::string device;
+  int device_index = 0;
+};
+
+/// A request from a newer driver, which this worker answers with a skip.
+struct UnknownRequest {
+  std::string op;
+};
+
+using Request = std::variant<UnknownRequest, DescribeRequest, PlanRequest, PrepareRequest,
+                             BindRequest, FillRequest, RunRequest, SampleRequest, RoofRequest>;
+
+inline std::string op_of(const Request& request) {
+  return std::visit([](const auto& held) { return std::string(held.op); }, request);
+}
 
 struct Description {
   std::string name;
   std::vector<std::string> abilities;
   Build build;
   Source source;
-  /// The backends that the build went without, and why.
-  std::map<std::string, std::string> left_out;
+  LeftOut left_out;
   Catalog catalog;
-  /// By the name of a Halide variant.
+  /// The key is the name of a Halide variant.
   std::map<std::string, std::vector<Recipe>> recipes;
 };
 
-/// A file that a process on the same machine can open. The numbers tell it from another machine's.
-struct SharedFile {
-  std::string path;
-  std::string identity;
-};
-
-struct Request {
-  /// `describe`, `plan`, `prepare`, `bind`, `fill`, `run`, `sample` or `roof`.
-  std::string op;
-
-  // For `plan` and `prepare`.
-  std::string algorithm;
-  Shape shape;
-  ParamValues params;
-
-  // For `prepare` and `roof`. The subject is `variant`, `expected` or `floor`.
-  std::string subject;
-  std::string variant;
-  int threads = 1;
-  std::string isa;
-  /// The kind, for the floor of a device; a variant knows its own.
-  std::string device;
-  int device_index = 0;
-  /// Where in a page the subject's first allocation is to lie.
-  std::optional<int> heap_offset;
-  /// Starts a job. `threads` is then for each rank, and may be `all_threads`.
-  std::optional<int> ranks;
-  std::vector<std::string> launcher;
-
-  // For `bind`, which comes with one file for each.
-  std::vector<Placement> inputs;
-  std::vector<Placement> outputs;
-
-  /// What a job's ranks get in place of those files.
-  std::vector<SharedFile> shared_files;
-
-  // For `fill`, at which each rank makes its own rows, and what it expects of them.
-  std::string dataset;
-  std::uint64_t seed = 1;
-  Layout layout;
-  /// For `run` and `sample` after `fill`: each rank poisons its rows first, and compares them
-  /// after.
-  bool check = false;
-
-  // For `sample`.
-  int count = 1;
-  bool warm_up = true;
-  CacheState cache = CacheState::warm;
-};
-
+/// What a job reports that the driver cannot see for itself.
 struct JobReport {
   JobState state;
   int threads = 1;
-  /// `fill` sets the hash, and a `check` the other two.
+  /// A checked request sets this.
   double max_error = 0;
+  /// A `FillRequest` sets this.
   std::string input_hash;
+  /// A checked `SampleRequest` sets this.
   std::optional<double> floor_s;
 };
 
@@ -100,28 +153,30 @@ struct Reply {
   Outcome outcome;
   std::optional<Description> description;
   std::optional<Plan> plan;
-  std::vector<double> samples_s;
-  std::int64_t batch = 1;
+  /// In the JSON, the measurement's fields are at the top level of the reply.
+  Measurement measured;
   std::optional<DeviceState> device;
   std::optional<Roof> roof;
-  std::map<std::string, double> counters;
   std::optional<JobReport> job;
 };
 
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);
 
-/// These throw `InputError` for a line that is no such message.
+/// These throw `InputError` for a line that is not such a message.
 Request decode_request(const std::string& line);
 Reply decode_reply(const std::string& line);
 
-/// A worker, in this process or another.
+/// A worker, in this process or in another.
 class Endpoint {
  public:
   virtual ~Endpoint() = default;
 
-  /// A crash or a hang comes back as the reply's outcome. `files` stay the caller's.
+  /// A crash or a hang comes back as the reply's outcome. The caller keeps ownership of `files`.
   virtual Reply ask(const Request& request, const std::vector<int>& files) = 0;
+
+  /// Keeps the worker off the CPUs until the next request, where that is possible.
+  virtual void pause() {}
 };
 
 }  // namespace pixbench

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <variant>
 
 #include <fmt/format.h>
 
 #include "datasets/limits.h"
-#include "harness/cases/spellings.h"
-#include "harness/system/host.h"
-#include "reports/figures.h"
+#include "harness/base/text.h"
+#include "harness/cases/value_parsing.h"
+#include "harness/platform/host.h"
 
 namespace pixbench {
 namespace {
@@ -111,12 +112,17 @@ void require_sound(const Plan& plan, int ranks) {
 
 void require_sound(const Reply& reply, const Request& request) {
   require(reply.outcome.ok() || !reply.outcome.reason.empty(), "it gives no reason");
-  const bool has_times = reply.outcome.ok() && (request.op == "run" || request.op == "sample");
-  require(std::ssize(reply.samples_s) == (has_times ? request.count : 0) && reply.batch >= 1 &&
-              std::all_of(reply.samples_s.begin(), reply.samples_s.end(), is_plausible_time),
+  const auto* run = std::get_if<RunRequest>(&request);
+  const auto* sample = std::get_if<SampleRequest>(&request);
+  const int asked_for = sample != nullptr ? sample->count : (run != nullptr ? 1 : 0);
+  const bool checks_itself = sample != nullptr ? sample->check : run != nullptr && run->check;
+  const std::vector<double>& times = reply.measured.samples_s;
+  require(std::ssize(times) == (reply.outcome.ok() ? asked_for : 0) && reply.measured.batch >= 1 &&
+              std::all_of(times.begin(), times.end(), is_plausible_time),
           "its times are missing, uncalled for or not positive");
-  require(!has_times || !request.check || reply.job, "it does not say what its ranks found");
-  for (const auto& [name, value] : reply.counters)
+  require(!reply.outcome.ok() || !checks_itself || reply.job,
+          "it does not say what its ranks found");
+  for (const auto& [name, value] : reply.measured.counters)
     require(std::isfinite(value), "the counter " + name + " is not finite");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a worker says comes from its author's code, and so may be mistaken. Each of these throws an
-// `InputError` that names the mistake.
+// A worker's replies come from its author's code, so they may be invalid. Each of these functions
+// throws an `InputError` that names the mistake.
 
 #include "harness/protocol/messages.h"
 
@@ -10,7 +10,8 @@ namespace pixbench {
 void require_sound(const Catalog& catalog);
 void require_sound(const Plan& plan, int ranks = 1);
 
-/// Of its times. The catalog and the plan are left to their readers, who can say whose they are.
+/// Validates a reply's outcome, times and counters. Code that uses its catalog or plan validates
+/// those, because it can name their source in the error.
 void require_sound(const Reply& reply, const Request& request);
 
 }  // namespace pixbench

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/schedules/nest.h"
 
@@ -76,8 +77,9 @@ void add_loop_directives(const Definition& definition, const Loops& loops, bool 
     for (const std::string& loop : loops.*list) to.push_back({key, {names(loop)}});
   }
   if (needs_launch && loops.gpu_blocks.empty()) to.push_back({"gpu_single_thread"});
-  // Halide would copy each loop's body for the image's edges. That pays in the innermost plain
-  // loop, and outside it only multiplies the time to compile.
+  // Halide partitions each loop to handle the image's borders separately. That helps in the
+  // innermost loop that is neither vectorised nor unrolled, but in outer loops it only multiplies
+  // the compile time.
   Names outer = final_loops(definition, loops);
   std::erase_if(outer, [&](const std::string& loop) {
     return contains(loops.vectorize, loop) || contains(loops.unroll, loop);

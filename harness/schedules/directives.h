@@ -1,6 +1,6 @@
 #pragma once
 
-// A schedule as the calls that Halide takes. The same calls are applied and printed.
+// Converts a schedule to Halide scheduling calls. The same list is both applied and printed.
 
 #include <optional>
 #include <string>
@@ -14,17 +14,18 @@ namespace pixbench::schedules {
 struct LoopName {
   std::string name;
   bool is_reduction = false;
-  /// Its place in the reduction domain, unless a split made it.
+  /// This is the loop's index in the reduction domain. It is unset if a split made the loop.
   std::optional<int> domain_index;
 };
 
 struct Directive {
-  /// Of `Halide::Func` or `Halide::Stage`.
+  /// This names a method of `Halide::Func` or `Halide::Stage`.
   std::string method;
   std::vector<LoopName> loops;
   std::vector<int> numbers;
   bool rounds_up = false;
-  /// For a site: the stage's place in the outline, and the definition that `loops` is of.
+  /// If the directive refers to another stage's loop, these are that stage's index in the outline
+  /// and the definition that has the loop.
   std::optional<std::size_t> site_stage;
   std::size_t site_definition = 0;
 };

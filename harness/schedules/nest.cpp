@@ -4,6 +4,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pixbench::schedules {
 namespace {
@@ -27,7 +28,8 @@ LoopKind kind_of(const std::string& loop, const Loops& loops) {
   return contains(loops.parallel, loop) ? LoopKind::parallel : LoopKind::serial;
 }
 
-/// Down to the first loop that is vectorised or unrolled.
+/// Returns the definition's loops, outermost first, stopping before the first that is vectorised or
+/// unrolled.
 Sites own_sites(const Stage& stage, std::size_t definition, const Loops& loops) {
   const Names names = final_loops(stage.definitions[definition], loops);
   Sites sites;

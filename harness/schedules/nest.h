@@ -1,6 +1,6 @@
 #pragma once
 
-// Which loops lie around which stage, and so what a schedule may say.
+// Tracks the loops that enclose each stage, which determine where a schedule may place it.
 
 #include <map>
 #include <string>
@@ -20,7 +20,7 @@ struct Site {
   std::string loop;
   LoopKind kind = LoopKind::serial;
 
-  /// As `output.y`, or `grid.update1.y`.
+  /// Returns a name such as `output.y` or `grid.update1.y`.
   [[nodiscard]] std::string name() const;
 };
 
@@ -30,7 +30,7 @@ using Sites = std::vector<Site>;
 Sites::const_iterator find_site(const Sites& sites, const std::string& name);
 bool contains(const Names& names, const std::string& name);
 
-/// After the splits and the order, innermost first. Throws `InputError`.
+/// Returns the loops after splitting and reordering, innermost first. Throws `InputError`.
 Names final_loops(const Definition& definition, const Loops& loops);
 
 /// Takes a pipeline's stages from the last to the first, since consumers decide where their
@@ -39,7 +39,7 @@ class Nest {
  public:
   /// The loops that enclose every use of the stage. All its consumers must have been added.
   [[nodiscard]] Sites sites_for(const Stage& stage) const;
-  /// Null means that it is inlined. Throws `InputError`.
+  /// A null `schedule` means that the stage is inlined. Throws `InputError`.
   void add(const Stage& stage, const StageSchedule* schedule);
 
  private:
@@ -48,7 +48,8 @@ class Nest {
   std::map<std::string, Sites> around_uses_;
 };
 
-/// The stage's entry; a plain one if it has none and cannot be inlined; or else null.
+/// Returns the stage's entry in the schedule. If it has none, returns null when the stage can be
+/// inlined, and otherwise a default entry that computes it at root.
 const StageSchedule* entry_for(const Schedule& schedule, const Stage& stage);
 
 /// Throws `InputError`, which names what is unknown and lists the choices.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What there is to schedule in a Halide pipeline, for code that does not link Halide.
+// Describes a Halide pipeline's stages and loops, for code that does not link Halide.
 
 #include <cstdint>
 #include <map>
@@ -11,12 +11,12 @@ namespace pixbench::schedules {
 
 struct Axis {
   std::string name;
-  /// For the case that the outline was made for.
+  /// These bounds hold for the case that the outline was made for.
   std::int64_t min = 0;
   std::int64_t extent = 0;
-  /// The same in every case, as for colour.
+  /// True if the bounds are the same in every case, as they are for colour channels.
   bool fixed = false;
-  /// With the image.
+  /// True if the extent grows with the image's size.
   bool grows = false;
 };
 
@@ -26,21 +26,22 @@ struct Definition {
   std::vector<std::string> loops;
   int reductions = 0;
   int operations = 0;
-  /// For each other stage that it reads, at how many places.
+  /// Maps each other stage that this definition reads to the number of distinct calls to it.
   std::map<std::string, int> calls;
 };
 
 struct Stage {
   std::string name;
   bool is_output = false;
-  /// It only passes on another stage's values, as a boundary condition does.
+  /// True if the stage only forwards another stage's or an input's values, as a boundary condition
+  /// does.
   bool is_copy = false;
-  /// Computing more of it than is needed reads nothing outside the inputs.
+  /// True if computing a larger region than needed cannot read outside the inputs.
   bool may_overcompute = false;
-  /// The most rows of it that one row of a consumer reads.
+  /// This is the largest number of this stage's rows that one row of a consumer reads.
   std::int64_t rows_read = 1;
   std::vector<Axis> axes;
-  /// None for an extern stage.
+  /// This is empty for an extern stage.
   std::vector<Definition> definitions;
 
   [[nodiscard]] bool can_be_inlined() const { return !is_output && definitions.size() == 1; }

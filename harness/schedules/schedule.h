@@ -19,7 +19,7 @@ inline constexpr int schedule_format = 1;
 struct Split {
   std::string loop, outer, inner;
   int factor = 1;
-  /// Computes past the end, where it would otherwise test for it.
+  /// Selects `TailStrategy::RoundUp`, which computes past the end, instead of `GuardWithIf`.
   bool rounds_up = false;
 };
 
@@ -47,15 +47,16 @@ inline const std::string at_root = "root";
 struct StageSchedule {
   /// `root`, or a site such as `output.y`.
   std::string compute = at_root;
-  /// Empty means where it is computed.
+  /// Empty means that the stage is stored where it is computed.
   std::string store;
-  /// For an output: the site of another, down to which the two share their loops.
+  /// Fuses this output's loops with another output's, down to the named loop (`compute_with`).
   std::string with;
   /// Axes, innermost first. Empty means as declared.
   Names storage;
   /// An axis's first coordinate and its extent.
   std::map<std::string, std::array<int, 2>> bounds;
-  /// Of the first definition, and then of the updates. Missing ones are left as declared.
+  /// The first entry is for the pure definition, and the rest are for the updates. A definition
+  /// without an entry keeps its declared loops.
   std::vector<Loops> loops;
 
   [[nodiscard]] const Loops& loops_of(std::size_t definition) const {
@@ -65,7 +66,7 @@ struct StageSchedule {
 };
 
 struct Schedule {
-  /// Those that are missing are inlined, or computed whole if they cannot be.
+  /// A stage without an entry is inlined if possible, and otherwise computed at root.
   std::map<std::string, StageSchedule> stages;
 };
 

@@ -1,9 +1,13 @@
-#include <fmt/format.h>
+#include <algorithm>
+#include <filesystem>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/base/files.h"
+#include "harness/base/json.h"
 #include "harness/schedules/outline.h"
 #include "harness/schedules/schedule.h"
-#include "reports/files.h"
-#include "reports/json_adapters.h"
 
 namespace pixbench::schedules {
 
@@ -17,7 +21,7 @@ using OrderedJson = nlohmann::ordered_json;
 
 constexpr int largest_factor = 1 << 16;
 
-/// A misspelt key would otherwise change nothing, and say nothing.
+/// Rejects unknown keys, so that a misspelt one is not silently ignored.
 void require_keys(const Json& object, const Names& keys) {
   if (!object.is_object())
     throw InputError(fmt::format("expected an object, not {:.60}", object.dump()));

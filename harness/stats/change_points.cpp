@@ -17,22 +17,23 @@ constexpr double least_deviation = 0.002;
 constexpr double most_loss = 3 * 3;
 constexpr double levels_per_deviation = 4;
 
-/// Both are in deviations.
+/// Both arguments are in units of the noise's standard deviation.
 double loss(double value, double level) {
   return std::min((value - level) * (value - level), most_loss);
 }
 
-/// From the differences of neighbours, of which a step spoils only one.
+/// Estimates the noise's standard deviation from the differences between neighbours, because a step
+/// affects only one of them.
 double deviation_of(Values logs) {
   std::vector<double> gaps(logs.size() - 1);
   for (std::size_t i = 0; i < gaps.size(); ++i) gaps[i] = std::abs(logs[i + 1] - logs[i]);
   constexpr double median_gap_of_normal_noise = 0.9539;
-  // Few points may be close together by chance.
+  // A short series may look quiet by chance, so its estimate is inflated.
   const double caution = 1 + 8 / static_cast<double>(logs.size());
   return std::max(least_deviation, caution * summarise(gaps).median / median_gap_of_normal_noise);
 }
 
-/// The levels that a stretch may have: a grid, without the parts that no value is near.
+/// Returns the candidate levels for a segment: the distinct values after rounding to a grid.
 std::vector<double> levels_for(Values values) {
   std::vector<double> levels(values.size());
   std::transform(values.begin(), values.end(), levels.begin(), [](double value) {
@@ -43,14 +44,15 @@ std::vector<double> levels_for(Values values) {
   return levels;
 }
 
-/// The bounds of the stretches with the least loss plus penalties, from 0 to the number of values.
+/// Returns the segment boundaries that minimise loss plus penalties. The first is 0, and the last
+/// is the number of values.
 std::vector<std::size_t> best_partition(Values values) {
-  // Never so low that two outliers at an end pay for it.
+  // The penalty exceeds the loss of two outliers, so two at an end cannot form a segment.
   const double penalty =
       std::max(3 * std::log(static_cast<double>(values.size())), 2 * most_loss) + 1;
   const std::vector<double> levels = levels_for(values);
-  // For each level: the least cost so far if the last stretch has it, and where that stretch
-  // starts.
+  // For each level, these hold the least cost so far if the last segment has that level, and where
+  // that segment starts.
   std::vector<double> costs(levels.size());
   std::vector<std::size_t> starts(levels.size());
   std::vector<std::size_t> best_start(values.size());
@@ -73,7 +75,7 @@ std::vector<std::size_t> best_partition(Values values) {
   return bounds;
 }
 
-/// Places the step in [begin, end) by its posterior's median, which strays less than the best fit.
+/// Places the step in [begin, end) at its posterior median, which varies less than the best fit.
 ChangePoint locate(Values values, std::size_t begin, std::size_t end, double level_before,
                    double level_after) {
   std::vector<double> costs;
@@ -106,24 +108,24 @@ std::vector<ChangePoint> find_change_points(std::span<const double> times) {
   for (double& value : values) value /= deviation;
 
   const std::vector<std::size_t> bounds = best_partition(values);
-  const auto median_of = [&](std::size_t stretch) {
-    return summarise(times.subspan(bounds[stretch], bounds[stretch + 1] - bounds[stretch])).median;
+  const auto median_of = [&](std::size_t segment) {
+    return summarise(times.subspan(bounds[segment], bounds[segment + 1] - bounds[segment])).median;
   };
   const auto is_step = [](double a, double b) {
     return std::max(a, b) / std::min(a, b) >= 1 + least_step;
   };
   std::vector<ChangePoint> points;
   const double first_level = median_of(0);
-  for (std::size_t stretch = 1; stretch + 1 < bounds.size(); ++stretch) {
-    const double before = median_of(stretch - 1);
-    const double after = median_of(stretch);
+  for (std::size_t segment = 1; segment + 1 < bounds.size(); ++segment) {
+    const double before = median_of(segment - 1);
+    const double after = median_of(segment);
     // Smaller changes count once they add up to a step.
     const double last_level = points.empty() ? first_level : points.back().after;
     if (!is_step(before, after) && !is_step(last_level, after)) continue;
     const std::size_t begin =
-        std::max(bounds[stretch - 1], points.empty() ? 0 : points.back().index);
+        std::max(bounds[segment - 1], points.empty() ? 0 : points.back().index);
     ChangePoint& point =
-        points.emplace_back(locate(values, begin, bounds[stretch + 1], std::log(before) / deviation,
+        points.emplace_back(locate(values, begin, bounds[segment + 1], std::log(before) / deviation,
                                    std::log(after) / deviation));
     point.before = is_step(before, after) ? before : last_level;
     point.after = after;

@@ -7,21 +7,21 @@
 namespace pixbench {
 
 struct ChangePoint {
-  /// Of the first time at the new level.
+  /// This is the index of the first measurement at the new level.
   std::size_t index = 0;
-  /// That index lies between these two with 95% credibility.
+  /// These are the bounds of the 95% credible interval for `index`.
   std::size_t earliest = 0;
   std::size_t latest = 0;
-  /// The median times of the stretches on either side.
+  /// These are the median times before and after the step.
   double before = 0;
   double after = 0;
 };
 
-/// The steps of 2% or more in a series of positive times. Its cost grows in step with their number.
+/// Finds steps of 2% or more in a series of positive times. The cost is linear in its length.
 ///
 /// It minimises the penalised biweight loss of Fearnhead and Rigaill, "Changepoint detection in the
-/// presence of outliers" (2019): no point costs more than one at three deviations does, so however
-/// wild one or two are, they cannot pay for a step.
+/// presence of outliers" (2019). A point's loss is capped at three standard deviations, so one or
+/// two outliers, however extreme, cannot create a step.
 std::vector<ChangePoint> find_change_points(std::span<const double> times);
 
 }  // namespace pixbench

@@ -10,12 +10,12 @@
 namespace pixbench {
 namespace {
 
-// The most chance that a gate on unchanged code fails, on any case at any look.
+// This bounds the probability that a gate fails on unchanged code, over all cases and looks.
 constexpr double false_alarm_chance = 0.01;
-// The most chance, at one look, that one case's slowdown passes as `same`. Unlike false alarms,
-// these do not add up over a suite, in which few cases are slower at once.
+// This bounds the probability that one case's slowdown is reported as `same` at one look. It is not
+// divided among the cases, because few cases of a suite are slower at once.
 constexpr double miss_chance = 0.005;
-// `same` rules out a slowdown of this many thresholds.
+// `same` rules out a slowdown of this multiple of the threshold.
 constexpr double ruled_out = 1.5;
 
 std::ptrdiff_t cut_from_each_end(std::size_t samples) {

@@ -13,7 +13,7 @@ struct Estimate {
   double standard_error = 0;
   double degrees_of_freedom = 0;
 
-  /// Half the width of the t interval that leaves the chance `tail` on each side.
+  /// Returns the half-width of the t interval that excludes the probability `tail` on each side.
   [[nodiscard]] double margin(double tail) const;
 };
 
@@ -36,15 +36,16 @@ struct Assessment {
   Estimate estimate;
   double low = 0;
   double high = 0;
-  /// Of that interval, which is the one that the finding rests on.
+  /// This is the confidence level of [low, high], the interval on which the finding is based.
   double confidence = 0;
   Finding finding = Finding::undecided;
 };
 
-/// Decides cases so that the chance of a false alarm holds for a whole suite, over all its looks.
+/// A sequential test that bounds the false-alarm probability of a whole suite, over all cases and
+/// all interim analyses ("looks").
 class PairedTest {
  public:
-  /// The numbers of pairs after which a finding counts.
+  /// A finding is valid only after one of these numbers of pairs.
   static constexpr std::array<int, 7> looks{6, 9, 14, 24, 40, 64, 100};
 
   explicit PairedTest(std::int64_t cases);

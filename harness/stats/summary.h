@@ -11,7 +11,7 @@ struct Summary {
   double upper_quartile = 0;
   double worst = 0;
 
-  /// The interquartile range over the median, which one interrupted sample does not move.
+  /// Returns the interquartile range divided by the median, which is robust to one outlier.
   [[nodiscard]] double spread() const { return (upper_quartile - lower_quartile) / median; }
 };
 

@@ -1,37 +1,33 @@
 #include "harness/worker/cpu_device.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 
-#include "harness/system/host.h"
-#include "harness/system/stopwatch.h"
+#include "harness/base/stopwatch.h"
+#include "harness/platform/host.h"
 #include "harness/worker/floor.h"
 
 namespace pixbench {
-namespace {
-
-// Below this, reading the clock and one interrupt are a visible share of a run.
-constexpr double shortest_unbatched_s = 20e-6;
-constexpr double batch_s = 200e-6;
-// Long enough for the threads to wake and spread over the cores.
-constexpr double warm_up_s = 2e-3;
-
-}  // namespace
 
 Outcome CpuDevice::bind(Images inputs, Images outputs) {
-  inputs_ = views_of<ConstView>(inputs);
-  outputs_ = views_of<View>(outputs);
+  bind_views(views_of<ConstView>(inputs), views_of<View>(outputs));
   return {};
 }
 
-double CpuDevice::time_batch(const Kernel& kernel, std::int64_t runs) {
-  const Stopwatch watch;
-  for (std::int64_t run = 0; run < runs; ++run) kernel(inputs_, outputs_, *this);
-  return watch.seconds() / static_cast<double>(runs);
+void CpuDevice::bind_views(std::vector<ConstView> inputs, std::vector<View> outputs) {
+  inputs_ = std::move(inputs);
+  outputs_ = std::move(outputs);
 }
 
-void CpuDevice::evict_caches() {
+double CpuDevice::time_calls(const Kernel& kernel, std::int64_t calls) {
+  const Stopwatch watch;
+  for (std::int64_t call = 0; call < calls; ++call) kernel(inputs_, outputs_, *this);
+  return watch.seconds();
+}
+
+void CpuDevice::flush_caches() {
   constexpr std::int64_t least_bytes = 64 << 20;
   if (eviction_buffer_.empty()) {
     eviction_buffer_.resize(
@@ -45,24 +41,6 @@ void CpuDevice::evict_caches() {
     sum += own;
   });
   eviction_buffer_.front() = sum;
-}
-
-Samples CpuDevice::sample(const Kernel& kernel, const SampleOrder& order) {
-  Samples samples;
-  if (order.warm_up) {
-    double best = std::numeric_limits<double>::infinity();
-    for (const Stopwatch watch; std::isinf(best) || watch.seconds() < warm_up_s;)
-      best = std::min(best, run(kernel));
-    // Only the first run of a batch would be cold.
-    if (best < shortest_unbatched_s && order.cache == CacheState::warm) {
-      samples.batch = std::llround(batch_s / std::max(best, 1e-8));
-    }
-  }
-  for (int i = 0; i < order.count; ++i) {
-    if (order.cache == CacheState::cold) evict_caches();
-    samples.seconds.push_back(time_batch(kernel, samples.batch));
-  }
-  return samples;
 }
 
 std::vector<Kernel> CpuDevice::floor_kernels(const Shapes& shapes) const {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "harness/devices/device.h"
+#include "harness/worker/device.h"
 #include "harness/worker/roof.h"
 #include "harness/worker/thread_pool.h"
 
@@ -20,18 +23,15 @@ class CpuDevice : public Device {
   }
 
   Outcome bind(Images inputs, Images outputs) override;
-  Samples sample(const Kernel& kernel, const SampleOrder& order) override;
-  double run(const Kernel& kernel) override { return time_batch(kernel, 1); }
+  double time_calls(const Kernel& kernel, std::int64_t calls) override;
+  void flush_caches() override;
+  [[nodiscard]] bool uses_host_clock() const override { return true; }
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
   Roof measure_roof() override { return cpu_roof(*this); }
 
- protected:
-  void evict_caches();
+  void bind_views(std::vector<ConstView> inputs, std::vector<View> outputs);
 
  private:
-  /// The mean time of `runs` runs.
-  double time_batch(const Kernel& kernel, std::int64_t runs);
-
   ThreadPool pool_;
   std::string isa_;
   std::vector<ConstView> inputs_;

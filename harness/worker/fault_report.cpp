@@ -17,8 +17,8 @@ void explain(int /*signal*/, siginfo_t* fault, void* /*context*/) {
     const std::string line = "the variant " + place + "\n";
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
   }
-  // The instruction faults again, this time for a sanitizer or the default action. A signal that
-  // was sent has no instruction to repeat.
+  // On return the instruction faults again, and reaches a sanitizer or the default action. A signal
+  // sent with `kill` or `raise` would not recur, so it is raised again.
   sigaction(SIGSEGV, &previous, nullptr);
   if (fault->si_code <= 0) std::raise(SIGSEGV);
 }

@@ -4,8 +4,8 @@
 
 namespace pixbench {
 
-/// While it lives, a fault on a guard page says on standard error which buffer was overrun and
-/// where. The process then dies as it would have.
+/// While this object exists, a guard-page fault prints which buffer was overrun, and where, to
+/// standard error. The process then dies as usual.
 class FaultReport {
  public:
   explicit FaultReport(const Session& session);

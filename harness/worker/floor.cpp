@@ -1,10 +1,10 @@
 #include "harness/worker/floor.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
-#include "harness/system/host.h"
-#include "harness/worker/line_mover.h"
+#include "harness/worker/limit_loops.h"
 
 namespace pixbench {
 namespace {
@@ -13,9 +13,9 @@ using std::int64_t;
 
 struct Way {
   bool streaming_stores;
-  /// Places in each buffer that a thread works on at once. More keep more prefetchers busy.
+  /// A thread works at this many positions in each buffer at once. More keep more prefetchers busy.
   int streams;
-  /// Cache lines of the largest buffer between changes of buffer.
+  /// A thread moves this many cache lines of the largest buffer before it switches buffers.
   int64_t burst;
 };
 
@@ -25,14 +25,6 @@ constexpr std::array<Way, 6> ways{{{false, 1, 16},
                                    {true, 1, 16},
                                    {true, 4, 4},
                                    {true, 1, 1 << 30}}};
-
-LineMover* best_mover() {
-#if defined(__x86_64__)
-  if (host_has_isa("avx512")) return move_lines_avx512;
-  if (host_has_isa("avx2")) return move_lines_avx2;
-#endif
-  return move_lines_baseline;
-}
 
 void move_share(LineMover* mover, const Way& way, Inputs inputs, Outputs outputs, int64_t share,
                 int64_t shares) {
@@ -56,7 +48,7 @@ void move_share(LineMover* mover, const Way& way, Inputs inputs, Outputs outputs
   mover(runs.data(), std::ssize(runs), rounds, way.streaming_stores);
 }
 
-/// The C library knows tricks of its own, such as `rep movsb`.
+/// `memcpy` may be faster than our loops, for example by using `rep movsb`.
 void copy_bytes(Inputs inputs, Outputs outputs, Context& context) {
   const int64_t bytes = inputs[0].shape().bytes();
   context.parallel_for(context.threads(), [&](int64_t share, int) {
@@ -71,12 +63,12 @@ void copy_bytes(Inputs inputs, Outputs outputs, Context& context) {
 std::vector<Kernel> cpu_floor_kernels(const Shapes& shapes, int threads) {
   std::vector<Kernel> kernels;
   const auto add = [&](const Way& way, int shares) {
-    kernels.emplace_back(
-        [way, shares, mover = best_mover()](Inputs inputs, Outputs outputs, Context& context) {
-          context.parallel_for(shares, [&](int64_t share, int) {
-            move_share(mover, way, inputs, outputs, share, shares);
-          });
-        });
+    kernels.emplace_back([way, shares, mover = best_limit_loops().move_lines](
+                             Inputs inputs, Outputs outputs, Context& context) {
+      context.parallel_for(shares, [&](int64_t share, int) {
+        move_share(mover, way, inputs, outputs, share, shares);
+      });
+    });
   };
   for (const Way& way : ways) add(way, threads);
   // A small image is done before a second thread has started.

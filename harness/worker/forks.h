@@ -1,20 +1,20 @@
 #pragma once
 
-#include "reports/results.h"
+#include "harness/base/outcome.h"
 
 namespace pixbench {
 
-/// Keeps a kernel from going on in another process, where no clock would see it.
+/// Stops a kernel from leaving work to a forked process, where it would not be timed.
 class ForkWatch {
  public:
-  /// From now on a forked child has no line to the driver, and dies with its parent.
+  /// From now on, a forked child loses the socket to the driver, and dies with its parent.
   ForkWatch();
 
-  /// A crash if a process that this one started has not been waited for.
+  /// Reports a crash if a child process has not been waited for.
   [[nodiscard]] Outcome outcome() const;
 
  private:
-  /// A wrapper script may have left some.
+  /// A wrapper script may have left child processes, and the check is then disabled.
   bool had_children_;
 };
 

@@ -2,11 +2,11 @@
 
 namespace pixbench {
 
-/// Has the next allocations follow one another from `offset` within a page.
+/// Makes the next allocations contiguous, starting at `offset` within a page.
 ///
-/// Where a scratch buffer lies against cache lines and the images depends on all that the process
-/// allocated before. That differs between two builds in the same way in every process, so no number
-/// of fresh processes would average it out.
+/// A scratch buffer's alignment relative to cache lines and to the images depends on all earlier
+/// allocations. Those differ systematically between two builds, so running more fresh processes
+/// would not average the bias out.
 void settle_heap(int offset);
 
 }  // namespace pixbench

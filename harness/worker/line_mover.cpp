@@ -1,5 +1,5 @@
-// Compiled once for each instruction set. It calls no inline function of the standard library,
-// since the linker could hand the widest copy of that to everyone.
+// This file is compiled once for each instruction set. It calls no inline function of the standard
+// library, because the linker could pick a copy that uses instructions the CPU lacks.
 
 #include "harness/worker/line_mover.h"
 
@@ -59,7 +59,8 @@ void PIXBENCH_LINE_MOVER(LineRun* runs, std::int64_t count, std::int64_t rounds,
       }
     }
   }
-  // Keeps the reads where nothing is written, and waits for the streaming stores.
+  // The volatile keeps the reads from being optimised away, and the fence waits for streaming
+  // stores.
   [[maybe_unused]] const volatile Vector kept = sum;
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }

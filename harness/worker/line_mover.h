@@ -16,12 +16,8 @@ struct LineRun {
   bool written;
 };
 
-/// Goes round the runs `rounds` times, using them up.
+/// Moves one burst of each run in turn, `rounds` times. It advances `next` and reduces `lines`.
 using LineMover = void(LineRun* runs, std::int64_t count, std::int64_t rounds,
                        bool streaming_stores);
-
-LineMover move_lines_avx512;
-LineMover move_lines_avx2;
-LineMover move_lines_baseline;
 
 }  // namespace pixbench

@@ -8,8 +8,4 @@ namespace pixbench {
 /// operations that was.
 using MultiplyAdd = double(std::int64_t rounds);
 
-MultiplyAdd multiply_add_avx512;
-MultiplyAdd multiply_add_avx2;
-MultiplyAdd multiply_add_baseline;
-
 }  // namespace pixbench

@@ -5,11 +5,11 @@
 #include <limits>
 #include <set>
 
+#include "harness/base/stopwatch.h"
 #include "harness/check/guarded_image.h"
-#include "harness/system/host.h"
-#include "harness/system/stopwatch.h"
+#include "harness/platform/host.h"
 #include "harness/worker/floor.h"
-#include "harness/worker/multiply_add.h"
+#include "harness/worker/limit_loops.h"
 
 namespace pixbench {
 namespace {
@@ -27,26 +27,18 @@ double best_seconds(int attempts, Work work) {
   return best;
 }
 
-MultiplyAdd* widest_multiply_add() {
-#if defined(__x86_64__)
-  if (host_has_isa("avx512")) return multiply_add_avx512;
-  if (host_has_isa("avx2")) return multiply_add_avx2;
-#endif
-  return multiply_add_baseline;
-}
-
 double peak_gigaflops(Context& context) {
   constexpr std::int64_t rounds_per_thread = 1'000'000;
+  MultiplyAdd* const multiply_add = best_limit_loops().multiply_add;
   std::atomic<double> per_thread = 0;
   const double seconds = best_seconds(20, [&] {
-    context.parallel_for(context.threads(), [&](std::int64_t, int) {
-      per_thread = widest_multiply_add()(rounds_per_thread);
-    });
+    context.parallel_for(context.threads(),
+                         [&](std::int64_t, int) { per_thread = multiply_add(rounds_per_thread); });
   });
   return per_thread * context.threads() / seconds / 1e9;
 }
 
-/// A server has one for each group of cores.
+/// Sums the last-level caches of the allowed CPUs. A server has one for each group of cores.
 std::int64_t all_last_level_caches_bytes() {
   std::set<std::string> groups;
   for (const int cpu : allowed_cpus())
@@ -62,7 +54,7 @@ double memory_gigabytes_per_s(Context& context) {
   const Shape shape{PixelType::u8, mebibyte, std::max<std::int64_t>(1, each_bytes / mebibyte)};
   const GuardedImage from(place(shape, {}, Anchor::start));
   const GuardedImage to(place(shape, {}, Anchor::start));
-  // By all threads, so that the pages spread over the memory nodes.
+  // All threads fill the buffer, so that its pages spread over the NUMA nodes.
   context.parallel_for(shape.height, [&](std::int64_t y, int) {
     std::fill_n(from.view().raw_row(y), shape.width, std::byte{0x5b});
   });

@@ -2,7 +2,7 @@
 
 #include <pixbench/context.h>
 
-#include "reports/results.h"
+#include "harness/model/run.h"
 
 namespace pixbench {
 

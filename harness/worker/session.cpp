@@ -4,22 +4,19 @@
 
 #include <algorithm>
 #include <new>
+#include <variant>
 
 #include <fmt/format.h>
 
 #include <pixbench/build_facts.h>
 
 #include "harness/api/registry.h"
-#include "harness/cases/parameters.h"
-#include "harness/devices/jobs.h"
 #include "harness/worker/cpu_device.h"
-#include "harness/worker/heap.h"
+#include "harness/worker/delegate.h"
+#include "harness/worker/sampling.h"
 
 namespace pixbench {
 namespace {
-
-// Up to here the naive reference takes a moment, and is the better judge for being simple.
-constexpr double most_naive_steps = 2e7;
 
 const DeviceKind& device_kind(const std::string& name) {
   const auto found = device_kinds().find(name);
@@ -28,15 +25,15 @@ const DeviceKind& device_kind(const std::string& name) {
   return found->second;
 }
 
-std::unique_ptr<Device> open_device(const std::string& kind, int threads, const Request& request) {
-  return kind.empty() ? std::make_unique<CpuDevice>(threads, request.isa)
-                      : device_kind(kind).open(request.device_index);
+std::unique_ptr<Device> open_device(const std::string& kind, int index, int threads,
+                                    const std::string& isa) {
+  return kind.empty() ? std::make_unique<CpuDevice>(threads, isa) : device_kind(kind).open(index);
 }
 
 VariantInfo describe_variant(const Variant<ParamValues>& variant) {
   VariantInfo info{variant.name, variant.idea,     variant.role,   variant.types,
                    variant.isas, variant.parallel, variant.device, variant.interleaved};
-  info.distributed = job_support().variants.contains(variant.name);
+  info.distributed = delegate().variants.contains(variant.name);
   if (variant.device.empty()) return info;
   try {
     info.timed = device_kind(variant.device).timed;
@@ -71,107 +68,73 @@ Description describe() {
   return description;
 }
 
-const AnySuite& suite_of(const Request& request) {
-  const auto found = registry().suites.find(request.algorithm);
-  if (found == registry().suites.end())
-    throw InputError("this worker has no algorithm " + request.algorithm);
-  return found->second;
-}
-
-ParamValues params_of(const Request& request) {
-  return complete_params(suite_of(request).info, request.shape.type, request.params);
-}
-
-const Variant<ParamValues>* subject_of(const Request& request, const Plan& plan) {
-  if (request.subject == "expected") {
-    const auto* oracle = registry().find(request.algorithm, Role::oracle);
-    return oracle != nullptr && plan.reference_steps > most_naive_steps
-               ? oracle
-               : registry().find(request.algorithm, Role::reference);
-  }
-  const auto found = registry().variants.find(request.variant);
-  if (found == registry().variants.end())
-    throw InputError("this worker has no variant " + request.variant);
-  return &found->second;
-}
-
 }  // namespace
-
-Shapes shapes_of(PixelType type, const Plan& plan) {
-  Shapes shapes{type};
-  for (const Port& port : plan.inputs) shapes.inputs.push_back(port.shape);
-  for (const Port& port : plan.outputs) shapes.outputs.push_back(port.shape);
-  return shapes;
-}
-
-Outcome outcome_of(const std::exception& error) {
-  if (dynamic_cast<const Unavailable*>(&error) != nullptr) return Outcome::skip(error.what());
-  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
-    return Outcome::skip("it could not get the memory it needs");
-  return {Status::crashed, fmt::format("it threw: {}", error.what())};
-}
 
 Reply Session::ask(const Request& request, const std::vector<int>& files) {
   try {
-    return answer(request, files);
+    if (route_to_delegate(request)) return delegate_->ask(request, files);
+    return std::visit([&, this](const auto& typed) { return this->answer(typed, files); }, request);
   } catch (const std::exception& error) {
-    return {request.op == "describe" ? Outcome{Status::crashed, error.what()} : outcome_of(error)};
+    return {std::holds_alternative<DescribeRequest>(request)
+                ? Outcome{Status::crashed, error.what()}
+                : outcome_of(error)};
   }
 }
 
-Reply Session::answer(const Request& request, const std::vector<int>& files) {
-  if (request.op == "describe") return {.description = describe()};
-  if (request.op == "plan") {
-    try {
-      return {.plan = suite_of(request).plan(request.shape, params_of(request))};
-    } catch (const InputError& error) {
-      return {Outcome::decline(error.what())};
+bool Session::route_to_delegate(const Request& request) {
+  if (const auto* prepare = std::get_if<PrepareRequest>(&request)) {
+    if (!delegate().variants.contains(prepare->variant)) {
+      delegate_.reset();
+    } else if (!delegate_) {
+      delegate_ = delegate().make_endpoint();
     }
   }
-  if (request.op == "prepare" && !request.ranks) relay_.reset();
-  if (request.op == "prepare" && request.ranks && !relay_) {
-    if (!job_support().make_relay) throw Unavailable("this worker was built without MPI");
-    relay_ = job_support().make_relay();
-  }
-  if (relay_ && request.op != "roof") return relay_->ask(request, files);
-  if (request.op == "prepare") return {prepare(request)};
-  if (request.op == "roof")
-    return {.roof = open_device(request.device, request.threads, request)->measure_roof()};
-  if (request.op != "bind" && request.op != "run" && request.op != "sample") {
-    return {Outcome::skip("this worker does not know the request " + request.op)};
-  }
-  if (kernels_.empty()) throw InputError("nothing is prepared");
-  if (request.op == "bind") return {bind(request, files)};
-  if (images_.empty()) throw InputError("no buffers are bound");
-  if (request.op == "run") return {.samples_s = {device_->run(kernels_.front())}};
-  return sample(request);
+  return delegate_ && !std::holds_alternative<DescribeRequest>(request) &&
+         !std::holds_alternative<PlanRequest>(request) &&
+         !std::holds_alternative<RoofRequest>(request);
 }
 
-Outcome Session::prepare(const Request& request) {
+Reply Session::answer(const DescribeRequest& /*request*/, const Files& /*files*/) {
+  return {.description = describe()};
+}
+
+Reply Session::answer(const PlanRequest& request, const Files& /*files*/) {
+  try {
+    return {.plan = plan_in_registry(request.algorithm, request.shape, request.params).plan};
+  } catch (const InputError& error) {
+    return {Outcome::decline(error.what())};
+  }
+}
+
+Reply Session::answer(const RoofRequest& request, const Files& /*files*/) {
+  return {
+      .roof =
+          open_device(request.device, request.device_index, request.threads, "")->measure_roof()};
+}
+
+Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
   kernels_.clear();
   device_.reset();
   images_.clear();
-  params_ = params_of(request);
-  plan_ = suite_of(request).plan(request.shape, params_);
-  const Shapes shapes = shapes_of(request.shape.type, plan_);
-
-  variant_ = request.subject == "floor" ? nullptr : subject_of(request, plan_);
-  const bool serial = variant_ != nullptr && !variant_->parallel;
-  const std::string& kind = variant_ == nullptr ? request.device : variant_->device;
-  device_ = open_device(kind, serial ? 1 : request.threads, request);
-  if (variant_ == nullptr) {
-    kernels_ = device_->floor_kernels(shapes);
+  variant_ = nullptr;
+  planned_ = plan_in_registry(request.algorithm, request.shape, request.params);
+  if (request.subject == "floor") {
+    device_ = open_device(request.device, request.device_index, request.threads, request.isa);
+    kernels_ = device_->floor_kernels(planned_.shapes);
     return {};
   }
-  if (request.heap_offset) settle_heap(*request.heap_offset);
-  Prepared prepared = variant_->prepare(shapes, params_, *device_);
-  if (const auto* decline = std::get_if<Decline>(&prepared))
-    return Outcome::decline(decline->reason);
-  kernels_.push_back(std::get<Kernel>(std::move(prepared)));
-  return {};
+  variant_ = &variant_to_prepare(request, planned_.plan);
+  device_ = open_device(variant_->device, request.device_index,
+                        variant_->parallel ? request.threads : 1, request.isa);
+  Kernel kernel;
+  const Outcome outcome =
+      prepare_kernel(*variant_, planned_, request.heap_offset, *device_, kernel);
+  if (outcome.ok()) kernels_.push_back(std::move(kernel));
+  return {outcome};
 }
 
-Outcome Session::bind(const Request& request, const std::vector<int>& files) {
+Reply Session::answer(const BindRequest& request, const Files& files) {
+  require_prepared();
   images_.clear();
   const auto map_next = [&](const Placement& placement, Access access) {
     Descriptor own(
@@ -184,32 +147,37 @@ Outcome Session::bind(const Request& request, const std::vector<int>& files) {
   const Images outputs = Images(images_).subspan(request.inputs.size());
   if (variant_ != nullptr && variant_->screen) {
     const auto decline =
-        variant_->screen(views_of<ConstView>(inputs), views_of<View>(outputs), params_);
-    if (decline) return Outcome::decline(decline->reason);
+        variant_->screen(views_of<ConstView>(inputs), views_of<View>(outputs), planned_.params);
+    if (decline) return {Outcome::decline(decline->reason)};
   }
-  return device_->bind(inputs, outputs);
+  return {device_->bind(inputs, outputs)};
 }
 
-Reply Session::sample(const Request& request) {
-  Samples best;
-  for (const Kernel& kernel : kernels_) {
-    Samples samples = device_->sample(kernel, {request.count, request.warm_up, request.cache});
-    const auto least = [](const Samples& of) {
-      return *std::min_element(of.seconds.begin(), of.seconds.end());
-    };
-    if (best.seconds.empty() || least(samples) < least(best)) best = std::move(samples);
-  }
-  return {.samples_s = best.seconds,
-          .batch = best.batch,
-          .device = best.device,
-          .counters = device_->counters()};
+Reply Session::answer(const RunRequest& /*request*/, const Files& /*files*/) {
+  require_bound();
+  return run_once(*device_, kernels_.front());
+}
+
+Reply Session::answer(const SampleRequest& request, const Files& /*files*/) {
+  require_bound();
+  return sample_fastest(*device_, kernels_, request);
+}
+
+void Session::require_prepared() const {
+  if (kernels_.empty()) throw InputError("nothing is prepared");
+}
+
+void Session::require_bound() const {
+  require_prepared();
+  if (images_.empty()) throw InputError("no buffers are bound");
 }
 
 std::string Session::describe_address(const void* address) const {
   for (std::size_t i = 0; i < images_.size(); ++i) {
     if (const std::optional<std::int64_t> byte = images_[i].byte_at(address)) {
-      const bool input = i < plan_.inputs.size();
-      const Port& port = input ? plan_.inputs[i] : plan_.outputs[i - plan_.inputs.size()];
+      const Plan& plan = planned_.plan;
+      const bool input = i < plan.inputs.size();
+      const Port& port = input ? plan.inputs[i] : plan.outputs[i - plan.inputs.size()];
       const std::string place = images_[i].placement().describe_outside(*byte);
       if (place.starts_with("in "))
         return fmt::format("wrote to the read-only '{}', {}", port.name, place);

@@ -1,43 +1,51 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
-#include "harness/check/guarded_image.h"
-#include "harness/devices/device.h"
-#include "harness/protocol/messages.h"
+#include "harness/worker/device.h"
+#include "harness/worker/preparation.h"
 
 namespace pixbench {
-
-Shapes shapes_of(PixelType type, const Plan& plan);
-
-/// What a suite or a variant threw: a skip for something that this machine lacks, or else a crash.
-Outcome outcome_of(const std::exception& error);
 
 /// Answers requests from the registry. It holds one prepared subject and one set of buffers.
 class Session : public Endpoint {
  public:
   Reply ask(const Request& request, const std::vector<int>& files) override;
 
-  /// Says where in the bound buffers or their guards an address lies, or nothing.
+  /// Says where an address lies in the bound buffers or their guards. Returns nothing elsewhere.
   [[nodiscard]] std::string describe_address(const void* address) const;
 
-  [[nodiscard]] bool has_job() const { return relay_ != nullptr; }
+  /// Returns true while requests go to other processes, which are children of this one.
+  [[nodiscard]] bool is_forwarding() const { return delegate_ != nullptr; }
 
  private:
-  Reply answer(const Request& request, const std::vector<int>& files);
-  Outcome prepare(const Request& request);
-  Outcome bind(const Request& request, const std::vector<int>& files);
-  Reply sample(const Request& request);
+  using Files = std::vector<int>;
 
-  std::unique_ptr<Endpoint> relay_;
-  Plan plan_;
-  ParamValues params_;
+  /// Returns true if the request belongs to the delegate.
+  bool route_to_delegate(const Request& request);
+
+  static Reply answer(const DescribeRequest& request, const Files& files);
+  static Reply answer(const PlanRequest& request, const Files& files);
+  static Reply answer(const RoofRequest& request, const Files& files);
+  Reply answer(const PrepareRequest& request, const Files& files);
+  Reply answer(const BindRequest& request, const Files& files);
+  Reply answer(const RunRequest& request, const Files& files);
+  Reply answer(const SampleRequest& request, const Files& files);
+  static Reply answer(const auto& request, const Files& /*files*/) {
+    return {Outcome::skip("this worker does not know the request " + std::string(request.op))};
+  }
+
+  void require_prepared() const;
+  void require_bound() const;
+
+  std::unique_ptr<Endpoint> delegate_;
+  PlannedCase planned_;
   const Variant<ParamValues>* variant_ = nullptr;
   std::vector<GuardedImage> images_;
-
   std::unique_ptr<Device> device_;
-  /// One for a variant; for the floor, each way to move the bytes.
+  /// A variant has one kernel. The floor has one for each way to move the bytes.
   std::vector<Kernel> kernels_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "harness/system/host.h"
-#include "harness/system/stopwatch.h"
+#include "harness/base/stopwatch.h"
+#include "harness/platform/host.h"
 
 namespace pixbench {
 namespace {

@@ -21,7 +21,7 @@ class ThreadPool {
 
   [[nodiscard]] int threads() const { return static_cast<int>(helpers_.size()) + 1; }
 
-  /// As `Context::parallel_for`.
+  /// Implements `Context::parallel_for`.
   void parallel_for(std::int64_t count, const Context::Task& task);
 
  private:

@@ -5,35 +5,36 @@
 
 #include <fmt/format.h>
 
-#include "reports/figures.h"
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
+#include "harness/model/metrics.h"
 #include "reports/log_plot.h"
-#include "reports/matching.h"
-#include "reports/text.h"
 
 namespace pixbench {
 namespace {
 
-// The hue of a roof, which no algorithm has.
+// This hue is reserved for the roofline, so no algorithm gets it.
 constexpr std::size_t roof_hue = 7;
 
-const Roof* roof_of(const SideBySide& comparison, const Contender& contender) {
-  const std::vector<Roof>& roofs = comparison.runs[contender.run].run.machine.roofs;
+const Roof* roof_of(const RunComparison& comparison, const Processor& processor) {
+  const std::vector<Roof>& roofs = comparison.runs[processor.run].run.machine.roofs;
   const auto found = std::find_if(roofs.begin(), roofs.end(), [&](const Roof& roof) {
-    return roof.device_name == contender.device_name && roof.gigaflops > 0 &&
+    return roof.device_name == processor.device_name && roof.gigaflops > 0 &&
            roof.gigabytes_per_s > 0;
   });
   return found == roofs.end() ? nullptr : &*found;
 }
 
-/// The contender's best variants that count their arithmetic, by algorithm.
-std::map<std::string, std::vector<PlotPoint>> kernels_of(const SideBySide& comparison,
-                                                         std::size_t contender) {
+/// Returns, by algorithm, a point for each of the processor's best results that has an operation
+/// count.
+std::map<std::string, std::vector<PlotPoint>> kernels_of(const RunComparison& comparison,
+                                                         std::size_t processor) {
   std::map<std::string, std::vector<PlotPoint>> kernels;
   for (const BestRow& row : comparison.best) {
-    const Result* result = row.results[contender];
+    const Result* result = row.results[processor];
     if (result == nullptr || !row.most_threads || result->operations <= 0 || result->bytes <= 0)
       continue;
-    const double gigaflops = figures_of(*result).gigaflops.value_or(0);
+    const double gigaflops = metrics_of(*result).gigaflops.value_or(0);
     kernels[result->algorithm].push_back(
         {result->operations / static_cast<double>(result->bytes), gigaflops,
          fmt::format("{}: {} GFLOP/s", result_name(*result), three_digits(gigaflops))});
@@ -43,11 +44,11 @@ std::map<std::string, std::vector<PlotPoint>> kernels_of(const SideBySide& compa
 
 }  // namespace
 
-PageList rooflines(const SideBySide& comparison) {
+PageList rooflines(const RunComparison& comparison) {
   std::vector<PlotPoint> extent;
   std::map<std::string, std::size_t> hue_of;
-  for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
-    const Roof* roof = roof_of(comparison, comparison.contenders[index]);
+  for (std::size_t index = 0; index < comparison.processors.size(); ++index) {
+    const Roof* roof = roof_of(comparison, comparison.processors[index]);
     if (roof == nullptr) continue;
     const double ridge = roof->gigaflops / roof->gigabytes_per_s;
     extent.insert(extent.end(), {{ridge / 8, roof->gigaflops / 8}, {ridge * 4, roof->gigaflops}});
@@ -60,11 +61,11 @@ PageList rooflines(const SideBySide& comparison) {
   const auto [least, most] =
       std::minmax_element(extent.begin(), extent.end(),
                           [](const PlotPoint& a, const PlotPoint& b) { return a.x < b.x; });
-  for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
-    const Contender& contender = comparison.contenders[index];
-    const Roof* roof = roof_of(comparison, contender);
+  for (std::size_t index = 0; index < comparison.processors.size(); ++index) {
+    const Processor& processor = comparison.processors[index];
+    const Roof* roof = roof_of(comparison, processor);
     if (roof == nullptr) continue;
-    LogPlot plot{contender.label, "operations per byte", "GFLOP/s", {}, extent};
+    LogPlot plot{processor.label, "operations per byte", "GFLOP/s", {}, extent};
     plot.traces.push_back({roof_hue,
                            true,
                            false,
@@ -79,14 +80,14 @@ PageList rooflines(const SideBySide& comparison) {
     PageObject data = plot_data(plot);
     data["limits"] = fmt::format("{} GFLOP/s and {} GB/s{}", three_digits(roof->gigaflops),
                                  three_digits(roof->gigabytes_per_s),
-                                 contender.device ? "" : " on " + counted(roof->threads, "thread"));
+                                 processor.device ? "" : " on " + counted(roof->threads, "thread"));
     data["keys"] = keys;
     plots.emplace_back(data);
   }
   return plots;
 }
 
-PageList size_plots(const SideBySide& comparison) {
+PageList size_plots(const RunComparison& comparison) {
   PageList plots;
   for (const Scaling& scaling : comparison.by_size) {
     LogPlot plot{scaling.name, "megapixels", "megapixels a second"};
@@ -94,7 +95,7 @@ PageList size_plots(const SideBySide& comparison) {
       Trace& trace = plot.traces.emplace_back(Trace{index});
       for (const ScalePoint& point : scaling.curves[index])
         trace.points.push_back({point.amount / 1e6, point.value,
-                                fmt::format("{}: {} MP/s", comparison.contenders[index].label,
+                                fmt::format("{}: {} MP/s", comparison.processors[index].label,
                                             three_digits(point.value))});
     }
     plots.emplace_back(plot_data(plot));

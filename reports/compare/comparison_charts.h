@@ -1,13 +1,13 @@
 #pragma once
 
-#include "reports/compare/comparison.h"
+#include "harness/model/run_comparison.h"
 #include "reports/page.h"
 
 namespace pixbench {
 
-/// One for each contender whose limits were measured, all on the same axes.
-PageList rooflines(const SideBySide& comparison);
+/// Returns a roofline plot for each processor whose limits were measured. All have the same axes.
+PageList rooflines(const RunComparison& comparison);
 
-PageList size_plots(const SideBySide& comparison);
+PageList size_plots(const RunComparison& comparison);
 
 }  // namespace pixbench

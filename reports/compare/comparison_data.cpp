@@ -1,19 +1,22 @@
+#include <functional>
 #include <set>
+#include <string_view>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
 
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
+#include "harness/model/metrics.h"
+#include "harness/model/run_json.h"
 #include "reports/compare/outputs.h"
-#include "reports/figures.h"
-#include "reports/matching.h"
-#include "reports/run_json.h"
-#include "reports/text.h"
 
 namespace pixbench {
 namespace {
 
 using Results = std::vector<const Result*>;
 
-/// A list with null for each missing result.
+/// Converts the results to a list, with null for each missing result.
 template <class Convert>
 Json across(const Results& results, Convert convert) {
   return list_of(results, [&](const Result* result) {
@@ -21,14 +24,14 @@ Json across(const Results& results, Convert convert) {
   });
 }
 
-Json figures_across(const Results& results) {
+Json metrics_across(const Results& results) {
   return {{"best_s", across(results, best_s)},
           {"speed_up",
            across(results, [&](const Result& each) { return speed_up(results.front(), &each); })},
           {"floor_share",
-           across(results, [](const Result& each) { return figures_of(each).floor_share; })},
+           across(results, [](const Result& each) { return metrics_of(each).floor_share; })},
           {"with_transfers_s",
-           across(results, [](const Result& each) { return figures_of(each).with_transfers_s; })}};
+           across(results, [](const Result& each) { return metrics_of(each).with_transfers_s; })}};
 }
 
 Json scalings_json(const std::vector<Scaling>& scalings, const char* amount, const char* value) {
@@ -42,7 +45,8 @@ Json scalings_json(const std::vector<Scaling>& scalings, const char* amount, con
   });
 }
 
-/// A spreadsheet would run text that starts like a formula, even in quotes.
+/// Quotes a CSV field. Text that starts like a formula gets a leading apostrophe, since a
+/// spreadsheet would evaluate it even in quotes.
 std::string csv_text(const std::string& text) {
   const std::size_t first = text.find_first_not_of(" \t\n");
   const bool like_formula =
@@ -54,7 +58,7 @@ std::string csv_text(const std::string& text) {
 
 }  // namespace
 
-std::string comparison_json(const SideBySide& comparison) {
+std::string comparison_json(const RunComparison& comparison) {
   Json out{{"format", results_format}, {"cautions", comparison.cautions}};
   out["labels"] = list_of(comparison.runs, std::mem_fn(&LabelledRun::label));
   out["checked"] =
@@ -62,21 +66,21 @@ std::string comparison_json(const SideBySide& comparison) {
   out["roofs"] =
       list_of(comparison.runs, [](const LabelledRun& each) { return each.run.machine.roofs; });
   out["rows"] = list_of(comparison.rows, [](const ComparedRow& row) {
-    Json converted = figures_across(row.results);
+    Json converted = metrics_across(row.results);
     converted.update({{"name", result_name(*row.subject)},
                       {"variant", row.subject->variant},
                       {"case", row.subject->case_label}});
     converted["reason"] = list_of(row.reasons, or_null);
     return converted;
   });
-  out["devices"] = list_of(comparison.contenders, [](const Contender& each) {
+  out["devices"] = list_of(comparison.processors, [](const Processor& each) {
     return Json{{"label", each.label},
                 {"file", each.run},
                 {"device", each.device},
                 {"device_name", each.device_name}};
   });
   out["best"] = list_of(comparison.best, [](const BestRow& row) {
-    Json converted = figures_across(row.results);
+    Json converted = metrics_across(row.results);
     converted["case"] = case_name(*row.subject);
     converted["variant"] = across(row.results, std::mem_fn(&Result::variant));
     return converted;
@@ -98,23 +102,23 @@ std::string comparison_json(const SideBySide& comparison) {
   return json_text(out, 1) + "\n";
 }
 
-std::string comparison_csv(const SideBySide& comparison) {
-  const std::vector<std::string> figures{"best_s", "speed_up", "floor_share", "with_transfers_s"};
+std::string comparison_csv(const RunComparison& comparison) {
+  const std::vector<std::string> metrics{"best_s", "speed_up", "floor_share", "with_transfers_s"};
   std::set<const Result*> winners;
   for (const BestRow& row : comparison.best) winners.insert(row.results.begin(), row.results.end());
 
   std::string text = "name";
-  const auto add_headings = [&](const std::string& figure) {
+  const auto add_headings = [&](const std::string& metric) {
     for (const LabelledRun& each : comparison.runs)
-      text += "," + csv_text(each.label + " " + figure);
+      text += "," + csv_text(each.label + " " + metric);
   };
-  for (const std::string& figure : figures) add_headings(figure);
+  for (const std::string& metric : metrics) add_headings(metric);
   add_headings("status");
   for (const ComparedRow& row : comparison.rows) {
     text += "\r\n" + csv_text(result_name(*row.subject));
-    const Json values = figures_across(row.results);
-    for (const std::string& figure : figures) {
-      for (const Json& value : values[figure])
+    const Json values = metrics_across(row.results);
+    for (const std::string& metric : metrics) {
+      for (const Json& value : values[metric])
         text += value.is_null() ? "," : "," + json_text(value);
     }
     for (std::size_t run = 0; run < row.results.size(); ++run) {

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
+#include "harness/model/metrics.h"
 #include "reports/compare/comparison_charts.h"
 #include "reports/compare/outputs.h"
-#include "reports/figures.h"
 #include "reports/log_plot.h"
-#include "reports/matching.h"
-#include "reports/text.h"
+#include "reports/result_text.h"
 
 namespace pixbench {
 namespace {
@@ -19,9 +20,9 @@ PageList page_list(const Items& items, Convert convert) {
   return list;
 }
 
-PageList contender_list(const SideBySide& comparison) {
+PageList processor_list(const RunComparison& comparison) {
   PageList list;
-  for (const Contender& each : comparison.contenders) {
+  for (const Processor& each : comparison.processors) {
     const Machine& machine = comparison.runs[each.run].run.machine;
     list.emplace_back(PageObject{
         {"label", each.label},
@@ -33,18 +34,18 @@ PageList contender_list(const SideBySide& comparison) {
   return list;
 }
 
-PageObject summary_chart(const SideBySide& comparison, const SummaryRow& row) {
+PageObject summary_chart(const RunComparison& comparison, const SummaryRow& row) {
   double longest = 1;
   for (const MeanSpeedUp& mean : row.means)
     longest = std::max({longest, mean.value, mean.with_transfers.value_or(0)});
   const auto length = [&](double value) { return fmt::format("{:.1f}", 100 * value / longest); };
-  const PageList contenders = contender_list(comparison);
+  const PageList processors = processor_list(comparison);
   PageList bars;
   for (std::size_t index = 0; index < row.means.size(); ++index) {
     const MeanSpeedUp& mean = row.means[index];
     if (mean.cases == 0) continue;
     bars.emplace_back(PageObject{
-        {"contender", contenders[index]},
+        {"processor", processors[index]},
         {"length", length(mean.value)},
         {"text", mean_text(mean)},
         {"transfer_length", if_any(mean.with_transfers ? length(*mean.with_transfers) : "")}});
@@ -58,16 +59,16 @@ PageObject result_row(const std::string& name, const std::vector<const Result*>&
     if (result != nullptr && (fastest == nullptr || best_s(*result) < best_s(*fastest)))
       fastest = result;
   }
-  const bool contested =
+  const bool has_several =
       std::count(results.begin(), results.end(), nullptr) + 1 < std::ssize(results);
   return {{"name", name},
           {"cells", page_list(results, [&](const Result* const& result) {
              if (result == nullptr) return PageObject{{"best", false}, {"value", ""}};
-             const FigureTexts texts = figure_texts(*result);
+             const MetricTexts texts = metric_texts(*result);
              return PageObject{
                  {"best", texts.best},
                  {"value", fmt::format("{}", best_s(*result))},
-                 {"fastest", contested && result == fastest},
+                 {"fastest", has_several && result == fastest},
                  {"speed_up",
                   &result == results.data() ? "" : factor_text(speed_up(results.front(), result))},
                  {"variant", without_algorithm(result->variant)},
@@ -78,21 +79,21 @@ PageObject result_row(const std::string& name, const std::vector<const Result*>&
 
 }  // namespace
 
-std::string comparison_page(const SideBySide& comparison) {
+std::string comparison_page(const RunComparison& comparison) {
   PageList best;
   for (const BestRow& row : comparison.best) {
     if (!row.subject->case_label.empty())
       best.emplace_back(result_row(row.subject->case_label, row.results));
   }
   PageObject page{
-      {"headline", if_any(lead_text(comparison))},
+      {"headline", if_any(fastest_text(comparison))},
       {"runs",
        page_list(
            comparison.runs,
            [](const LabelledRun& each) {
              return PageObject{{"label", each.label}, {"started", each.run.started.substr(0, 10)}};
            })},
-      {"contenders", contender_list(comparison)},
+      {"processors", processor_list(comparison)},
       {"summary", page_list(comparison.summary,
                             [&](const SummaryRow& row) { return summary_chart(comparison, row); })},
       {"cautions", text_list(comparison.cautions)},

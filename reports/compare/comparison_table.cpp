@@ -1,11 +1,14 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
+#include "harness/model/metrics.h"
 #include "reports/compare/outputs.h"
-#include "reports/figures.h"
-#include "reports/matching.h"
-#include "reports/text.h"
+#include "reports/result_text.h"
+#include "reports/text_table.h"
 
 namespace pixbench {
 namespace {
@@ -16,7 +19,7 @@ std::string section(const std::string& title, const std::string& body) {
   return body.empty() ? "" : fmt::format("{}\n{}\n", title, body);
 }
 
-std::string variant_rows(const SideBySide& comparison) {
+std::string variant_rows(const RunComparison& comparison) {
   std::vector<std::string> headings{"variant and case"};
   for (const LabelledRun& each : comparison.runs) {
     headings.push_back(">" + each.label);
@@ -34,7 +37,7 @@ std::string variant_rows(const SideBySide& comparison) {
   return table.text();
 }
 
-std::string best_rows(const SideBySide& comparison) {
+std::string best_rows(const RunComparison& comparison) {
   TextTable table(
       {"case and device", ">best", ">speed-up", ">of floor", ">with transfers", "variant"});
   bool any = false;
@@ -45,8 +48,8 @@ std::string best_rows(const SideBySide& comparison) {
     for (std::size_t index = 0; index < row.results.size(); ++index) {
       const Result* result = row.results[index];
       if (result == nullptr) continue;
-      const FigureTexts texts = figure_texts(*result);
-      table.add({"  " + comparison.contenders[index].label, texts.best,
+      const MetricTexts texts = metric_texts(*result);
+      table.add({"  " + comparison.processors[index].label, texts.best,
                  index == 0 ? "" : factor_text(speed_up(row.results.front(), result)),
                  texts.floor_share, texts.with_transfers, without_algorithm(result->variant)});
     }
@@ -62,21 +65,21 @@ std::string size_curve_text(const std::vector<ScalePoint>& curve) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string scaling_rows(const SideBySide& comparison, const std::vector<Scaling>& scalings,
+std::string scaling_rows(const RunComparison& comparison, const std::vector<Scaling>& scalings,
                          std::string (*curve_text)(const std::vector<ScalePoint>&)) {
   std::string text;
   for (const Scaling& scaling : scalings) {
     text += scaling.name + "\n";
     for (std::size_t index = 0; index < scaling.curves.size(); ++index) {
       if (!scaling.curves[index].empty())
-        text += fmt::format("  {}: {}\n", comparison.contenders[index].label,
+        text += fmt::format("  {}: {}\n", comparison.processors[index].label,
                             curve_text(scaling.curves[index]));
     }
   }
   return text;
 }
 
-std::string difference_rows(const SideBySide& comparison) {
+std::string difference_rows(const RunComparison& comparison) {
   std::string text;
   for (const Difference& difference : comparison.differences) {
     text += difference.name + "\n";
@@ -87,7 +90,7 @@ std::string difference_rows(const SideBySide& comparison) {
   return text;
 }
 
-std::string unmatched_rows(const SideBySide& comparison) {
+std::string unmatched_rows(const RunComparison& comparison) {
   std::string text;
   for (const Unmatched& each : comparison.unmatched) {
     text += fmt::format("{} has no time for {}: {}\n", comparison.runs[each.run].label,
@@ -100,17 +103,17 @@ std::string unmatched_rows(const SideBySide& comparison) {
   return text;
 }
 
-std::string summary_rows(const SideBySide& comparison) {
+std::string summary_rows(const RunComparison& comparison) {
   std::string text;
   for (const SummaryRow& row : comparison.summary) {
     for (std::size_t index = 1; index < row.means.size(); ++index) {
       if (row.means[index].cases > 0)
         text +=
-            fmt::format("{} over {}, {}: {}\n", comparison.contenders[index].label,
-                        comparison.contenders.front().label, row.name, mean_text(row.means[index]));
+            fmt::format("{} over {}, {}: {}\n", comparison.processors[index].label,
+                        comparison.processors.front().label, row.name, mean_text(row.means[index]));
     }
   }
-  return lead_text(comparison).empty() ? text : text + lead_text(comparison) + "\n";
+  return fastest_text(comparison).empty() ? text : text + fastest_text(comparison) + "\n";
 }
 
 }  // namespace
@@ -128,16 +131,17 @@ std::string mean_text(const MeanSpeedUp& mean) {
       mean.other_winners > 0 ? fmt::format(", {} won by another variant", mean.other_winners) : "");
 }
 
-std::string lead_text(const SideBySide& comparison) {
-  if (!comparison.lead)
-    return comparison.contenders.size() < 2 ? "" : "No two have a case in common.";
-  constexpr double least_sure_lead = 1.15;
-  const auto& [winner, runner_up, mean, name] = *comparison.lead;
+std::string fastest_text(const RunComparison& comparison) {
+  if (!comparison.fastest)
+    return comparison.processors.size() < 2 ? "" : "No two have a case in common.";
+  constexpr double least_sure_speed_up = 1.15;
+  const auto& [winner, runner_up, mean, name] = *comparison.fastest;
   return fmt::format(
-      "{} is fastest ({}). Over {}{} its speed-up is {}.{}", comparison.contenders[winner].label,
-      name, comparison.contenders.size() > 2 ? "the next, " : "",
-      comparison.contenders[runner_up].label + (comparison.contenders.size() > 2 ? "," : ""),
-      mean_text(mean), mean.value < least_sure_lead ? " A lead so small may be luck." : "");
+      "{} is fastest ({}). Over {}{} its speed-up is {}.{}", comparison.processors[winner].label,
+      name, comparison.processors.size() > 2 ? "the next, " : "",
+      comparison.processors[runner_up].label + (comparison.processors.size() > 2 ? "," : ""),
+      mean_text(mean),
+      mean.value < least_sure_speed_up ? " A difference this small may be noise." : "");
 }
 
 std::string thread_curve_text(const std::vector<ScalePoint>& curve) {
@@ -149,7 +153,7 @@ std::string thread_curve_text(const std::vector<ScalePoint>& curve) {
                      from_one ? "" : fmt::format(" (over {})", curve.front().amount));
 }
 
-std::string comparison_table(const SideBySide& comparison) {
+std::string comparison_table(const RunComparison& comparison) {
   return printable(section("EVERY VARIANT", variant_rows(comparison)) +
                    section("BEST CHECKED VARIANT", best_rows(comparison)) +
                    section("SPEED-UP BY THREADS",

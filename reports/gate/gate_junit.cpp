@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "harness/base/text.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
 #include "reports/page.h"
-#include "reports/text.h"
 
 namespace pixbench {
 
@@ -11,17 +11,18 @@ std::string gate_junit(const Gate& gate) {
   PageList cases;
   int failures = 0;
   int skips = 0;
-  for (const Judgement& each : gate.verdicts) {
+  for (const Verdict& each : gate.verdicts) {
     const bool failed = gate.is_stopped_by(each);
     const bool skipped =
-        !failed && (each.verdict == Verdict::skipped || each.verdict == Verdict::removed ||
-                    each.verdict == Verdict::inconclusive || each.verdict == Verdict::base_failed);
+        !failed &&
+        (each.kind == VerdictKind::skipped || each.kind == VerdictKind::removed ||
+         each.kind == VerdictKind::inconclusive || each.kind == VerdictKind::base_failed);
     failures += failed ? 1 : 0;
     skips += skipped ? 1 : 0;
     cases.emplace_back(PageObject{
         {"variant", each.subject.variant},
         {"case", each.subject.checked() ? each.subject.case_label : each.subject.variant},
-        {"verdict", verdict_name(each.verdict)},
+        {"verdict", verdict_name(each.kind)},
         {"sentence", sentence(each)},
         {"details", details(each)},
         {"rerun", each.rerun},
@@ -31,7 +32,7 @@ std::string gate_junit(const Gate& gate) {
   return render_page("junit.xml", {{"tests", std::to_string(cases.size())},
                                    {"failures", std::to_string(failures)},
                                    {"skips", std::to_string(skips)},
-                                   {"seconds", fmt::format("{:.3f}", gate.heading.duration_s)},
+                                   {"seconds", fmt::format("{:.3f}", gate.metadata.duration_s)},
                                    {"cases", cases}});
 }
 

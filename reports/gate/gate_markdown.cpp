@@ -3,15 +3,16 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
+#include "harness/base/text.h"
+#include "harness/model/environment.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
-#include "reports/text.h"
 
 namespace pixbench {
 namespace {
 
 constexpr const char* marker = "<!-- pixbench-gate -->";
-// GitHub takes 65,536 characters. The rest is for the lines that close the comment.
+// GitHub limits a comment to 65,536 characters. This leaves room for the closing lines.
 constexpr std::size_t most_bytes = 64'000;
 constexpr std::size_t most_quoted_bytes = 2'500;
 constexpr std::size_t most_warnings = 8;
@@ -21,14 +22,15 @@ std::string shortened(const std::string& text) {
                                                     : text.substr(0, most_quoted_bytes) + "…");
 }
 
-/// More backticks than the text has in a row, and at least `least`.
+/// Returns a fence of at least `least` backticks that is longer than any run of them in the text.
 std::string fence_for(const std::string& text, std::size_t least) {
   std::string fence(least, '`');
   while (text.find(fence) != std::string::npos) fence += '`';
   return fence;
 }
 
-/// Only inside code do links, mentions, emoji and HTML all stay text.
+/// Formats text as inline code, the only place where GitHub does not interpret links, mentions,
+/// emoji or HTML.
 std::string code(const std::string& text) {
   std::string line = shortened(text);
   std::replace(line.begin(), line.end(), '\n', ' ');
@@ -45,38 +47,37 @@ std::string code_block(const std::string& text) {
   return indented(fmt::format("{0}\n{1}\n{0}", fence_for(body, 3), body), 2) + "\n";
 }
 
-std::string list_item(const Judgement& judgement) {
+std::string list_item(const Verdict& verdict) {
   std::string item =
-      fmt::format("- **{}**: {}\n", verdict_name(judgement.verdict), sentence(judgement, code));
-  if (!details(judgement).empty()) item += code_block(details(judgement));
-  if (judgement.verdict <= Verdict::inconclusive) item += code_block(judgement.rerun);
+      fmt::format("- **{}**: {}\n", verdict_name(verdict.kind), sentence(verdict, code));
+  if (!details(verdict).empty()) item += code_block(details(verdict));
+  if (verdict.kind <= VerdictKind::inconclusive) item += code_block(verdict.rerun);
   return item;
 }
 
-std::string table_row(const Judgement& judgement) {
-  return fmt::format("| {}{} | {} | {} | {} | {} |\n", verdict_name(judgement.verdict),
-                     caveat(judgement), code_cell(judgement.subject.variant),
-                     judgement.subject.checked() ? code_cell(judgement.subject.case_label) : "",
-                     judgement.ratio ? change_text(*judgement.ratio) : "",
-                     interval_text(judgement));
+std::string table_row(const Verdict& verdict) {
+  return fmt::format("| {}{} | {} | {} | {} | {} |\n", verdict_name(verdict.kind), caveat(verdict),
+                     code_cell(verdict.subject.variant),
+                     verdict.subject.checked() ? code_cell(verdict.subject.case_label) : "",
+                     verdict.ratio ? change_text(*verdict.ratio) : "", interval_text(verdict));
 }
 
 }  // namespace
 
 std::string gate_markdown(const Gate& gate) {
-  const Run& heading = gate.heading;
+  const Run& metadata = gate.metadata;
   std::string text = fmt::format(
       "{}\n### pixbench gate: {}\n\n{}. This is {} against {}, on {}.\n\n", marker,
-      headline(gate).text, verdict_counts(gate), code(side_text(heading.source, heading.workers)),
-      code(side_text(gate.base_source, gate.base_workers)), code(heading.machine.cpu));
-  for (std::size_t i = 0; i < std::min(heading.warnings.size(), most_warnings); ++i)
-    text += fmt::format("> {}\n\n", code(heading.warnings[i]));
+      headline(gate).text, verdict_counts(gate), code(side_text(metadata.source, metadata.workers)),
+      code(side_text(gate.base_source, gate.base_workers)), code(metadata.machine.cpu));
+  for (std::size_t i = 0; i < std::min(metadata.warnings.size(), most_warnings); ++i)
+    text += fmt::format("> {}\n\n", code(metadata.warnings[i]));
 
   bool in_table = false;
   std::int64_t left_out = 0;
-  for (const Judgement* each : worst_first(gate)) {
-    if (each->verdict == Verdict::skipped) continue;
-    const bool as_row = each->verdict >= Verdict::added;
+  for (const Verdict* each : worst_first(gate)) {
+    if (each->kind == VerdictKind::skipped) continue;
+    const bool as_row = each->kind >= VerdictKind::added;
     std::string next = as_row ? table_row(*each) : list_item(*each);
     if (as_row && !in_table) {
       next.insert(0,

@@ -3,31 +3,32 @@
 
 #include <fmt/format.h>
 
-#include "reports/facts.h"
-#include "reports/figures.h"
+#include "harness/base/text.h"
+#include "harness/model/environment.h"
+#include "harness/model/matching.h"
+#include "reports/environment_list.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
-#include "reports/text.h"
 
 namespace pixbench {
 namespace {
 
-// More would push the chart out of sight. The table has them all.
+// More banners would push the chart off the screen. The table lists every verdict.
 constexpr std::size_t most_banners = 4;
 
-/// Linear within a few percent and logarithmic beyond, so that a tenfold slowdown leaves the
-/// thresholds readable.
+/// This axis is linear within a few percent and logarithmic beyond, so that a tenfold slowdown
+/// leaves the thresholds readable.
 class RatioAxis {
  public:
   explicit RatioAxis(const Gate& gate) {
-    for (const Judgement& each : gate.verdicts) {
+    for (const Verdict& each : gate.verdicts) {
       if (each.ratio)
         end_ = std::max(
             {end_, 1.15 * std::abs(stretch(*each.ratio)), 1.3 * stretch(1 + each.threshold)});
     }
   }
 
-  /// In percent of the chart's width.
+  /// Returns the ratio's position, in percent of the chart's width.
   [[nodiscard]] double place(double ratio) const {
     return 50 + 50 * std::clamp(stretch(ratio) / end_, -1.0, 1.0);
   }
@@ -54,31 +55,31 @@ class RatioAxis {
   double end_ = stretch(1.12);
 };
 
-std::string mood_of(const Gate& gate, const Judgement& judgement) {
-  if (gate.is_stopped_by(judgement)) return "bad";
-  if (judgement.verdict == Verdict::faster) return "good";
-  return judgement.verdict <= Verdict::inconclusive ? "doubt" : "calm";
+std::string verdict_class(const Gate& gate, const Verdict& verdict) {
+  if (gate.is_stopped_by(verdict)) return "bad";
+  if (verdict.kind == VerdictKind::faster) return "good";
+  return verdict.kind <= VerdictKind::inconclusive ? "doubt" : "calm";
 }
 
-PageObject row_of(const Gate& gate, const Judgement& judgement, const RatioAxis& axis) {
-  const Result& subject = judgement.subject;
+PageObject row_of(const Gate& gate, const Verdict& verdict, const RatioAxis& axis) {
+  const Result& subject = verdict.subject;
   PageObject row{{"variant", subject.variant},
                  {"case", without_algorithm(subject.case_label)},
-                 {"verdict", verdict_name(judgement.verdict)},
-                 {"mood", mood_of(gate, judgement)},
-                 {"sentence", sentence(judgement)},
-                 {"details", if_any(details(judgement))},
-                 {"rerun", if_any(judgement.rerun)},
-                 {"uncalibrated", !judgement.calibrated}};
-  if (!judgement.ratio) return row;
+                 {"verdict", verdict_name(verdict.kind)},
+                 {"tone", verdict_class(gate, verdict)},
+                 {"sentence", sentence(verdict)},
+                 {"details", if_any(details(verdict))},
+                 {"rerun", if_any(verdict.rerun)},
+                 {"uncalibrated", !verdict.calibrated}};
+  if (!verdict.ratio) return row;
   const auto at = [&](double ratio) { return fmt::format("{:.2f}", axis.place(ratio)); };
-  row.insert({{"change", change_text(*judgement.ratio)},
-              {"pairs", counted(std::ssize(judgement.pairs), "pair")},
-              {"centre", at(*judgement.ratio)},
-              {"low", at(judgement.interval->front())},
-              {"high", at(judgement.interval->back())},
-              {"band_low", at(1 / (1 + judgement.threshold))},
-              {"band_high", at(1 + judgement.threshold)}});
+  row.insert({{"change", change_text(*verdict.ratio)},
+              {"pairs", counted(std::ssize(verdict.pairs), "pair")},
+              {"centre", at(*verdict.ratio)},
+              {"low", at(verdict.interval->front())},
+              {"high", at(verdict.interval->back())},
+              {"band_low", at(1 / (1 + verdict.threshold))},
+              {"band_high", at(1 + verdict.threshold)}});
   return row;
 }
 
@@ -89,32 +90,32 @@ std::string gate_page(const Gate& gate) {
   PageList notable;
   PageList charted;
   PageList all;
-  for (const Judgement* each : worst_first(gate)) {
+  for (const Verdict* each : worst_first(gate)) {
     const PageObject row = row_of(gate, *each, axis);
-    if ((each->verdict <= Verdict::base_failed || gate.is_stopped_by(*each)) &&
+    if ((each->kind <= VerdictKind::base_failed || gate.is_stopped_by(*each)) &&
         notable.size() < most_banners)
       notable.emplace_back(row);
     if (each->ratio) charted.emplace_back(row);
     all.emplace_back(row);
   }
-  const Run& heading = gate.heading;
-  Facts facts = facts_of(heading);
-  for (const auto& [name, value] : build_facts_of(gate.base_source, gate.base_workers))
-    facts.emplace_back("Base: " + name, value);
-  return render_page("gate.html", {{"candidate", side_text(heading.source, heading.workers)},
+  const Run& metadata = gate.metadata;
+  Environment environment = environment_of(metadata);
+  for (const auto& [name, value] : build_environment_of(gate.base_source, gate.base_workers))
+    environment.emplace_back("Base: " + name, value);
+  return render_page("gate.html", {{"candidate", side_text(metadata.source, metadata.workers)},
                                    {"base", side_text(gate.base_source, gate.base_workers)},
-                                   {"cpu", heading.machine.cpu},
-                                   {"started", heading.started},
-                                   {"mood", headline(gate).mood},
+                                   {"cpu", metadata.machine.cpu},
+                                   {"started", metadata.started},
+                                   {"tone", headline(gate).tone},
                                    {"headline", headline(gate).text},
                                    {"counts", verdict_counts(gate)},
-                                   {"warnings", text_list(heading.warnings)},
+                                   {"warnings", text_list(metadata.warnings)},
                                    {"notable", notable},
                                    {"has_chart", !charted.empty()},
                                    {"ticks", axis.ticks()},
                                    {"charted", charted},
                                    {"all", all},
-                                   {"facts", fact_list(facts)}});
+                                   {"environment", environment_list(environment)}});
 }
 
 }  // namespace pixbench

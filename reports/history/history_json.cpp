@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
+#include "harness/base/timestamp.h"
+#include "harness/model/matching.h"
+#include "harness/model/run_json.h"
 #include "reports/history/history_text.h"
-#include "reports/matching.h"
-#include "reports/run_json.h"
-#include "reports/timestamp.h"
 
 namespace pixbench {
 namespace {
@@ -71,7 +74,8 @@ std::string history_json(const History& history) {
   std::vector<std::string> times(history.entries.size());
   std::transform(history.entries.begin(), history.entries.end(), times.begin(),
                  [](const HistoryEntry& entry) { return timestamp_text(entry.time); });
-  // A series at a time: as one tree, a large store would take ten times the memory of its text.
+  // Write one series at a time, since a large store as one JSON tree would take ten times the
+  // memory of its text.
   std::string text = fmt::format(R"({{"format":{},"unread":{},"series":[)", results_format,
                                  json_text(history.complaints));
   for (const Series& series : history.series) {

@@ -2,15 +2,16 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "harness/base/json.h"
 #include "reports/history/history_text.h"
-#include "reports/json_adapters.h"
 #include "reports/page.h"
 
 namespace pixbench {
 namespace {
 
-// The page holds every point, so it holds them as small numbers: an entry as the distance from the
-// one before, and a logarithm in these units. history_data.js undoes both.
+// The page embeds every point, so points are stored as small integers: the differences from the
+// previous point in entry index and in log time, the latter in these units. history_data.js decodes
+// them.
 constexpr double units_per_e_fold = 10'000;
 
 std::int64_t packed(double logarithm) { return std::llround(logarithm * units_per_e_fold); }
@@ -77,7 +78,7 @@ std::string history_site(const History& history, const std::optional<std::string
                                  {"sentence", each.sentence},
                                  {"confirm", each.confirm}});
   }
-  // Without a "<", no name can end the script element that holds the data.
+  // Escape "<", so that no name can close the script element that holds the data.
   return render_page("history.html",
                      {{"data", boost::replace_all_copy(json_text(data), "<", "\\u003c")},
                       {"complaints", text_list(history.complaints)}});

@@ -5,9 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "reports/matching.h"
-#include "reports/text.h"
-#include "reports/timestamp.h"
+#include "harness/base/text.h"
+#include "harness/base/timestamp.h"
+#include "harness/model/matching.h"
+#include "reports/text_table.h"
 
 namespace pixbench {
 namespace {

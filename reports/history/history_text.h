@@ -4,37 +4,38 @@
 #include <string>
 #include <vector>
 
-#include "reports/history/history.h"
+#include "harness/model/history.h"
 
 namespace pixbench {
 
-/// A step or a creep, in words.
+/// Describes a step (a sudden change in time) or a creep (a slowdown that adds up over gates).
 struct Incident {
   std::size_t series = 0;
-  /// Where it began to show.
+  /// This is the first entry after a step, or the last entry of a creep.
   std::size_t entry = 0;
   double ratio = 1;
   bool undone = false;
-  /// The commits on either side.
+  /// These are the commits before and after the change.
   std::string good;
   std::string bad;
   std::string sentence;
   std::string confirm;
 };
 
-/// Newest first, and then largest first.
+/// Returns the incidents newest first. Those of the same time are sorted by descending ratio.
 std::vector<Incident> incidents_of(const History& history);
 
-/// Its name and CPU, or else its CPU and cores.
+/// Returns the machine's CPU, cores and GPUs, after its name if it has one.
 std::string machine_text(const Machine& machine);
 
-/// For the terminal.
+/// Formats the history for the terminal.
 std::string history_table(const History& history);
 
-/// As history.schema.json describes it.
+/// Returns the JSON that history.schema.json describes.
 std::string history_json(const History& history);
 
-/// One page that needs no other file and no network. `commit_url` has `{}` where a commit goes.
+/// Returns one page that needs no other file and no network. In `commit_url`, `{}` stands for the
+/// commit.
 std::string history_site(const History& history, const std::optional<std::string>& commit_url);
 
 }  // namespace pixbench

@@ -2,9 +2,9 @@
 const pathOf = (places) => places.map(([x, y], i) => `${i ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
 const dotsOf = (places) => places.map(([x, y]) => `M${x.toFixed(1)} ${y.toFixed(1)}h0`).join("");
 const medianOf = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-const moodOf = (ratio) => (ratio > 1 ? "worse" : "better");
+const changeClass = (ratio) => (ratio > 1 ? "worse" : "better");
 
-// A few wild values would flatten the rest, so they are drawn at the edge. `kept` always fits.
+// Outliers would flatten the rest, so they are drawn at the edge. The range always covers `kept`.
 function valueRange(values, kept) {
   const sorted = Float64Array.from(values, Math.log).sort();
   const at = (share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0;
@@ -28,7 +28,7 @@ function roundValues(low, high) {
 
 function sparkline(series) {
   const points = series.points.length ? series.points : series.links;
-  // Medians of three or more, where there are enough, so that no outlier makes a spike.
+  // With enough points, plot medians of three or more, so that no outlier makes a spike.
   const count = points.length < 45 ? points.length : Math.min(Math.floor(points.length / 3), 80);
   const values = Array.from({ length: count }, (_, i) =>
     medianOf(points.slice(Math.floor((i * points.length) / count), Math.floor(((i + 1) * points.length) / count)).map((point) => point.value)));
@@ -39,7 +39,7 @@ function sparkline(series) {
   return svg("svg", { class: "spark", viewBox: "0 0 160 30", preserveAspectRatio: "none", "aria-hidden": "true" },
     series.steps.map((step) => {
       const share = (points.findIndex((point) => point.entry === step.entry) - 0.5) / (points.length - 1);
-      return svg("path", { class: moodOf(step.after / step.before), d: `M${x(share)} 0v30` });
+      return svg("path", { class: changeClass(step.after / step.before), d: `M${x(share)} 0v30` });
     }),
     svg("path", { d: pathOf(line) }));
 }
@@ -60,7 +60,7 @@ class Chart {
   }
 
   x(entry) { return this.left + (this.ranks.get(entry) + 0.5) * this.spacing; }
-  // Between this entry and the one before.
+  // Returns the x halfway between this entry and the one before.
   edge(entry) { return this.x(entry) - this.spacing / 2; }
   y(value) {
     const [low, high] = this.range;
@@ -173,7 +173,7 @@ function timesChart(series, shown) {
   const corners = levels.flatMap((level, i) => (level === levels[i - 1] ? [] : [levels[i - 1] ?? level, level].map((each) => [chart.edge(points[i].entry), chart.y(each)])));
   if (levels.length) chart.add("path", { class: "line level", d: pathOf([...corners, [chart.x(points.at(-1).entry), chart.y(levels.at(-1))]]) });
   const size = (step) => Math.abs(Math.log(step.after / step.before));
-  for (const step of [...series.steps].sort((a, b) => size(b) - size(a))) chart.drawRule(step.entry, moodOf(step.after / step.before), changeText(step.after / step.before));
+  for (const step of [...series.steps].sort((a, b) => size(b) - size(a))) chart.drawRule(step.entry, changeClass(step.after / step.before), changeText(step.after / step.before));
   for (const mark of series.marks) chart.drawRule(mark.entry, "mark", "build", 1);
   for (const entry of series.failures.filter((each) => inView.has(each)))
     chart.add("text", { class: "label worse", x: chart.x(entry), y: chart.bottom, "text-anchor": "middle" }, "×");

@@ -1,4 +1,4 @@
-// The page's data, and how its values read. Text only ever enters the page as text nodes.
+// Decodes the page's data, and formats its values. Text enters the page only as text nodes.
 const data = JSON.parse(document.getElementById("data").textContent);
 const entries = data.entries;
 
@@ -56,7 +56,7 @@ function commitLink(commit) {
   return href ? html("a", { href, class: "commit" }, shortCommit(commit)) : shortCommit(commit) || "no commit";
 }
 
-// All that a view shows is in the address, so that any view can be shared.
+// The URL holds the whole state of a view, so that any view can be shared.
 const address = () => new URLSearchParams(location.hash.slice(1));
 
 function addressWith(changes) {

@@ -6,8 +6,8 @@ const seriesNote = (series) => [series.case, severalPlaces && series.place, !ser
 
 function incidentBanner(incident, withName) {
   const series = data.series[incident.series];
-  const mood = incident.undone ? "calm" : incident.ratio > 1 ? "bad" : "good";
-  return html("div", { class: `banner incident ${mood}` },
+  const bannerClass = incident.undone ? "calm" : incident.ratio > 1 ? "bad" : "good";
+  return html("div", { class: `banner incident ${bannerClass}` },
     html("strong", { class: "change" }, changeText(incident.ratio)),
     withName && [seriesLink(series), " ", html("span", { class: "quiet" }, seriesNote(series)), html("br", {})],
     dateText(incident.entry), incident.bad && [", ", commitLink(incident.good), " → ", commitLink(incident.bad)], `. ${incident.sentence}`,
@@ -20,7 +20,7 @@ const columns = {
   Series: { key: (series) => `${series.variant} ${series.case}`, cell: (series) => [seriesLink(series), html("br", {}), html("span", { class: "quiet" }, seriesNote(series))] },
   Trend: { cell: sparkline },
   Latest: { key: (series) => series.points.at(-1)?.value, text: (value, series) => (series.failsNow ? html("span", { class: "failed" }, "failed") : timeText(value)) },
-  "Last step": { key: (series) => series.steps.at(-1) && series.steps.at(-1).after / series.steps.at(-1).before, text: (ratio) => html("span", { class: moodOf(ratio) }, changeText(ratio)) },
+  "Last step": { key: (series) => series.steps.at(-1) && series.steps.at(-1).after / series.steps.at(-1).before, text: (ratio) => html("span", { class: changeClass(ratio) }, changeText(ratio)) },
   "Chained gates": { key: (series) => series.links.at(-1)?.value, text: changeText },
   Runs: { key: (series) => series.points.length, text: String },
   Newest: { key: (series) => series.newest, text: dateText },
@@ -83,9 +83,9 @@ function showSeries(series) {
     html("p", { class: "quiet" }, `Drag across a chart to zoom${commitAddress("any") ? ", and click a point for its commit" : ""}. `,
       shown.length < all.length && html("a", { id: "zoom-out", href: addressWith({ from: null, to: null }) }, "Show all of it again")),
     series.points.length > 0 && section(`Best time of ${counted(series.points.length, "run")}`, timesChart(series, shown),
-      note("On a shared runner these mostly show luck. A step is a lead, which the gate confirms. Wild times sit at the edge, and a × is a failed result.")),
+      note("On a shared runner these times mostly show noise. A step only suggests a change, so confirm it with the gate. Outliers are drawn at the edge, and a × is a failed result.")),
     series.links.length > 0 && section(`Chained ratios of ${counted(series.links.length, "gate")}`, chainChart(series, shown),
-      note("The product of the paired ratios, with its 95% interval. Where a gate's base was no earlier candidate there is a gap, and the chain starts again from 0.")),
+      note("The product of the paired ratios, with its 95% interval. Where a gate's base was not the candidate of an earlier gate, there is a gap, and the chain starts again from 0.")),
     series.incidents.length > 0 && section("Changes", series.incidents.map((each) => incidentBanner(each, false))),
     series.marks.length > 0 && section("Changes of compiler or library",
       html("ul", {}, series.marks.map((mark) => html("li", {}, commitLink(entries[mark.entry].commit), `, ${dateText(mark.entry)}: ${mark.text}`)))),

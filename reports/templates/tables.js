@@ -1,4 +1,4 @@
-// Sorting and filtering. The page is complete without them.
+// Adds sorting and filtering to the tables. The page is complete without this script.
 for (const results of document.querySelectorAll(".results")) {
   const body = results.querySelector("tbody");
   const headings = [...results.querySelectorAll("th")];

@@ -1,11 +1,13 @@
+#include "reports/tune/search_page.h"
+
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
-#include "reports/figures.h"
+#include "harness/base/text.h"
+#include "harness/model/matching.h"
 #include "reports/log_plot.h"
-#include "reports/text.h"
-#include "reports/tune/search.h"
 
 namespace pixbench {
 namespace {
@@ -102,7 +104,7 @@ std::string search_page(const Search& search) {
                                    {"cpu", search.cpu},
                                    {"started", search.started},
                                    {"headline", search_headline(search)},
-                                   {"mood", search.complete ? "good" : "doubt"},
+                                   {"tone", search.complete ? "good" : "doubt"},
                                    {"complete", PageData(search.complete)},
                                    {"plot", progress_plot(search)},
                                    {"standings", standings(search)},

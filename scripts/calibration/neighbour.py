@@ -30,14 +30,19 @@ def make_noise(seed: int, parent: int) -> None:
 def neighbour(seed: int) -> Iterator[None]:
     """One noisy process for every two CPUs, so that a large machine notices it too."""
     count = max(1, len(os.sched_getaffinity(0)) // 2)
+    # A noisy process stops when its parent changes, so it must be a direct child. Under the start
+    # method "forkserver", which is the default from Python 3.14, it would not be.
+    context = multiprocessing.get_context("fork")
     processes = [
-        multiprocessing.Process(target=make_noise, args=(seed * count + index, os.getpid()))
+        context.Process(target=make_noise, args=(seed * count + index, os.getpid()))
         for index in range(min(count, 16))
     ]
     try:
         for process in processes:
             process.start()
         yield
+        if not all(process.is_alive() for process in processes):
+            raise RuntimeError("the noisy neighbour stopped early, so this gate ran without it")
     finally:
         for process in processes:
             if process.is_alive():

@@ -17,6 +17,22 @@ class Jobs : public ProgramTest {
   }
 };
 
+TEST_F(Jobs, RanksStartTogetherAndTheSlowestGivesTheTime) {
+  const Finished finished =
+      shell("pixbench run '*/clocked_*' --dataset flat --ranks 2 --worker " PIXBENCH_FAULTY_JOBS);
+  ASSERT_EQ(finished.status, 0) << finished.out << finished.err;
+  const auto unbatched = result_of(results(), "shift_down/mpi/clocked_long");
+  EXPECT_THAT(unbatched["samples_s"].get<std::vector<double>>(),
+              AllOf(::testing::SizeIs(20), ::testing::Each(::testing::DoubleNear(6e-3, 2e-9))));
+  EXPECT_NEAR(unbatched["per_rank"][0]["compute_s"], 3e-3, 2e-9);
+  EXPECT_NEAR(unbatched["per_rank"][0]["waiting_s"], 3e-3, 2e-9);
+
+  const auto batched = result_of(results(), "shift_down/mpi/clocked_short");
+  EXPECT_EQ(batched["batch"], 50);
+  EXPECT_NEAR(batched["best_s"], 4e-6, 1e-10);
+  EXPECT_NEAR(batched["per_rank"][0]["compute_s"], 2e-6, 1e-10);
+}
+
 TEST_F(Jobs, AnyNumberOfRanksGivesTheSamePixels) {
   const Finished finished = shell(
       "pixbench run edges/mpi edges/highway --size 131x203 --size 35x5x2 --dataset scene --samples "

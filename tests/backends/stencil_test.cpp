@@ -1,6 +1,9 @@
+#include <algorithm>
+#include <array>
 #include <random>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/support/programs.h"
 #include "variants/stencil/opencl_source.h"
@@ -33,7 +36,7 @@ std::string random_stencil(std::mt19937& random, int most_weights) {
 
 TEST_F(StencilTest, EveryVariantIsRightForRandomWeightsDepthsAndSizes) {
   std::mt19937 random(1);
-  for (int trial = 0; trial < 10; ++trial) {
+  for (int comparison = 0; comparison < 10; ++comparison) {
     const std::string command =
         "pixbench check stencil --require 'stencil/opencl/*'" + random_stencil(random, 250);
     const Finished finished = shell(command);
@@ -141,7 +144,7 @@ TEST_F(StencilTest, SaysWhatIsWrong) {
 TEST(StencilGroups, FitAnyLimits) {
   std::mt19937 random(1);
   const auto up_to = [&](int most) { return static_cast<int>(random() % (most + 1)); };
-  for (int trial = 0; trial < 1000; ++trial) {
+  for (int comparison = 0; comparison < 1000; ++comparison) {
     const Stencil stencil{{up_to(8), up_to(8), up_to(8)}};
     const opencl::GroupLimits limits{
         1 + up_to(2000), {1 + up_to(99), 1 + up_to(99), 1 + up_to(9)}, 20'000 + up_to(40'000)};

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/programs.h"
 
 namespace pixbench::testing {
@@ -40,11 +42,13 @@ TEST_F(Tune, RecordsBadCandidatesAndGoesOn) {
   const auto candidates = search()["candidates"];
   ASSERT_EQ(candidates.size(), 8U);
   int index = 0;
-  for (const char* fate : {"compile_failed", "compile_timeout", "wrong", "crashed", "cut_off"}) {
+  for (const char* fate :
+       {"compile_failed", "compile_timeout", "wrong", "crashed", "cut_off", "wrong"}) {
     EXPECT_EQ(candidates[++index]["fate"], fate);
     EXPECT_NE(candidates[index]["reason"], "");
     EXPECT_TRUE(candidates[index]["estimate_s"].is_null());
   }
+  EXPECT_THAT(candidates[index]["reason"].get<std::string>(), HasSubstr("wrong after timing"));
 }
 
 TEST_F(Tune, GoesOnAfterCtrlC) {

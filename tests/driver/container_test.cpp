@@ -1,6 +1,6 @@
 // Small disks and cgroups. The tests mount their own in a private namespace.
 
-#include "harness/cases/names.h"
+#include "harness/base/text.h"
 #include "tests/support/programs.h"
 
 namespace pixbench::testing {

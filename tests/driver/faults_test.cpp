@@ -134,7 +134,7 @@ TEST_F(Faults, AReaderThatHasGoneCostsNoResults) {
   EXPECT_EQ(results()["complete"], true);
 }
 
-TEST_F(Faults, AWorkerByHandExits1OnAWrongResultAndGivesItNoTime) {
+TEST_F(Faults, AStandaloneWorkerExits1OnAWrongResultAndGivesItNoTime) {
   const Finished finished = shell(
       "$FAULTY '*right' '*wrong_corner' '*only_once' --benchmark_min_time=0.001 "
       "--benchmark_repetitions=2 --benchmark_format=json");

@@ -1,3 +1,4 @@
+#include "harness/base/text.h"
 #include "tests/support/gates.h"
 
 namespace pixbench::testing {

@@ -129,8 +129,8 @@ TEST_F(GateTest, ComparesTwoVariantsOfOneBuild) {
 }
 
 TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
-  make_build("old", "seen=witness", "DIARY=diary");
-  make_build("new", "other=1 seen=witness one_more=1", "DIARY=diary");
+  make_build("old", "seen=witness", "CALL_LOG=call_log");
+  make_build("new", "other=1 seen=witness one_more=1", "CALL_LOG=call_log");
   EXPECT_EQ(gate("'*/seen' --threads 1 --threshold 10000").status, 0);
   struct Pair {
     std::map<std::string, std::set<std::string>> processes;
@@ -139,9 +139,9 @@ TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
   };
   std::map<std::string, Pair> by_pages;
   std::set<std::string> processes;
-  std::istringstream diary(read("diary"));
+  std::istringstream call_log(read("call_log"));
   for (std::string side, process, cpu, pages, heap_offset;
-       diary >> side >> process >> cpu >> pages >> heap_offset;) {
+       call_log >> side >> process >> cpu >> pages >> heap_offset;) {
     Pair& pair = by_pages[pages];
     pair.processes[side].insert(process);
     pair.cpus.insert(cpu);

@@ -1,5 +1,8 @@
+#include <filesystem>
+
 #include <boost/algorithm/string/erase.hpp>
 
+#include "harness/base/text.h"
 #include "tests/support/gates.h"
 
 namespace pixbench::testing {

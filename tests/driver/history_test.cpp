@@ -1,7 +1,9 @@
+#include <filesystem>
+
 #include <fmt/format.h>
 
-#include "reports/record.h"
-#include "reports/timestamp.h"
+#include "harness/base/timestamp.h"
+#include "harness/model/record.h"
 #include "tests/support/gates.h"
 #include "tests/support/made_up_runs.h"
 
@@ -27,11 +29,11 @@ class HistoryTest : public GateTest {
   }
 
   void keep_gate(int base, int candidate, double ratio) {
-    keep(Gate{.heading = run_at(candidate, {}),
+    keep(Gate{.metadata = run_at(candidate, {}),
               .base_source = run_at(base, {}).source,
               .verdicts = {{.subject = timed("cpu/a", 1),
                             .base_variant = "blur/cpu/a",
-                            .verdict = Verdict::same,
+                            .kind = VerdictKind::same,
                             .ratio = ratio,
                             .interval = {{ratio - 0.01, ratio + 0.01}},
                             .standard_error = 0.003,

@@ -107,7 +107,7 @@ TEST_F(Commands, AConfigFileGivesFlagsAndTheCommandLineWins) {
                                   HasSubstr("2 cases")));
 }
 
-TEST_F(Commands, AWorkerByHandIsAGoogleBenchmarkProgram) {
+TEST_F(Commands, AStandaloneWorkerIsAGoogleBenchmarkProgram) {
   const Finished finished = shell(
       "pixbench-worker-cpu sobel/reference --size 64x48 --benchmark_filter=f32 "
       "--benchmark_min_time=0.001 --benchmark_format=json");

@@ -4,31 +4,38 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <stdexcept>
+#include <variant>
 
 #include <fmt/format.h>
 
-#include <pixbench/build_facts.h>
-
+#include "harness/base/text.h"
 #include "harness/cases/expand.h"
-#include "harness/cases/spellings.h"
-#include "harness/cli/driver_command_line.h"
+#include "harness/cases/value_parsing.h"
+#include "harness/cli/command.h"
+#include "harness/cli/command_line.h"
+#include "harness/engines/compare/compare_engine.h"
+#include "harness/engines/history/history_engine.h"
+#include "harness/measure/run_config.h"
+#include "harness/model/benchmark_file.h"
+#include "harness/model/results_file.h"
+#include "harness/model/run_json.h"
+#include "harness/model/store.h"
 #include "harness/protocol/channel.h"
-#include "harness/protocol/steps.h"
+#include "harness/protocol/client.h"
 #include "harness/protocol/validation.h"
 #include "harness/worker/session.h"
-#include "reports/benchmark_file.h"
 #include "reports/compare/outputs.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
 #include "reports/history/history_text.h"
-#include "reports/history/store.h"
 #include "reports/html_report.h"
-#include "reports/results_file.h"
 #include "reports/results_table.h"
-#include "reports/run_json.h"
 
 namespace pixbench::testing {
 namespace {
@@ -58,12 +65,13 @@ void plan_selection(const Catalog& catalog, const Selection& selection, Purpose 
   for (const Case& each : expand_cases(catalog, variants, selection, purpose, planner).cases) {
     Workload::fits_in_memory(each);
     if (each.label().empty()) std::abort();
-    for (const VariantInfo& variant : variants) enter(variant, each, purpose);
+    for (const VariantInfo& variant : variants) configure_run(variant, each, selection, purpose);
   }
 }
 
 void use_reply(const Reply& reply) {
-  require_sound(reply, {.op = reply.samples_s.empty() ? "describe" : "run"});
+  require_sound(reply,
+                reply.measured.samples_s.empty() ? Request(DescribeRequest{}) : RunRequest{});
   if (reply.plan) {
     require_sound(*reply.plan);
     Workload::fits_in_memory({.plan = *reply.plan});
@@ -81,7 +89,7 @@ void use_reply(const Reply& reply) {
 
 void use_request(const Request& request) {
   // The others would run kernels, and come only from the driver.
-  if (request.op == "plan") encode(Session().ask(request, {}));
+  if (std::holds_alternative<PlanRequest>(request)) encode(Session().ask(request, {}));
 }
 
 void show_run(const Run& run) {
@@ -90,7 +98,7 @@ void show_run(const Run& run) {
   run_to_benchmark_json(run);
   run_from_json(parse_json(json_text(run_to_json(run))));
   const std::vector<LabelledRun> twice{{"a", run}, {"b", run}};
-  const SideBySide comparison = compare_runs(twice);
+  const RunComparison comparison = compare_runs(twice);
   for (const auto write : {comparison_table, comparison_json, comparison_csv, comparison_page})
     write(comparison);
 }
@@ -100,8 +108,7 @@ void show_history(const std::string& bytes) {
       std::filesystem::temp_directory_path() / fmt::format("pixbench-fuzz-{}", getpid());
   const MemoryFile file(bytes);
   if (is_accepted([&] { add_to_store(store, {file.path()}, {}); })) {
-    const History history = read_history(
-        store, [](const Series&, const std::string&, const std::string&) { return ""; });
+    const History history = read_history(store);
     if (!history.complaints.empty()) throw std::logic_error(history.complaints.front());
     for (const auto write : {history_table, history_json}) write(history);
     history_site(history, std::nullopt);
@@ -145,9 +152,10 @@ bool try_results(const std::string& bytes) { return try_record(bytes, record_fro
 bool try_import(const std::string& bytes) { return try_record(bytes, run_from_benchmark_json); }
 
 bool try_flags(const std::string& bytes) {
-  // Those would decode whatever files the bytes happen to name.
-  if (bytes.find("image") != std::string::npos || bytes.find("apply") != std::string::npos)
-    return false;
+  // These would decode or start whatever files the bytes happen to name.
+  for (const char* word : {"image", "apply", "--complete"}) {
+    if (bytes.find(word) != std::string::npos) return false;
+  }
   const std::size_t end = bytes.find('\0');
   const MemoryFile config(bytes.substr(end + 1));
   std::vector<std::string> words = split_at("pixbench\n" + bytes.substr(0, end), '\n');
@@ -157,25 +165,19 @@ bool try_flags(const std::string& bytes) {
                  [](std::string& word) { return word.data(); });
 
   static Session worker;
-  static const Catalog catalog = worker.ask({.op = "describe"}, {}).description->catalog;
+  static const Catalog catalog = worker.ask(DescribeRequest{}, {}).description->catalog;
   cpu_set_t mask{};
   sched_getaffinity(0, sizeof mask, &mask);
   const bool accepted = is_accepted([&] {
     const auto command =
         parse_driver_command_line(static_cast<int>(words.size()), arguments.data());
-    const auto plan = [&](const auto& chosen) {
-      if constexpr (requires { chosen.scope; }) {
-        plan_selection(catalog, chosen.scope.selection, Purpose::timing,
-                       [](const Case& each) { return plan_case(worker, each); });
-      }
-    };
-    if (command) std::visit(plan, *command);
+    if (command && command->scope() != nullptr) {
+      plan_selection(catalog, command->scope()->selection, Purpose::timing,
+                     [](const Case& each) { return plan_case(worker, each); });
+    }
   });
   sched_setaffinity(0, sizeof mask, &mask);
   return accepted;
 }
 
 }  // namespace pixbench::testing
-
-// A worker's session describes its build.
-pixbench::BuildFacts pixbench::build_facts() { return {.name = "fuzzed"}; }

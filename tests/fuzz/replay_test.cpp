@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "reports/files.h"
+#include "harness/base/files.h"
 #include "tests/fuzz/readers.h"
 
 namespace pixbench::testing {

@@ -1,4 +1,6 @@
-"""Fails when a stable interface differs from stable.txt. With --record, writes that file anew.
+"""Fails when a part of the released interface, which stable.txt lists, is gone or has changed.
+
+With --record, it adds all of today's interface to that file. Do that at a release.
 
 Usage: surface.py DRIVER WORKER [--record]
 """
@@ -67,19 +69,26 @@ def flags(driver, worker):
 
 
 def exit_statuses():
-    for name, value in re.findall(r"int (\w+) = (\d+)", text_of("harness/system/exit_status.h")):
+    for name, value in re.findall(r"int (\w+) = (\d+)", text_of("harness/base/exit_status.h")):
         yield f"exit {value} {name}"
 
 
 def protocol():
-    source = text_of("harness/protocol/messages.cpp", "reports/json_adapters.h")
+    source = text_of("harness/protocol/messages.cpp", "harness/base/json.h")
     for fields in re.findall(r"^PIXBENCH_JSON_STRUCT\(([^)]*)\)", source, re.M):
         struct, *names = re.findall(r"\w+", fields)
+        # On the wire, all requests are one kind of object.
+        struct = re.sub(r"\w+Request$", "Request", struct)
         yield from (f"protocol {struct}.{name}" for name in names)
-    source += text_of("harness/cases/*.h", "reports/results.h", "harness/worker/session.cpp")
+    model = text_of(*(f"harness/model/{name}.h" for name in ("build", "machine", "measurement")))
+    for struct, body in re.findall(r"^void visit_\w+\(Is<(\w+)>(.*?)^}", model, re.M | re.S):
+        struct = "Reply" if struct == "Measurement" else struct
+        yield from (f"protocol {struct}.{name}" for name in re.findall(r'\(\s*\{"(\w+)"', body))
+    source += text_of("harness/cases/*.h", "harness/model/execution.h", "harness/base/outcome.h")
+    source += text_of("harness/worker/session.cpp", "harness/protocol/messages.h")
     for kind, names in re.findall(r"(\w+_names|abilities)(?: = )?\{([^}]*)\}", source):
         yield from (f"protocol {kind} {name}" for name in re.findall(r'"(\w+)"', names))
-    yield from (f"protocol op {name}" for name in re.findall(r'op [=!]= "(\w+)"', source))
+    yield from (f"protocol op {name}" for name in re.findall(r' op = "(\w+)"', source))
 
 
 def schema_fields(place, node):
@@ -100,16 +109,12 @@ def files():
 
 def main(driver, worker, *options):
     now = {*headers(), *cmake(), *flags(driver, worker), *exit_statuses(), *protocol(), *files()}
-    if options == ("--record",):
-        RECORD.write_text("".join(line + "\n" for line in sorted(now)))
     recorded = set(RECORD.read_text().splitlines())
+    if options == ("--record",):
+        RECORD.write_text("".join(line + "\n" for line in sorted(now | recorded)))
     for line in sorted(recorded - now):
         print(f"gone or changed, which breaks users: {line}")
-    for line in sorted(now - recorded):
-        print(f"new: {line}")
-    if now != recorded:
-        print(f"If nothing is gone, record it: python3 {__file__} {driver} {worker} --record")
-    return 0 if now == recorded else 1
+    return 1 if recorded - now else 0
 
 
 if __name__ == "__main__":

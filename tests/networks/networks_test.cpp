@@ -1,6 +1,9 @@
 // A min/max network that is right for all inputs of zeros and ones is right for all inputs. Each
 // value here is a word of 64 such trials.
 
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
 #include <random>
 #include <set>
 #include <utility>
@@ -33,7 +36,8 @@ template <class Check>
 void for_all_inputs(int count, Check check) {
   Bits inputs(count);
   for (int bit = 0; bit < std::min(count, 6); ++bit) {
-    for (int trial = 0; trial < 64; ++trial) inputs[bit] |= (Trials{1} & trial >> bit) << trial;
+    for (int comparison = 0; comparison < 64; ++comparison)
+      inputs[bit] |= (Trials{1} & comparison >> bit) << comparison;
   }
   for (int high = 0; high < 1 << std::max(0, count - 6); ++high) {
     for (int bit = 6; bit < count; ++bit) inputs[bit] = -Trials{1U & high >> (bit - 6)};
@@ -53,7 +57,7 @@ Bits insertion_sorted(Bits bits) {
 /// Calls `check(inputs, sorted)` with every pair of sorted lists of these lengths.
 template <class Check>
 void for_all_sorted_pairs(int a, int b, Check check) {
-  // In each trial, the places from `first - trial * slope` on are ones.
+  // In each trial, the places from `first - comparison * slope` on are ones.
   const auto fill = [](Bits& bits, int length, int first, int slope) {
     for (int place = 0; place < length; ++place) {
       const int from_trial = first - place;
@@ -151,7 +155,7 @@ void expect_finishes(const LineTile& tile, int window) {
   for (const Ranks& piece : pieces) combinations *= piece.count + 1;
   Bits inputs(own.inputs);
   Trials expected = 0;
-  int trial = 0;
+  int comparison = 0;
   for (std::int64_t combination = 0; combination < combinations; ++combination) {
     // The output never falls as an input rises, so it is enough to try each side of the median.
     int ones = 0;
@@ -161,13 +165,13 @@ void expect_finishes(const LineTile& tile, int window) {
       for (std::int64_t rest = combination; const Ranks& piece : pieces) {
         for (auto left = std::exchange(rest, rest / (piece.count + 1)) % (piece.count + 1);
              left > 0; --left)
-          inputs[piece.first + piece.count - left] |= Trials{1} << trial;
+          inputs[piece.first + piece.count - left] |= Trials{1} << comparison;
       }
-      expected |= Trials{ones > side * side / 2} << trial++;
+      expected |= Trials{ones > side * side / 2} << comparison++;
     }
-    if (trial < 64 && combination + 1 < combinations) continue;
+    if (comparison < 64 && combination + 1 < combinations) continue;
     ASSERT_EQ(run(own, std::exchange(inputs, Bits(own.inputs)))[0], std::exchange(expected, 0));
-    trial = 0;
+    comparison = 0;
   }
 }
 

@@ -1,5 +1,8 @@
 // pixbench as its users get it: installed and then moved, or fetched into their own build.
 
+#include <filesystem>
+#include <string_view>
+
 #include "tests/support/programs.h"
 
 namespace pixbench::testing {
@@ -23,10 +26,11 @@ class Package : public ProgramTest {
     ASSERT_EQ(finished.status, 0) << command << "\n" << finished.out << finished.err;
   }
 
+  /// Builds an example as it was released, which stands for a user's project of that time.
   void build_example(const std::string& name, const std::string& flags = "") const {
     expect_success(
-        "cp -r 'in place/share/doc/pixbench/examples/" + name +
-        "'/* . && "
+        "cp -r " PIXBENCH_SOURCE "/tests/released/examples/" + name +
+        "/* . && "
         "cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS='-Wall -Werror' " +
         flags + " && cmake --build build");
   }
@@ -70,6 +74,12 @@ TEST_F(Package, CompletesCommandsFlagsAndVariants) {
   EXPECT_EQ(completions("check sobel/r"), "sobel/reference/naive\n");
   EXPECT_EQ(completions("check --worker $FAULTY invert/r"), "invert/reference/naive\n");
   EXPECT_EQ(completions("run --image ''"), "\n");
+  EXPECT_EQ(completions("run --resume sobel/r"), "sobel/reference/naive\n");
+  EXPECT_EQ(completions("tune --strategy ''"), "genetic random\n");
+  EXPECT_EQ(completions("run --isa b"), "baseline\n");
+  EXPECT_EQ(completions("history add --commit-"), "--commit-time\n");
+  EXPECT_EQ(completions("apply sobel/reference/naive ''"), "\n");
+  EXPECT_EQ(completions("compare ''"), "\n");
 }
 
 TEST_F(Package, TakesANewVariantOfTheMedianInUnder30Lines) {

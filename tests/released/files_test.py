@@ -52,11 +52,7 @@ class Files(ReleasedTest):
         for name, schema in schemas.items():
             with self.subTest(name):
                 content, file = load(FILES / name), f"{schema}.schema.json"
-                found = misfits(content, file)
-                if content.get("checked") is False:
-                    # The released schema wants three parts even in a Google Benchmark's name.
-                    found = [each for each in found if "/variant breaks pattern" not in each]
-                self.assertEqual(found, [])
+                self.assertEqual(misfits(content, file), [])
                 self.assertNotEqual(misfits(content | {"format": "other"}, file), [])
 
     def test_a_new_store_keeps_every_field(self):

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 
+#include "harness/base/text.h"
 #include "harness/cases/names.h"
 #include "tests/support/programs.h"
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "reports/results.h"
+#include "harness/model/run.h"
 
 namespace pixbench::testing {
 
@@ -20,7 +22,7 @@ inline Result timed(const std::string& schedule, double seconds, int threads = a
           .input_hash = "pixels",
           .threads = threads,
           .bytes = 2 * side * side,
-          .samples_s = {2 * seconds, seconds},
+          .measured = {.samples_s = {2 * seconds, seconds}},
           .floor_s = seconds / 4};
 }
 

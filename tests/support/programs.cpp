@@ -3,14 +3,15 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <stdexcept>
 
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include "harness/cases/names.h"
-#include "reports/files.h"
+#include "harness/base/files.h"
+#include "harness/base/text.h"
 
 namespace pixbench::testing {
 

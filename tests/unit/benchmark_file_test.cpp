@@ -1,9 +1,9 @@
-#include "reports/benchmark_file.h"
+#include "harness/model/benchmark_file.h"
 
 #include <gmock/gmock.h>
 
-#include "reports/compare/comparison.h"
-#include "reports/json_adapters.h"
+#include "harness/base/json.h"
+#include "harness/model/run_comparison.h"
 
 namespace pixbench {
 namespace {

@@ -1,11 +1,13 @@
+#include <algorithm>
 #include <set>
 
 #include <gmock/gmock.h>
 
 #include "harness/api/registry.h"
+#include "harness/base/text.h"
 #include "harness/cases/expand.h"
 #include "harness/cases/names.h"
-#include "harness/cases/spellings.h"
+#include "harness/cases/value_parsing.h"
 
 namespace pixbench {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <random>
+#include <tuple>
 
 #include <gtest/gtest.h>
 
@@ -61,7 +62,7 @@ TEST(ChangePoints, FindsNineteenInTwentyStepsOfFivePercentWithinTwoCommits) {
   std::mt19937_64 random(1);
   int near = 0;
   int covered = 0;
-  for (int trial = 0; trial < trials; ++trial) {
+  for (int comparison = 0; comparison < trials; ++comparison) {
     const std::size_t at = 20 + random() % 160;
     const std::vector<ChangePoint> found = find_change_points(noisy_series(random, 200, at, 1.05));
     if (found.size() != 1 || std::abs(found[0].after / found[0].before - 1.05) > 0.025) continue;
@@ -77,7 +78,7 @@ TEST(ChangePoints, RaisesFalseStepsInUnderOneInFiftyFlatSeries) {
   std::mt19937_64 random(2);
   for (const std::size_t length : {8, 30, 200}) {
     int false_steps = 0;
-    for (int trial = 0; trial < trials; ++trial)
+    for (int comparison = 0; comparison < trials; ++comparison)
       false_steps += find_change_points(noisy_series(random, length, 0, 1)).empty() ? 0 : 1;
     RecordProperty("false_of_length_" + std::to_string(length), false_steps);
     EXPECT_LT(false_steps, 0.02 * trials) << length;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <tuple>
 
 #include "harness/check/guarded_image.h"
 #include "tests/support/images.h"
@@ -36,7 +37,7 @@ TEST(Compare, SaysWhereAndByHowMuch) {
   const Shape shape{PixelType::u16, 3, 3};
   const Image expected = image_of<std::uint16_t>(shape, {5, 5, 5, 5, 5, 5, 5, 5, 5});
   const Image actual = image_of<std::uint16_t>(shape, {7, 3, 5, 5, 5, 8, 5, 0, 5});
-  const Comparison found = compare(actual.view(), expected.view(), {2});
+  const PixelComparison found = compare(actual.view(), expected.view(), {2});
   EXPECT_EQ(found.wrong, 2);
   EXPECT_EQ(found.max_error, 5);
   EXPECT_EQ(std::tuple(found.first.x, found.first.y, found.first_expected, found.first_actual),
@@ -50,7 +51,7 @@ TEST(Compare, PoisonPassesForNoExpectedValue) {
     const Image expected = generated("every_value", {type, 256, 256});
     Image output(expected.shape());
     poison(output.view(), expected.view(), {2});
-    const Comparison found = compare(output.view(), expected.view(), {2});
+    const PixelComparison found = compare(output.view(), expected.view(), {2});
     EXPECT_EQ(found.wrong, 65536) << type_name(type);
     EXPECT_EQ(found.unwritten, 65536) << type_name(type);
   }

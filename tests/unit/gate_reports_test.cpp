@@ -6,7 +6,8 @@
 
 #include <pixbench/error.h>
 
-#include "reports/gate/gate_file.h"
+#include "harness/engines/gate/shards.h"
+#include "harness/model/gate_file.h"
 #include "reports/gate/gate_text.h"
 
 namespace pixbench {
@@ -17,10 +18,10 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-Judgement judged(const std::string& variant, Verdict verdict, double ratio) {
+Verdict judged(const std::string& variant, VerdictKind verdict, double ratio) {
   return {.subject = {.case_label = "blur/u8/8x8", .variant = variant},
           .base_variant = variant,
-          .verdict = verdict,
+          .kind = verdict,
           .ratio = ratio,
           .interval = {{ratio - 0.01, ratio + 0.01}},
           .confidence = 0.99982,
@@ -28,16 +29,16 @@ Judgement judged(const std::string& variant, Verdict verdict, double ratio) {
           .rerun = "pixbench gate " + variant};
 }
 
-Gate gate_of(std::vector<Judgement> verdicts) {
-  return {.heading = {.complete = true}, .verdicts = std::move(verdicts)};
+Gate gate_of(std::vector<Verdict> verdicts) {
+  return {.metadata = {.complete = true}, .verdicts = std::move(verdicts)};
 }
 
 TEST(GateText, ASentenceSaysWhatByHowMuchAndHowSurely) {
   EXPECT_EQ(
-      sentence(judged("blur/a/b", Verdict::slower, 1.052)),
+      sentence(judged("blur/a/b", VerdictKind::slower, 1.052)),
       "blur/a/b is 5.2% slower on blur/u8/8x8. The change in time is +4.2% to +6.2% of 2.00 ms, "
       "with 99.98% confidence, from 9 pairs.");
-  Judgement paired = judged("blur/a/new", Verdict::faster, 0.75);
+  Verdict paired = judged("blur/a/new", VerdictKind::faster, 0.75);
   paired.base_variant = "blur/a/old";
   paired.calibrated = false;
   EXPECT_THAT(sentence(paired),
@@ -45,17 +46,17 @@ TEST(GateText, ASentenceSaysWhatByHowMuchAndHowSurely) {
 }
 
 TEST(GateText, AGateThatComparedNothingIsNotGood) {
-  EXPECT_EQ(headline(gate_of({judged("a/b/c", Verdict::same, 1)})).mood, "good");
-  EXPECT_EQ(headline(gate_of({{.verdict = Verdict::added}})).text, "Nothing was compared");
-  EXPECT_EQ(headline(gate_of({{.verdict = Verdict::inconclusive}})).mood, "doubt");
+  EXPECT_EQ(headline(gate_of({judged("a/b/c", VerdictKind::same, 1)})).tone, "good");
+  EXPECT_EQ(headline(gate_of({{.kind = VerdictKind::added}})).text, "Nothing was compared");
+  EXPECT_EQ(headline(gate_of({{.kind = VerdictKind::inconclusive}})).tone, "doubt");
 }
 
 TEST(GateMarkdown, KeepsTheWorstWithinTheLimit) {
-  Gate gate = gate_of(std::vector(3000, judged("blur/a/plain", Verdict::same, 1)));
-  gate.verdicts.push_back(judged("blur/a/bad", Verdict::slower, 1.1));
-  gate.verdicts.push_back(judged("blur/a/worse", Verdict::slower, 1.5));
+  Gate gate = gate_of(std::vector(3000, judged("blur/a/plain", VerdictKind::same, 1)));
+  gate.verdicts.push_back(judged("blur/a/bad", VerdictKind::slower, 1.1));
+  gate.verdicts.push_back(judged("blur/a/worse", VerdictKind::slower, 1.5));
   gate.verdicts.push_back(
-      {.verdict = Verdict::failed, .reason = "crashed\n" + std::string(100'000, 'x')});
+      {.kind = VerdictKind::failed, .reason = "crashed\n" + std::string(100'000, 'x')});
   const std::string text = gate_markdown(gate);
   EXPECT_LT(text.size(), 65'000U);
   EXPECT_THAT(text, AllOf(StartsWith("<!-- pixbench-gate -->\n"), HasSubstr("</details>"),
@@ -67,7 +68,7 @@ TEST(GateMarkdown, KeepsTheWorstWithinTheLimit) {
 
 TEST(GateReports, NamesStayText) {
   const std::string name = "a/`|@all/</script>\"'&\x1b\xff";
-  Gate gate = gate_of({judged(name, Verdict::slower, 1.1), judged(name, Verdict::same, 1)});
+  Gate gate = gate_of({judged(name, VerdictKind::slower, 1.1), judged(name, VerdictKind::same, 1)});
   gate.verdicts[0].reason = "log\n```\n]]><b>";
   EXPECT_THAT(gate_markdown(gate), AllOf(HasSubstr("`` a/`|@all"), HasSubstr("| `` a/`\\|@all"),
                                          HasSubstr("  ````\n  ```\n  ]]><b>\n  ````\n")));
@@ -86,8 +87,8 @@ TEST(GateReports, NamesStayText) {
 }
 
 TEST(GateFile, ReadsWhatItWrote) {
-  const nlohmann::json written =
-      gate_to_json(gate_of({judged("a/b/c", Verdict::slower, 1.1), {.verdict = Verdict::removed}}));
+  const nlohmann::json written = gate_to_json(
+      gate_of({judged("a/b/c", VerdictKind::slower, 1.1), {.kind = VerdictKind::removed}}));
   EXPECT_EQ(gate_to_json(gate_from_json(written)), written);
   nlohmann::json damaged = written;
   damaged["verdicts"][0]["ratio"] = -1;
@@ -95,13 +96,13 @@ TEST(GateFile, ReadsWhatItWrote) {
 }
 
 TEST(GateShards, MergeOnlyIfTheyCompareTheSameCommits) {
-  std::vector shards{gate_of({judged("a/b/c", Verdict::same, 1)}),
-                     gate_of({judged("a/b/d", Verdict::slower, 2)})};
+  std::vector shards{gate_of({judged("a/b/c", VerdictKind::same, 1)}),
+                     gate_of({judged("a/b/d", VerdictKind::slower, 2)})};
   EXPECT_THROW(merge_shards(shards), InputError);
   shards[0].shard = {1, 3};
   shards[1].shard = {2, 3};
   EXPECT_EQ(verdict_counts(merge_shards(shards)), "1 slower, 1 same");
-  EXPECT_FALSE(merge_shards(shards).heading.complete);
+  EXPECT_FALSE(merge_shards(shards).metadata.complete);
   shards[1].base_source.commit = "abc";
   EXPECT_THROW(merge_shards(shards), InputError);
 }

@@ -1,5 +1,6 @@
 #include "harness/stats/paired.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>
@@ -83,7 +84,7 @@ constexpr double usual_noise = 0.015;
 double share_of(Finding wanted, double change, double noise, int trials) {
   Runner runner(7, noise);
   int found = 0;
-  for (int trial = 0; trial < trials; ++trial)
+  for (int comparison = 0; comparison < trials; ++comparison)
     found += runner.decide(PairedTest(suite_cases), change) == wanted ? 1 : 0;
   return static_cast<double>(found) / trials;
 }

@@ -1,10 +1,12 @@
+#include <array>
+
 #include <gmock/gmock.h>
 
+#include "harness/base/text.h"
+#include "harness/model/metrics.h"
 #include "harness/protocol/messages.h"
-#include "reports/figures.h"
 #include "reports/html_report.h"
 #include "reports/results_table.h"
-#include "reports/text.h"
 #include "tests/support/made_up_runs.h"
 
 namespace pixbench {
@@ -21,13 +23,13 @@ Result timed(const std::string& variant, std::vector<double> samples) {
           .shape = {PixelType::u8, 2000, 1000},
           .bytes = 4'000'000,
           .operations = 8e6,
-          .samples_s = std::move(samples),
+          .measured = {.samples_s = std::move(samples)},
           .samples_asked = 5,
           .floor_s = 0.001};
 }
 
-TEST(Figures, FollowFromTheSamples) {
-  const Figures figures = figures_of(timed("blur/a/b", {0.005, 0.002, 0.009, 0.004, 0.003}));
+TEST(Metrics, FollowFromTheSamples) {
+  const Metrics figures = metrics_of(timed("blur/a/b", {0.005, 0.002, 0.009, 0.004, 0.003}));
   EXPECT_EQ(figures.times.best, 0.002);
   EXPECT_EQ(figures.times.median, 0.004);
   EXPECT_DOUBLE_EQ(figures.times.spread(), 0.5);
@@ -55,7 +57,7 @@ TEST(HtmlReport, PlotsThroughputAgainstASweptParameter) {
     Result result = testing::timed(schedule, seconds);
     result.case_label += std::to_string(radius);
     result.params = {{"radius", radius}};
-    result.counters = {{"steps", 1234}};
+    result.measured.counters = {{"steps", 1234}};
     return result;
   };
   const auto page = [](std::vector<Result> results) {

@@ -1,9 +1,11 @@
+#include <set>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "harness/base/json.h"
+#include "harness/engines/tune/genetic_operators.h"
 #include "harness/schedules/directives.h"
-#include "harness/tune/breeder.h"
-#include "reports/json_adapters.h"
 
 namespace pixbench::schedules {
 namespace {
@@ -71,12 +73,12 @@ TEST(Schedules, PrintAsHalide) {
 
 std::vector<std::string> bred(bool on_gpu, std::uint64_t seed) {
   const Outline outline = small_pipeline();
-  tune::Breeder breeder(outline, on_gpu, seed);
-  std::vector<Schedule> population{breeder.plain(), breeder.fresh().schedule,
-                                   breeder.fresh().schedule};
+  tune::GeneticOperators operators(outline, on_gpu, seed);
+  std::vector<Schedule> population{operators.plain(), operators.fresh().schedule,
+                                   operators.fresh().schedule};
   std::vector<std::string> texts;
   for (std::size_t child = 0; child < 150; ++child) {
-    const Schedule& schedule = population[child % 3] = breeder.breed(population).schedule;
+    const Schedule& schedule = population[child % 3] = operators.breed(population).schedule;
     texts.push_back(schedule_text(schedule));
     EXPECT_NO_THROW(validate(schedule, outline)) << texts.back();
     EXPECT_EQ(schedule_text(schedule_from_json(parse_json(texts.back()))), texts.back());

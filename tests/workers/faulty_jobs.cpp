@@ -2,11 +2,23 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <fstream>
 #include <stdexcept>
 
-#include "harness/devices/mpi.h"
+#include "harness/backends/mpi/mpi.h"
+#include "tests/support/fake_clock.h"
+
+namespace {
+bool barrier_since_last_call = false;
+}  // namespace
+
+// MPI lets a program wrap any of its functions in this way.
+int MPI_Ibarrier(MPI_Comm communicator, MPI_Request* request) {
+  barrier_since_last_call = true;
+  return PMPI_Ibarrier(communicator, request);
+}
 
 namespace pixbench::mpi {
 namespace {
@@ -42,7 +54,22 @@ Registration job(const std::string& name, void (*mischief)()) {
               }});
 }
 
+/// On a fake clock, rank r takes r + 1 times `call_s`. It is right on a flat image.
+Registration clocked(const std::string& name, double call_s, bool needs_barrier) {
+  const Kernel kernel = [=](Inputs inputs, Outputs outputs, Context&) {
+    if (!std::exchange(barrier_since_last_call, false) && needs_barrier)
+      throw std::runtime_error("the ranks did not start together");
+    shift_down(inputs, outputs);
+  };
+  return mpi::register_variant(
+      suite, {.name = name, .prepare = [=](const Shapes&, const NoParams&, Context& context) {
+                return Prepared(testing::lasting({(job_of(context).rank() + 1) * call_s}, kernel));
+              }});
+}
+
 [[maybe_unused]] const std::array registrations{
+    clocked("clocked_long", 3e-3, true),
+    clocked("clocked_short", 2e-6, false),
     register_suite(suite),
     register_reference(suite, shift_down),
     job("without_ghosts", [] { std::puts("a kernel may print"); }),

@@ -1,6 +1,8 @@
 // A small algorithm with right kernels, and one for each bug that the emulator must catch.
 
-#include "harness/devices/cuda_device.h"
+#include <array>
+
+#include "harness/backends/cuda/cuda_device.h"
 #include "variants/cuda_support.h"
 
 namespace pixbench::cuda {
@@ -131,7 +133,7 @@ Registration with_bug(const std::string& name, Bug bug,
 
     // The emulator posing as a card, so that the code that times and reports GPUs runs in tests.
     register_device_kind(
-        "pretend", {find_cards, [](int index) { return std::make_unique<CudaDevice>(index); }}),
+        "pretend", {find_gpus, [](int index) { return std::make_unique<CudaDevice>(index); }}),
     with_bug("a_fault", Bug::divergent_barrier, through_shared_memory, "pretend"),
     with_bug("right", Bug::none, through_shared_memory, "pretend"),
     register_device_kind(

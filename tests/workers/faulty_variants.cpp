@@ -3,16 +3,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <stdexcept>
 #include <string_view>
 
 #include <pixbench/variant.h>
+
+/// A candidate of unruly_generator.cpp adds this to each pixel, and so is wrong from its third
+/// call. A worker exports only the names that start with `halide_`.
+extern "C" int halide_test_is_late() {
+  static std::atomic<int> pixels = 0;
+  return ++pixels > 2 * 67 * 45 ? 1 : 0;
+}
 
 namespace pixbench {
 namespace {

@@ -1,10 +1,12 @@
 // A worker that stands for any build, as its environment says. Its device has a scripted clock, so
 // that tests of the gate's verdicts depend on no real time.
 //
-// VARIANTS  words of the form NAME=BEHAVIOUR. A number is the seconds that each run reports.
+// VARIANTS  words of the form NAME=BEHAVIOUR. A number is the seconds that each call reports.
+//           `clock:A,B` runs on the CPU, where its calls take A and B seconds of a fake clock in
+//           turn.
 // REVISION  the suite's
 // NEWER     if set, the suite has a parameter that older builds lack
-// DIARY     a file in which the variant `witness` notes each of its runs
+// CALL_LOG  a file in which `witness` and `clock` variants note each of their calls
 
 #include <sched.h>
 #include <unistd.h>
@@ -16,8 +18,10 @@
 
 #include <pixbench/variant.h>
 
-#include "harness/system/host.h"
+#include "harness/base/text.h"
+#include "harness/platform/host.h"
 #include "harness/worker/cpu_device.h"
+#include "tests/support/fake_clock.h"
 
 namespace pixbench {
 namespace {
@@ -33,10 +37,14 @@ class ScriptedDevice : public CpuDevice {
  public:
   ScriptedDevice() : CpuDevice(1, "") {}
 
-  Samples sample(const Kernel& kernel, const SampleOrder& order) override {
-    run(kernel);
-    return {std::vector(order.count, reported_s), 1, DeviceState{.clock = "events"}};
+  std::optional<double> time_sample(const Kernel& kernel, std::int64_t calls) override {
+    time_calls(kernel, calls);
+    return reported_s;
   }
+
+  [[nodiscard]] bool uses_host_clock() const override { return false; }
+  void flush_caches() override {}
+  std::optional<DeviceState> finish_block() override { return DeviceState{.clock = "events"}; }
 };
 
 struct Params {
@@ -83,7 +91,7 @@ Kernel witness() {
     invert(inputs, outputs);
     // Slow enough that no turn has a warm-up of many runs.
     usleep(2500);
-    std::ofstream(setting("DIARY"), std::ios::app)
+    std::ofstream(setting("CALL_LOG"), std::ios::app)
         << setting("SIDE") << ' ' << getpid() << ' ' << allowed_cpus().size() << '@'
         << sched_getcpu() << ' ' << file_behind(inputs[0].data) << '+'
         << file_behind(outputs[0].data) << ' '
@@ -91,7 +99,34 @@ Kernel witness() {
   };
 }
 
-Prepared prepare(const std::string& behaviour) {
+/// Counts the driver's other workers that are not stopped.
+int unpaused_siblings() {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    const std::string stat = first_line_of(entry.path() / "stat");
+    if (std::isdigit(entry.path().filename().c_str()[0]) == 0 || stat.empty()) continue;
+    char state = 0;
+    pid_t parent = 0;
+    std::istringstream(stat.substr(stat.rfind(')') + 1)) >> state >> parent;
+    count += parent == getppid() && std::stoi(stat) != getpid() && state != 'T' ? 1 : 0;
+  }
+  return count;
+}
+
+Kernel on_fake_clock(const std::string& name, const std::string& times) {
+  std::vector<double> calls_s;
+  for (const std::string& text : split_at(times, ',')) calls_s.push_back(std::stod(text));
+  return testing::lasting(calls_s, [name](Inputs inputs, Outputs outputs, Context&) {
+    invert(inputs, outputs);
+    if (!setting("CALL_LOG").empty())
+      std::ofstream(setting("CALL_LOG"), std::ios::app)
+          << name << ' ' << unpaused_siblings() << '\n';
+  });
+}
+
+Prepared prepare(const std::string& name, const std::string& behaviour) {
+  if (behaviour.starts_with("clock:"))
+    return on_fake_clock(name, behaviour.substr(behaviour.find(':') + 1));
   if (behaviour == "witness") return witness();
   if (behaviour == "declines") return Decline{"not today"};
   if (behaviour == "unavailable") throw Unavailable("no such hardware");
@@ -119,11 +154,13 @@ Registration register_all() {
   std::istringstream words(setting("VARIANTS"));
   for (std::string word; words >> word;) {
     const std::string behaviour = word.substr(word.rfind('=') + 1);
-    register_variant(suite, {.name = "test/" + word.substr(0, word.rfind('=')),
+    const std::string name = word.substr(0, word.rfind('='));
+    const bool on_cpu = behaviour == "witness" || behaviour.starts_with("clock:");
+    register_variant(suite, {.name = "test/" + name,
                              .role = word.starts_with("peer") ? Role::peer : Role::tuned,
-                             .device = behaviour == "witness" ? "" : "scripted",
+                             .device = on_cpu ? "" : "scripted",
                              .prepare = [=](const Shapes&, const Params&, Context&) {
-                               return prepare(behaviour);
+                               return prepare(name, behaviour);
                              }});
   }
   register_reference(suite, invert);

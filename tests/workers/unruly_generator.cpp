@@ -30,6 +30,7 @@ class Unruly : public Halide::Generator<Unruly> {
     if (candidate == "3") pixel += 1;
     if (candidate == "4") pixel += call("abort");
     if (candidate == "5") pixel += call("pause");
+    if (candidate == "6") pixel += call("halide_test_is_late");
     output(x, y) = pixel;
   }
 

@@ -1,4 +1,4 @@
-#include "harness/devices/mpi.h"
+#include "harness/backends/mpi/mpi.h"
 #include "variants/edges/band_filter.h"
 
 namespace pixbench::mpi {

@@ -1,6 +1,6 @@
 // Both OpenCL variants, which differ only in the source that is generated.
 
-#include "harness/devices/opencl.h"
+#include "harness/backends/opencl/opencl.h"
 #include "variants/stencil/opencl_source.h"
 
 namespace pixbench::opencl {

@@ -40,6 +40,27 @@ void visit_member(Params& params, const Parameter<Params>& parameter, Visit visi
       parameter.member);
 }
 
+/// The part of a suite that turns named values into its struct. Variants keep a copy of this alone,
+/// because the code that copies a whole suite is slow to compile.
+template <class Params>
+struct Decoder {
+  std::vector<Parameter<Params>> parameters;
+  std::function<Params(PixelType)> defaults;
+
+  Params operator()(PixelType type, const ParamValues& values) const {
+    Params params = defaults(type);
+    for (const auto& parameter : parameters) {
+      const auto found = values.find(parameter.name);
+      if (found == values.end()) continue;
+      visit_member(params, parameter, [&]<class T>(T& member) {
+        using Stored = std::conditional_t<std::is_same_v<T, int>, std::int64_t, T>;
+        member = static_cast<T>(std::get<Stored>(found->second));
+      });
+    }
+    return params;
+  }
+};
+
 }  // namespace detail
 
 /// Declares an algorithm. `Params` is a struct with a member for each parameter.
@@ -68,16 +89,7 @@ struct Suite {
   /// Converts named values to a `Params`. `values` must already have been validated against the
   /// parameters' kinds and ranges.
   [[nodiscard]] Params decode(PixelType type, const ParamValues& values) const {
-    Params params = defaults(type);
-    for (const auto& parameter : parameters) {
-      const auto found = values.find(parameter.name);
-      if (found == values.end()) continue;
-      detail::visit_member(params, parameter, [&]<class T>(T& member) {
-        using Stored = std::conditional_t<std::is_same_v<T, int>, std::int64_t, T>;
-        member = static_cast<T>(std::get<Stored>(found->second));
-      });
-    }
-    return params;
+    return detail::Decoder<Params>{parameters, defaults}(type, values);
   }
 };
 
@@ -137,9 +149,11 @@ Registration register_suite(const Suite<Params>& suite) {
   for (const auto& parameter : suite.parameters) {
     info.parameters.push_back(detail::describe(suite, parameter));
   }
-  return register_any_suite({info, [suite](const Shape& shape, const ParamValues& values) {
-                               return suite.plan(shape, suite.decode(shape.type, values));
-                             }});
+  const detail::Decoder<Params> decode{suite.parameters, suite.defaults};
+  return register_any_suite(
+      {std::move(info), [decode, plan = suite.plan](const Shape& shape, const ParamValues& values) {
+         return plan(shape, decode(shape.type, values));
+       }});
 }
 
 }  // namespace pixbench

@@ -84,14 +84,15 @@ template <class Params>
 Registration register_variant(const Suite<Params>& suite, const Variant<Params>& variant) {
   Variant<ParamValues> any{variant.name, variant.idea,     variant.role,   variant.types,
                            variant.isas, variant.parallel, variant.device, variant.interleaved};
-  any.prepare = [suite, prepare = variant.prepare](const Shapes& shapes, const ParamValues& values,
-                                                   Context& context) {
-    return prepare(shapes, suite.decode(shapes.type, values), context);
+  const detail::Decoder<Params> decode{suite.parameters, suite.defaults};
+  any.prepare = [decode, prepare = variant.prepare](const Shapes& shapes, const ParamValues& values,
+                                                    Context& context) {
+    return prepare(shapes, decode(shapes.type, values), context);
   };
   if (variant.screen) {
-    any.screen = [suite, screen = variant.screen](Inputs inputs, Outputs outputs,
-                                                  const ParamValues& values) {
-      return screen(inputs, outputs, suite.decode(inputs.front().type, values));
+    any.screen = [decode, screen = variant.screen](Inputs inputs, Outputs outputs,
+                                                   const ParamValues& values) {
+      return screen(inputs, outputs, decode(inputs.front().type, values));
     };
   }
   return register_any_variant(suite.name, std::move(any));

@@ -1,0 +1,298 @@
+#include <algorithm>
+#include <functional>
+#include <limits>
+
+#include "harness/backends/cuda/cuda_device.h"
+#include "harness/backends/cuda/gpu_clocks.h"
+
+namespace pixbench::cuda {
+namespace {
+
+// Half a second or so: longer than any launch sequence takes to enqueue.
+constexpr long long hold_limit_cycles = 1'000'000'000;
+
+struct HoldFlags {
+  int open;
+  int timed_out;
+};
+
+/// Blocks the stream until the host has enqueued a whole sample, so that gaps between launches are
+/// not timed. It has a timeout, because the host never releases it under a profiler or if the
+/// variant synchronises.
+__global__ void hold_stream(volatile HoldFlags* flags) {
+  const long long start = clock64();
+  while (flags->open == 0) {
+    if (clock64() - start > hold_limit_cycles) {
+      flags->timed_out = 1;
+      return;
+    }
+  }
+}
+
+constexpr int copy_threads = 256;
+
+__global__ void copy_vectors(const uint4* from, uint4* to, std::int64_t count) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x;
+  if (index < count) to[index] = from[index];
+}
+
+/// The buffer holds zeros, so nothing is ever stored.
+__global__ void read_vectors(uint4* zeros, std::int64_t count) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x;
+  if (index >= count) return;
+  const uint4 vector = zeros[index];
+  if ((vector.x | vector.y | vector.z | vector.w) != 0) zeros[index] = {};
+}
+
+constexpr int chains_per_thread = 8;
+constexpr int chain_length = 4096;
+
+__global__ void multiply_and_add(float* kept, float factor, float addend) {
+  float chains[chains_per_thread];
+  for (int i = 0; i < chains_per_thread; ++i) chains[i] = static_cast<float>(threadIdx.x + i);
+  for (int step = 0; step < chain_length; step += 16) {
+#pragma unroll
+    for (int i = 0; i < 16 * chains_per_thread; ++i) {
+      float& chain = chains[i % chains_per_thread];
+      chain = chain * factor + addend;
+    }
+  }
+  float sum = 0;
+  for (const float chain : chains) sum += chain;
+  if (sum < 0) *kept = sum;
+}
+
+std::shared_ptr<void> pinned_memory(std::size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaHostAlloc(&memory, bytes, cudaHostAllocMapped);
+  if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
+  check(status, "pinning host memory");
+  return {memory, [](void* address) { cudaFreeHost(address); }};
+}
+
+std::string megabytes(std::int64_t bytes) {
+  return std::to_string((bytes + 999'999) / 1'000'000) + " MB";
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> find_gpus() {
+  int driver = 0;
+  int count = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) throw Unavailable("no CUDA driver is installed");
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess)
+    throw Unavailable(std::string("CUDA cannot start: ") + cudaGetErrorString(status));
+  std::vector<DeviceInfo> gpus;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp gpu{};
+    check(cudaGetDeviceProperties(&gpu, index), "asking about a GPU");
+    gpus.push_back({gpu.name, true, static_cast<std::int64_t>(gpu.totalGlobalMem),
+                    gpu_driver_version() + " (CUDA " + std::to_string(driver / 1000) + "." +
+                        std::to_string(driver % 1000 / 10) + ")"});
+  }
+  if (gpus.empty()) throw Unavailable("there is no CUDA GPU");
+  return gpus;
+}
+
+CudaDevice::CudaDevice(int index) : index_(index) {
+  // This makes the context, and so fails on a GPU that is full or reserved.
+  if (const cudaError_t status = cudaSetDevice(index); status != cudaSuccess) {
+    throw Unavailable(std::string("the GPU cannot be used: ") + cudaGetErrorString(status));
+  }
+  if (device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
+    throw Unavailable("the GPU is older than compute capability 8.0");
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+  stream_.reset(stream);
+  for (Event* owner : {&start_, &stop_}) {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "making an event");
+    owner->reset(event);
+  }
+}
+
+Outcome CudaDevice::bind(Images inputs, Images outputs) {
+  input_mirrors_.clear();
+  output_mirrors_.clear();
+  inputs_.clear();
+  outputs_.clear();
+  transfers_s_.reset();
+  std::int64_t needed = 0;
+  std::int64_t pixel_bytes = 0;
+  for (const Images images : {inputs, outputs}) {
+    for (const GuardedImage& image : images) {
+      needed += image.placement().file_bytes;
+      pixel_bytes += image.placement().shape.bytes();
+    }
+  }
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  if (needed > static_cast<std::int64_t>(free)) {
+    const std::string reason = "the case needs " + megabytes(needed) + " on the GPU, and " +
+                               megabytes(static_cast<std::int64_t>(free)) + " are free";
+    // The host maps only pages that hold pixels, but a GPU must allocate all the padding too. A
+    // case that is almost all padding is therefore declined, instead of skipped as too large for
+    // this machine.
+    return needed > 1000 * pixel_bytes ? Outcome::decline(reason) : Outcome::skip(reason);
+  }
+
+  const auto mirror = [](const GuardedImage& image, std::vector<Mirror>& mirrors) {
+    mirrors.push_back({&image, allocate<std::byte>(image.placement().file_bytes)});
+    View view = image.view();
+    view.data = mirrors.back().memory.get() + image.placement().first_byte;
+    return view;
+  };
+  for (const GuardedImage& image : inputs) inputs_.push_back(mirror(image, input_mirrors_));
+  for (const GuardedImage& image : outputs) outputs_.push_back(mirror(image, output_mirrors_));
+  copy(input_mirrors_, cudaMemcpyHostToDevice);
+  return {};
+}
+
+void CudaDevice::copy(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction) const {
+  for (const Mirror& mirror : mirrors) {
+    const Placement& placement = mirror.image->placement();
+    for (const ByteRange& range : placement.used_pages()) {
+      std::byte* from = mirror.image->view().raw_row(0) - placement.first_byte + range.begin;
+      std::byte* to = mirror.memory.get() + range.begin;
+      if (direction == cudaMemcpyDeviceToHost) std::swap(from, to);
+      check(cudaMemcpyAsync(to, from, range.end - range.begin, direction, stream_.get()),
+            "copying an image");
+    }
+  }
+  check(cudaStreamSynchronize(stream_.get()), "copying an image");
+}
+
+double CudaDevice::between_events(const std::function<void()>& enqueue,
+                                  const std::function<void()>& once_enqueued) {
+  check(cudaEventRecord(start_.get(), stream_.get()), "recording an event");
+  enqueue();
+  check(cudaEventRecord(stop_.get(), stream_.get()), "recording an event");
+  once_enqueued();
+  check(cudaEventSynchronize(stop_.get()), "running a kernel");
+  // A variant that launches with <<<>>> may not have checked for errors.
+  check(cudaGetLastError(), "launching a kernel");
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading the events");
+  return std::max(milliseconds * 1e-3, 1e-9);
+}
+
+void CudaDevice::enqueue_calls(const Kernel& kernel, std::int64_t calls) {
+  for (std::int64_t call = 0; call < calls; ++call) kernel(inputs_, outputs_, *this);
+}
+
+double CudaDevice::time_calls(const Kernel& kernel, std::int64_t calls) {
+  return between_events([&] { enqueue_calls(kernel, calls); });
+}
+
+void CudaDevice::flush_caches() {
+  const std::int64_t count = 2 * std::int64_t{device_attribute(cudaDevAttrL2CacheSize)} / 16;
+  if (!flush_buffer_) {
+    flush_buffer_ = allocate<uint4>(count);
+    check(cudaMemsetAsync(flush_buffer_.get(), 0, count * sizeof(uint4), stream_.get()),
+          "flushing the L2 cache");
+  }
+  // Writing would leave dirty lines for the sample to write back.
+  launch(*this, {count / copy_threads + 1, dim3(copy_threads)}, read_vectors, flush_buffer_.get(),
+         count);
+}
+
+std::optional<double> CudaDevice::time_sample(const Kernel& kernel, std::int64_t calls) {
+  if (!holding_works_) return time_calls(kernel, calls);
+
+  if (!hold_flags_) hold_flags_ = pinned_memory(sizeof(HoldFlags));
+  auto* flags = static_cast<volatile HoldFlags*>(hold_flags_.get());
+  flags->open = 0;
+  flags->timed_out = 0;
+  launch(*this, {1, dim3(1)}, hold_stream, flags);
+  const double seconds =
+      between_events([&] { enqueue_calls(kernel, calls); }, [&] { flags->open = 1; });
+  holding_works_ = flags->timed_out == 0;
+  return holding_works_ ? std::optional(seconds) : std::nullopt;
+}
+
+/// Times transfers with pinned host memory, which an optimised program would use.
+double CudaDevice::time_transfer(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction) {
+  double seconds = 0;
+  for (const Mirror& mirror : mirrors) {
+    const std::size_t bytes = mirror.image->placement().shape.bytes();
+    const std::shared_ptr<void> host = pinned_memory(bytes);
+    const auto move = [&](cudaMemcpyKind way) {
+      const bool up = way == cudaMemcpyHostToDevice;
+      check(cudaMemcpyAsync(up ? mirror.memory.get() : host.get(),
+                            up ? host.get() : mirror.memory.get(), bytes, way, stream_.get()),
+            "timing a transfer");
+    };
+    // Download first, so that the timed uploads leave the GPU's data unchanged.
+    move(cudaMemcpyDeviceToHost);
+    double best = std::numeric_limits<double>::infinity();
+    for (int attempt = 0; attempt < 3; ++attempt)
+      best = std::min(best, between_events([&] { move(direction); }));
+    seconds += best;
+  }
+  return seconds;
+}
+
+std::optional<DeviceState> CudaDevice::finish_block() {
+  char bus_id[32] = {};
+  check(cudaDeviceGetPCIBusId(bus_id, sizeof bus_id, index_), "asking for the GPU's address");
+  DeviceState state = gpu_clocks(bus_id);
+  download_outputs();
+  if (!transfers_s_) {
+    transfers_s_ = {time_transfer(input_mirrors_, cudaMemcpyHostToDevice),
+                    time_transfer(output_mirrors_, cudaMemcpyDeviceToHost)};
+  }
+  state.clock = "events";
+  state.launch_gaps_hidden = holding_works_;
+  state.upload_s = transfers_s_->first;
+  state.download_s = transfers_s_->second;
+  return state;
+}
+
+std::vector<Kernel> CudaDevice::floor_kernels(const Shapes& shapes) const {
+  std::int64_t bytes = 0;
+  for (const Shape& shape : shapes.inputs) bytes += shape.bytes();
+  for (const Shape& shape : shapes.outputs) bytes += shape.bytes();
+  // A copy reads half of the bytes and writes the other half.
+  const std::int64_t count = bytes / 2 / 16 + 1;
+  const std::shared_ptr<uint4> from = allocate<uint4>(count);
+  const std::shared_ptr<uint4> to = allocate<uint4>(count);
+  check(cudaMemsetAsync(from.get(), 0x5b, count * sizeof(uint4), stream_.get()),
+        "filling the floor's source");
+  return {[=](Inputs, Outputs, Context& context) {
+            check(cudaMemcpyAsync(to.get(), from.get(), count * sizeof(uint4),
+                                  cudaMemcpyDeviceToDevice, stream_of(context)),
+                  "copying on the GPU");
+          },
+          [=](Inputs, Outputs, Context& context) {
+            launch(context, {(count - 1) / copy_threads + 1, dim3(copy_threads)}, copy_vectors,
+                   from.get(), to.get(), count);
+          }};
+}
+
+Roof CudaDevice::measure_roof() {
+  const auto best_s = [&](const Kernel& kernel) {
+    double best = std::numeric_limits<double>::infinity();
+    for (int attempt = 0; attempt < 5; ++attempt)
+      best = std::min(best, between_events([&] { kernel({}, {}, *this); }));
+    return best;
+  };
+  Roof roof;
+  const Shape half{PixelType::u8, device_attribute(cudaDevAttrL2CacheSize), 8};
+  for (const Kernel& copier : floor_kernels({half.type, {half}, {half}})) {
+    roof.gigabytes_per_s =
+        std::max(roof.gigabytes_per_s, 2e-9 * static_cast<double>(half.bytes()) / best_s(copier));
+  }
+  const std::int64_t blocks = 64 * std::int64_t{device_attribute(cudaDevAttrMultiProcessorCount)};
+  const std::shared_ptr<float> kept = allocate<float>(1);
+  roof.gigaflops =
+      2e-9 * static_cast<double>(blocks) * copy_threads * chains_per_thread * chain_length /
+      best_s([&](Inputs, Outputs, Context& context) {
+        launch(context, {blocks, dim3(copy_threads)}, multiply_and_add, kept.get(), 0.5F, 1.0F);
+      });
+  return roof;
+}
+
+}  // namespace pixbench::cuda

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <pixbench/cuda.h>
+
+#include "harness/worker/device.h"
+
+namespace pixbench::cuda {
+
+/// Throws `Unavailable`, with the cause, if there is no driver or no GPU.
+std::vector<DeviceInfo> find_gpus();
+
+/// The GPU holds a full copy of each buffer, including its padding, markers and poison. A check
+/// therefore sees the same strides, unaligned addresses and stray writes as on the host.
+class CudaDevice : public Accelerator {
+ public:
+  explicit CudaDevice(int index);
+
+  [[nodiscard]] void* stream() const override { return stream_.get(); }
+  Outcome bind(Images inputs, Images outputs) override;
+  double time_calls(const Kernel& kernel, std::int64_t calls) override;
+  std::optional<double> time_sample(const Kernel& kernel, std::int64_t calls) override;
+  void flush_caches() override;
+  void upload_outputs() override { copy(output_mirrors_, cudaMemcpyHostToDevice); }
+  void download_outputs() override { copy(output_mirrors_, cudaMemcpyDeviceToHost); }
+  std::optional<DeviceState> finish_block() override;
+  [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
+  Roof measure_roof() override;
+
+ private:
+  struct Mirror {
+    const GuardedImage* image;
+    std::shared_ptr<std::byte> memory;
+  };
+  using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, cudaError_t (*)(cudaEvent_t)>;
+
+  void copy(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction) const;
+  /// Returns the seconds between CUDA events recorded before and after `enqueue`.
+  double between_events(
+      const std::function<void()>& enqueue, const std::function<void()>& once_enqueued = [] {});
+  void enqueue_calls(const Kernel& kernel, std::int64_t calls);
+  double time_transfer(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction);
+
+  int index_;
+  std::unique_ptr<std::remove_pointer_t<cudaStream_t>, cudaError_t (*)(cudaStream_t)> stream_{
+      nullptr, cudaStreamDestroy};
+  Event start_{nullptr, cudaEventDestroy};
+  Event stop_{nullptr, cudaEventDestroy};
+  std::vector<Mirror> input_mirrors_;
+  std::vector<Mirror> output_mirrors_;
+  std::vector<ConstView> inputs_;
+  std::vector<View> outputs_;
+  std::shared_ptr<uint4> flush_buffer_;
+  std::shared_ptr<void> hold_flags_;
+  bool holding_works_ = true;
+  std::optional<std::pair<double, double>> transfers_s_;
+};
+
+}  // namespace pixbench::cuda

@@ -1,0 +1,177 @@
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <memory>
+#include <sstream>
+#include <stdexcept>
+#include <variant>
+
+#include <HalideRuntime.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <pixbench/halide_variant.h>
+
+#include "harness/api/registry.h"
+#include "harness/backends/halide/device_link.h"
+#include "harness/backends/halide/pipeline_call.h"
+
+namespace pixbench {
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& values, const T& value) {
+  if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+}
+
+std::string settings_text(const ParamValues& fixed) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : fixed) {
+    const auto* text = std::get_if<std::string>(&value);
+    parts.push_back(text != nullptr ? name + "=" + *text
+                                    : fmt::format("{}={}", name, number_in(value)));
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
+  ParamValues asked;
+  for (const auto& [name, value] : params) {
+    if (pipeline.fixed.contains(name)) asked[name] = value;
+  }
+  return settings_text(asked) == settings_text(pipeline.fixed);
+}
+
+Prepared prepare(const HalideVariant& variant, const Shapes& shapes, const ParamValues& params,
+                 Context& context) {
+  const Size& least = variant.least_size;
+  for (const Shape& output : shapes.outputs) {
+    if (output.width < least.width || output.height < least.height)
+      return Decline{fmt::format("its schedule needs at least {}x{}", least.width, least.height)};
+  }
+  const std::string& device = variant.device;
+  std::vector<std::string> compiled_for;
+  for (const HalidePipeline& pipeline : variant.pipelines) {
+    if (pipeline.type != shapes.type || pipeline.isa != context.isa()) continue;
+    if (suits(pipeline, params)) {
+      ParamValues scalars = params;
+      scalars.emplace("threads", context.threads());
+      return [call = std::make_shared<PipelineCall>(
+                  pipeline, shapes, variant.interleaved, scalars,
+                  device.empty() ? nullptr : device_links().at(device)(context))](
+                 Inputs inputs, Outputs outputs, Context& on) { call->run(inputs, outputs, on); };
+    }
+    compiled_for.push_back(settings_text(pipeline.fixed));
+  }
+  return Decline{fmt::format("compiled only for {}", fmt::join(compiled_for, ", "))};
+}
+
+std::optional<Decline> screen_strides(const HalidePipeline& pipeline, Inputs inputs,
+                                      Outputs outputs) {
+  const bool whole = takes_all_planes(*pipeline.metadata());
+  const auto fits = [&](const ConstView& view) {
+    return (whole ? view.plane_stride : view.row_stride) <=
+           std::numeric_limits<std::int32_t>::max();
+  };
+  if (std::all_of(inputs.begin(), inputs.end(), fits) &&
+      std::all_of(outputs.begin(), outputs.end(), fits))
+    return std::nullopt;
+  return Decline{"Halide's strides have 32 bits"};
+}
+
+std::optional<Decline> screen_for_gpu(Inputs inputs, Outputs outputs) {
+  // No schedule's block has fewer than 8 rows, and a grid has at most 65,535 rows of blocks.
+  constexpr std::int64_t most_rows = 8L * 65000;
+  std::vector<ConstView> views(inputs.begin(), inputs.end());
+  views.insert(views.end(), outputs.begin(), outputs.end());
+  for (const ConstView& view : views) {
+    if (view.plane_stride * view.planes * pixel_bytes(view.type) >
+        std::numeric_limits<std::int32_t>::max()) {
+      return Decline{"Halide's GPU code has 32-bit offsets"};
+    }
+    if (view.height > most_rows)
+      return Decline{"Halide would launch more than 65,535 rows of blocks"};
+  }
+  return std::nullopt;
+}
+
+void register_pipelines(const HalideVariant& halide) {
+  Variant<ParamValues> variant{.name = halide.name,
+                               .idea = halide.idea,
+                               .role = halide.role,
+                               .device = halide.device,
+                               .interleaved = halide.interleaved};
+  for (const HalidePipeline& pipeline : halide.pipelines) {
+    add_once(variant.types, pipeline.type);
+    if (!pipeline.isa.empty()) add_once(variant.isas, pipeline.isa);
+  }
+  variant.prepare = [halide](const Shapes& shapes, const ParamValues& params, Context& context) {
+    return prepare(halide, shapes, params, context);
+  };
+  variant.screen = [pipeline = halide.pipelines.front(), device = halide.device](
+                       Inputs inputs, Outputs outputs, const ParamValues&) {
+    return device.empty() ? screen_strides(pipeline, inputs, outputs)
+                          : screen_for_gpu(inputs, outputs);
+  };
+  register_any_variant(halide.algorithm, variant);
+}
+
+/// Registers a copy of `model` that runs the pipelines in a shared library. Pipelines that the
+/// library lacks are left out.
+void register_offered(const HalideVariant& model, const std::string& schedule,
+                      const std::string& library) {
+  HalideVariant offered = model;
+  offered.name = model.name.substr(0, model.name.find('/') + 1) + schedule;
+  offered.idea = "A schedule from pixbench tune.";
+  offered.role = Role::tuned;
+  offered.least_size = {};
+  void* module = dlopen(library.c_str(), RTLD_NOW);
+  if (module == nullptr) {
+    register_any_variant(model.algorithm,
+                         {.name = offered.name,
+                          .prepare = [cause = std::string(dlerror())](
+                                         const Shapes&, const ParamValues&, Context&) -> Prepared {
+                            throw std::runtime_error(cause);
+                          }});
+    return;
+  }
+  for (HalidePipeline& pipeline : offered.pipelines) {
+    const std::string function = pipeline.metadata()->name;
+    pipeline.call =
+        reinterpret_cast<decltype(pipeline.call)>(dlsym(module, (function + "_argv").c_str()));
+  }
+  std::erase_if(offered.pipelines,
+                [](const HalidePipeline& pipeline) { return pipeline.call == nullptr; });
+  if (!offered.pipelines.empty()) register_pipelines(offered);
+}
+
+}  // namespace
+
+Registration register_halide_variant(const HalideVariant& halide) {
+  register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
+                                         HALIDE_VERSION_PATCH));
+  register_pipelines(halide);
+  const std::string name = halide.algorithm + "/" + halide.name;
+  for (const auto& [type, fixed, isa, call, metadata, command] : halide.pipelines) {
+    if (command.size() > 2)
+      register_recipe(name, {type,
+                             fixed,
+                             isa,
+                             metadata()->name,
+                             command[1],
+                             command[0],
+                             {command.begin() + 2, command.end()}});
+  }
+  const char* offers = std::getenv(offered_pipelines_variable);
+  std::istringstream lines(offers == nullptr ? "" : offers);
+  for (std::string like, schedule, library; std::getline(lines, like) &&
+                                            std::getline(lines, schedule) &&
+                                            std::getline(lines, library);) {
+    if (like == name) register_offered(halide, schedule, library);
+  }
+  return {};
+}
+
+}  // namespace pixbench

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <pixbench/context.h>
+
+namespace pixbench {
+
+/// Keeps the memory that a pipeline frees, to reuse in its next run. Otherwise every run would pay
+/// for page faults, which variants that allocate in `prepare` avoid.
+class ScratchCache {
+ public:
+  /// Null if there is no memory.
+  void* take(std::size_t bytes);
+  void give_back(void* address);
+
+ private:
+  struct Block {
+    std::unique_ptr<void, decltype(&std::free)> memory;
+    std::size_t bytes;
+    bool in_use;
+  };
+
+  std::mutex lock_;
+  std::vector<Block> blocks_;
+};
+
+/// From now on, pipelines run on the context's threads and allocate from `scratch`.
+void lend_to_halide(Context& context, ScratchCache& scratch);
+
+/// Turns the error code of a call to Halide into an exception.
+void require_success(int code);
+
+}  // namespace pixbench

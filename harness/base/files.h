@@ -1,0 +1,32 @@
+#pragma once
+
+// Failures are `InputError`s that name the file and the cause.
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pixbench {
+
+void make_folder(const std::filesystem::path& folder);
+
+/// Makes the folder, and finds out now whether files of these names could be written in it.
+void require_writable_folder(const std::filesystem::path& folder,
+                             const std::vector<std::string>& names);
+
+/// Calls `write` to fill a temporary file, which replaces `path` only once it is complete.
+void replace_file(const std::filesystem::path& path,
+                  const std::function<void(const std::filesystem::path&)>& write);
+
+/// Writes the file atomically, through `replace_file`.
+void write_file(const std::filesystem::path& path, const std::string& content);
+
+/// Refuses a file of more than 256 MB without reading it.
+std::string read_file(const std::filesystem::path& path);
+
+/// Works like `read_file`, but converts UTF-16 with a byte-order mark, which PowerShell writes, to
+/// UTF-8.
+std::string read_text_file(const std::filesystem::path& path);
+
+}  // namespace pixbench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace pixbench {
+
+/// Returns the 128-bit XXH3 hash in hexadecimal.
+std::string hash_text(const std::string& content);
+
+/// Returns the 64-bit XXH3 hash of as much of the file as can be read, in hexadecimal.
+std::string hash_file(const std::filesystem::path& path);
+
+}  // namespace pixbench

@@ -1,0 +1,168 @@
+
+#include <algorithm>
+#include <filesystem>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
+
+#include "harness/base/exit_status.h"
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+#include "harness/cases/value_parsing.h"
+#include "harness/cli/command.h"
+#include "harness/cli/console.h"
+#include "harness/cli/output_folder.h"
+#include "harness/cli/scope_flags.h"
+#include "harness/cli/store_flags.h"
+#include "harness/engines/gate/gate_engine.h"
+
+namespace pixbench {
+namespace {
+
+Threshold parse_threshold(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  std::string number = text.substr(equals + 1);
+  if (number.ends_with('%')) number.pop_back();
+  const std::optional<double> percent = parse_number(boost::trim_copy(number));
+  if (!percent || *percent < 0.01 || *percent > 10'000)
+    throw InputError(
+        fmt::format("--threshold takes [FILTER=]PERCENT, from 0.01 to 10000, not '{}'", text));
+  return {equals == std::string::npos ? "*" : text.substr(0, equals), *percent / 100};
+}
+
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string> parts = split_at(text, '/');
+  if (parts.size() != 2)
+    throw InputError(fmt::format("--shard takes I/N, as in 1/4, not '{}'", text));
+  const std::int64_t count = parse_whole("the N of --shard I/N", parts[1], 1, 100'000);
+  return {parse_whole("the I of --shard I/N", parts[0], 1, count), count};
+}
+
+void require_gbench_flags(const CLI::App& app) {
+  if (app.count("--base") != 1 || app.count("--candidate") != 1)
+    throw InputError("--gbench needs one --base and one --candidate, each an executable");
+  for (const char* flag : {"--pair", "--preset", "--type", "--size", "--set", "--threads", "--isa",
+                           "--device", "--dataset", "--cache", "--require", "--image", "--bits",
+                           "--worker", "--ranks", "--launcher", "--dump-source"}) {
+    if (app.count(flag) > 0)
+      throw InputError(fmt::format(
+          "{} does not go with --gbench: the executables choose their own cases", flag));
+  }
+}
+
+std::pair<std::string, std::string> parse_pair(const std::string& text) {
+  const std::vector<std::string> parts = split_at(text, '=');
+  if (parts.size() != 2 || parts[0].empty() || parts[1].empty())
+    throw InputError(
+        fmt::format("--pair takes OLD=NEW, the names of two variants, not '{}'", text));
+  return {parts[0], parts[1]};
+}
+
+int exit_status_of(const FinishedGate& finished) {
+  if (finished.interruption) return exit_status::after_signal + finished.interruption->signal;
+  const Gate& gate = finished.gate;
+  if (!gate.metadata.complete) return exit_status::bad_input;
+  int status = exit_status::all_skipped;
+  for (const Verdict& verdict : gate.verdicts) {
+    if (verdict.kind <= VerdictKind::slower) return exit_status::failed;
+    if (gate.is_stopped_by(verdict)) status = exit_status::inconclusive;
+    if (verdict.kind != VerdictKind::skipped && status == exit_status::all_skipped)
+      status = exit_status::fine;
+  }
+  return status;
+}
+
+class GateCommand : public Command {
+ public:
+  void declare_flags(CLI::App& app) override {
+    add_repeating(app, "--base", options_.base, "PATH",
+                  "The old build: a worker, or a folder with workers in it or in its bin");
+    add_repeating(app, "--candidate", candidates_, "PATH",
+                  "The new build (the workers beside pixbench)");
+    app.add_flag("--gbench", options_.gbench,
+                 "The base and the candidate are Google Benchmark executables");
+    app.add_option("--min-time", min_time_, "With --gbench, the least time of a repetition (0.001)")
+        ->option_text("SECONDS");
+    suggest(add_repeating(app, "--pair", pairs_, "OLD=NEW",
+                          "Compare two variants, by default of one build"),
+            {variant_suggestion});
+    suggest(add_repeating(app, "--threshold", thresholds_, "[FILTER=]PERCENT",
+                          "The least slowdown that fails (2, or 5 with --gbench)"),
+            {variant_suggestion});
+    suggest(add_repeating(app, "--accept", options_.accepted, "FILTER",
+                          "These variants are meant to be slower"),
+            {variant_suggestion});
+    suggest(add_repeating(app, "--accept-if-present", options_.accepted_if_present, "FILTER",
+                          "As --accept, but only warns if it matches nothing"),
+            {variant_suggestion});
+    app.add_option("--budget", budget_,
+                   "Start no pair after this long; undecided cases are inconclusive")
+        ->option_text("SECONDS");
+    app.add_option("--shard", shard_, "Gate only part I, from 1, of N")->option_text("I/N");
+    app.add_flag("--fail-on-inconclusive", options_.fail_on_inconclusive,
+                 "Exit 3 if a case is undecided");
+    app.add_option("--out", out_,
+                   "Folder for gate.json, report.html, summary.md and junit.xml (pixbench-gate)")
+        ->option_text("DIR");
+    app.add_option("--rerun-as", options_.rerun_as,
+                   "How the reports' rerun commands start, for a script that supplies both builds")
+        ->option_text("COMMAND");
+    scope_flags_.add_all(app);
+    scope_flags_.add_timeout(app);
+    add_store_flags(app, store_);
+  }
+
+  void read_flags(const CLI::App& app, const std::vector<std::string>& typed) override {
+    for (const std::string& text : pairs_) options_.pairs.push_back(parse_pair(text));
+    for (const std::string& text : thresholds_)
+      options_.thresholds.push_back(parse_threshold(text));
+    // A threshold with a filter wins over one without, whatever their order.
+    std::stable_partition(options_.thresholds.begin(), options_.thresholds.end(),
+                          [](const Threshold& each) { return each.filter == "*"; });
+    if (budget_) options_.budget_s = parse_seconds("--budget", *budget_);
+    options_.shard = parse_shard(shard_);
+    check_store_flags(store_);
+    if (min_time_) options_.min_time_s = parse_seconds("--min-time", *min_time_);
+    if (min_time_ && !options_.gbench) throw InputError("--min-time is only for --gbench");
+    if (options_.gbench) require_gbench_flags(app);
+    Scope& scope = options_.scope = scope_flags_.read();
+    scope.workers.insert(scope.workers.end(), candidates_.begin(), candidates_.end());
+    options_.typed = typed;
+
+    if (options_.base.empty() && pairs_.empty())
+      throw InputError("gate needs --base PATH, or --pair OLD=NEW");
+    if (!pairs_.empty() && !(scope.selection.filters.empty() && scope.selection.excluded.empty()))
+      throw InputError("--pair names its variants, and so takes no filter");
+  }
+
+  [[nodiscard]] const Scope* scope() const override { return &options_.scope; }
+
+  int execute() override {
+    ConsoleProgress progress;
+    const std::unique_ptr<GatePlan> plan =
+        (options_.gbench ? plan_benchmark_gate : plan_worker_gate)(options_, progress);
+    const std::filesystem::path out = out_;
+    require_gate_folder(out);
+    if (store_.store) require_writable_folder(*store_.store, {});
+
+    const FinishedGate finished = run_gate(*plan, options_, progress);
+    publish_gate(finished.gate, out);
+    if (store_.store) keep_in_store({out / "gate.json"}, store_);
+    return exit_status_of(finished);
+  }
+
+ private:
+  ScopeFlags scope_flags_;
+  std::vector<std::string> candidates_, pairs_, thresholds_;
+  std::optional<std::string> budget_, min_time_;
+  std::string shard_ = "1/1";
+  std::string out_ = "pixbench-gate";
+  GateOptions options_;
+  StoreOptions store_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_gate_command() { return std::make_unique<GateCommand>(); }
+
+}  // namespace pixbench

@@ -1,0 +1,42 @@
+#include "harness/engines/check/check_engine.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "harness/engines/check/checker.h"
+
+namespace pixbench {
+namespace {
+
+/// Returns a rough cost. Only the proportions matter, since they give the time left.
+double checking_weight(const Case& the_case) {
+  return 1e6 +
+         std::min(the_case.reference_steps(), 1e8 + static_cast<double>(the_case.plan.bytes()));
+}
+
+}  // namespace
+
+CheckReport check_variants(const ResolvedSelection& selected,
+                           const std::optional<std::string>& dump_folder, Progress& progress) {
+  // Small cases come first, so that a variant's first failure is also its smallest.
+  std::vector<Case> cases = selected.cases();
+  std::stable_sort(cases.begin(), cases.end(), runs_before);
+
+  CheckReport report;
+  const ProgressPhase phase(
+      progress, cases.size(),
+      std::transform_reduce(cases.begin(), cases.end(), 0.0, std::plus(), checking_weight));
+  for (auto next = cases.begin(); next != cases.end();) {
+    const std::string& algorithm = next->algorithm;
+    Checker checker(selected, algorithm);
+    for (; next != cases.end() && next->algorithm == algorithm; ++next) {
+      progress.begin_step(next->label(), checking_weight(*next));
+      checker.check(*next);
+    }
+    for (VariantCheck& check : checker.finish(dump_folder))
+      report.variants.push_back(std::move(check));
+  }
+  return report;
+}
+
+}  // namespace pixbench

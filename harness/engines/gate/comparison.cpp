@@ -1,0 +1,86 @@
+#include "harness/engines/gate/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include <fmt/format.h>
+
+namespace pixbench {
+namespace {
+
+// With fewer pairs, the interval is too wide to be useful.
+constexpr std::size_t fewest_pairs_shown = 4;
+
+std::string with_status(const Outcome& outcome) {
+  return fmt::format("{}: {}", status_name(outcome.status), outcome.reason);
+}
+
+std::pair<VerdictKind, std::string> verdict_without_times(const Comparison& comparison,
+                                                          const PairResult& pair) {
+  if (pair.candidate.failed() || pair.unchecked)
+    return {VerdictKind::failed, with_status(pair.candidate)};
+  if (!pair.candidate.ok()) {
+    const std::string& why = pair.candidate.reason;
+    if (comparison.required && !pair.candidate.declined)
+      return {VerdictKind::failed, "it is required, but was skipped: " + why};
+    if (!pair.base.ok()) return {VerdictKind::skipped, why};
+    return {comparison.verdict.slowdown_accepted ? VerdictKind::accepted : VerdictKind::failed,
+            "it skips a case that the base ran: " + why};
+  }
+  if (!comparison.incomparable.empty()) return {VerdictKind::changed, comparison.incomparable};
+  if (pair.base.failed()) return {VerdictKind::base_failed, with_status(pair.base)};
+  return {VerdictKind::added, "the base did not run it: " + pair.base.reason};
+}
+
+Finding estimate(Verdict& verdict, const PairedTest& test) {
+  std::vector<double> log_ratios(verdict.pairs.size());
+  std::transform(verdict.pairs.begin(), verdict.pairs.end(), log_ratios.begin(),
+                 [](const PairTimes& pair) { return std::log(pair.ratio); });
+  const Assessment found = test.assess(log_ratios, verdict.threshold);
+  const auto ratio = [](double logarithm) { return std::exp(std::clamp(logarithm, -30.0, 30.0)); };
+  verdict.ratio = ratio(found.estimate.centre);
+  verdict.interval = {ratio(found.low), ratio(found.high)};
+  verdict.confidence = found.confidence;
+  verdict.standard_error = found.estimate.standard_error;
+  return found.finding;
+}
+
+}  // namespace
+
+void Comparison::record(const PairResult& pair) {
+  if (pair.times) {
+    verdict.subject.clock = pair.clock;
+    verdict.pairs.push_back(*pair.times);
+    return;
+  }
+  std::tie(verdict.kind, verdict.reason) = verdict_without_times(*this, pair);
+  // If a side fails in one pair, the times of the earlier pairs are discarded too.
+  verdict.pairs.clear();
+  verdict.ratio = verdict.standard_error = std::nullopt;
+  verdict.interval.reset();
+  decided = true;
+}
+
+void Comparison::look(const PairedTest& test) {
+  const Finding finding = estimate(verdict, test);
+  slowdown_ruled_out = finding == Finding::not_slower;
+  decided = finding != Finding::not_slower && finding != Finding::undecided;
+  if (finding == Finding::slower)
+    verdict.kind = verdict.slowdown_accepted ? VerdictKind::accepted : VerdictKind::slower;
+  if (finding == Finding::faster) verdict.kind = VerdictKind::faster;
+  if (finding == Finding::same) verdict.kind = VerdictKind::same;
+}
+
+void Comparison::give_up(const PairedTest& test, const std::string& cause) {
+  decided = true;
+  if (verdict.pairs.size() >= fewest_pairs_shown) {
+    const Finding now = estimate(verdict, test);
+    slowdown_ruled_out &= now != Finding::undecided && now != Finding::slower;
+  }
+  verdict.kind = slowdown_ruled_out ? VerdictKind::same : VerdictKind::inconclusive;
+  if (!slowdown_ruled_out)
+    verdict.reason = verdict.pairs.empty() ? cause + " before it was checked" : cause;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/model/gate.h"
+#include "harness/stats/paired.h"
+
+namespace pixbench {
+
+struct PairResult {
+  Outcome base;
+  Outcome candidate;
+  /// This is set only if both sides passed their checks before and after timing.
+  std::optional<PairTimes> times;
+  std::string clock = "wall";
+  /// This is true if a side was ready, but the reference produced no output to check it against.
+  bool unchecked = false;
+};
+
+/// One comparison of the base with the candidate, from the first pair to the verdict.
+struct Comparison {
+  Verdict verdict;
+  /// Whether `--require` covers it.
+  bool required = false;
+  /// Why the two sides do not compute the same thing, if they do not.
+  std::string incomparable;
+  bool decided = false;
+  /// This is true if the latest look ruled out a slowdown. The verdict is then `same`, unless more
+  /// pairs change the finding.
+  bool slowdown_ruled_out = false;
+
+  /// Keeps the pair's times, or gives the verdict that follows from a side that did not run.
+  void record(const PairResult& pair);
+
+  /// Tests the pairs so far, and updates the verdict. Call it only when the number of pairs is one
+  /// of `PairedTest::looks`.
+  void look(const PairedTest& test);
+
+  /// Gives the final verdict from the pairs so far. `cause` says why no more pairs will run.
+  void give_up(const PairedTest& test, const std::string& cause);
+};
+
+}  // namespace pixbench

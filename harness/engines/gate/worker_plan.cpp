@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <functional>
+#include <random>
+
+#include <fmt/format.h>
+
+#include "harness/engines/gate/gate_plan.h"
+#include "harness/engines/gate/matching.h"
+#include "harness/measure/metadata.h"
+#include "harness/model/environment.h"
+#include "harness/platform/host.h"
+
+namespace pixbench {
+namespace {
+
+// Each case holds a few file descriptors, and a process is often allowed only 1,024.
+constexpr std::size_t most_kept_cases = 100;
+
+class WorkerPlan : public GatePlan {
+ public:
+  WorkerPlan(const GateOptions& options, Progress& progress) : seed_(options.scope.selection.seed) {
+    const Scope& scope = options.scope;
+    if (!options.base.empty()) own_base_.emplace(options.base, "--base", scope.timeout_s, progress);
+    candidate_.emplace(scope.workers, "--candidate", scope.timeout_s, progress);
+    // The variants of a worker that does not start would otherwise pass as removed.
+    if (!candidate_->warnings().empty())
+      throw InputError("the candidate is broken: " + candidate_->warnings().front());
+
+    matched_ = match_workers(options, base(), *candidate_, progress);
+    record_metadata(options, progress);
+    compared = matched_.compared;
+    for (ComparisonGroup& group : matched_.groups) {
+      for (WorkerComparison& comparison : group) {
+        comparisons.push_back(&comparison);
+        places_.emplace_back(&comparison, &group);
+      }
+    }
+  }
+
+  PairResult run_pair(std::size_t index, std::mt19937_64& random) override {
+    const auto [comparison, group] = places_[index];
+    const Case& the_case = comparison->candidate.the_case;
+    Kept& kept = kept_[group];
+    if (!kept.buffers) {
+      const WorkerSet& owner =
+          candidate_->catalog().find_suite(the_case.algorithm) != nullptr ? *candidate_ : base();
+      kept.buffers.emplace(the_case, seed_, owner.process_for_harness(the_case.algorithm));
+      kept.bytes = 2 * the_case.plan.bytes();
+      kept_bytes_ += kept.bytes;
+    }
+    PairResult result =
+        run_worker_pair(comparison->base, comparison->candidate, *kept.buffers, random);
+    if (kept.input_hash.empty()) kept.input_hash = kept.buffers->input_hash();
+    comparison->verdict.subject.input_hash = kept.input_hash;
+    return result;
+  }
+
+  /// A group's buffers are kept between looks while there is room, since computing the reference
+  /// output again may take longer than all the pairs.
+  void leave(std::size_t index) override {
+    const auto [comparison, group] = places_[index];
+    const auto kept = kept_.find(group);
+    if (comparison != &group->back() || kept == kept_.end()) return;
+    const bool needed =
+        !std::all_of(group->begin(), group->end(), std::mem_fn(&Comparison::decided));
+    if (needed && kept_bytes_ <= room_bytes_ && kept_.size() <= most_kept_cases) return;
+    kept_bytes_ -= kept->second.bytes;
+    kept_.erase(kept);
+  }
+
+ private:
+  struct Kept {
+    std::optional<CaseBuffers> buffers;
+    std::int64_t bytes = 0;
+    std::string input_hash;
+  };
+
+  [[nodiscard]] const WorkerSet& base() const { return own_base_ ? *own_base_ : *candidate_; }
+
+  void record_metadata(const GateOptions& options, Progress& progress) {
+    gate = {.metadata = begin_run(*candidate_, matched_.variants, matched_.cases,
+                                  options.scope.selection, options.typed, progress),
+            .base_source = source_of(base(), matched_.base_variants),
+            .base_workers = builds_of(base(), matched_.base_variants)};
+    for (const std::string& warning : matched_.warnings) warn(gate.metadata, warning, progress);
+    for (const auto& [name, build] : gate.base_workers) {
+      const auto newer = gate.metadata.workers.find(name);
+      if (newer == gate.metadata.workers.end() || build_text(newer->second) == build_text(build))
+        continue;
+      warn(gate.metadata,
+           fmt::format("the worker {} was built differently, which a verdict may reflect: the base "
+                       "with {}, and the candidate with {}",
+                       name, build_text(build), build_text(newer->second)),
+           progress);
+    }
+  }
+
+  std::uint64_t seed_;
+  std::optional<WorkerSet> own_base_;
+  std::optional<WorkerSet> candidate_;
+  MatchedWorkers matched_;
+  std::vector<std::pair<WorkerComparison*, const ComparisonGroup*>> places_;
+  std::int64_t room_bytes_ = std::min(available_memory_bytes() / 4, std::int64_t{2} << 30);
+  std::int64_t kept_bytes_ = 0;
+  std::map<const ComparisonGroup*, Kept> kept_;
+};
+
+}  // namespace
+
+std::unique_ptr<GatePlan> plan_worker_gate(const GateOptions& options, Progress& progress) {
+  return std::make_unique<WorkerPlan>(options, progress);
+}
+
+}  // namespace pixbench

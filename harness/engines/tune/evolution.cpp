@@ -1,0 +1,223 @@
+#include "harness/engines/tune/evolution.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "harness/base/text.h"
+#include "harness/engines/tune/evaluator.h"
+#include "harness/engines/tune/genetic_operators.h"
+#include "harness/platform/host.h"
+
+namespace pixbench::tune {
+namespace {
+
+/// The population is this many of the fastest candidates so far.
+constexpr std::size_t population_size = 10;
+/// This share of the budget goes to random schedules before mutation and crossover begin.
+constexpr double seeding_share = 0.12;
+/// The size is capped because candidates are timed one by one, however many cores compile them.
+constexpr std::size_t largest_generation = 32;
+constexpr int most_tries_for_a_new_one = 200;
+constexpr double seconds_between_lines = 10;
+
+class Evolution {
+ public:
+  Evolution(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
+            const Outline& outline, Search& search, Progress& progress)
+      : options_(options),
+        progress_(progress),
+        compiler_(compiler),
+        search_(search),
+        earlier_s_(search.search_s),
+        operators_(outline, subject.on_gpu(), search.seed + (search.candidates.size() << 32)),
+        evaluator_(subject) {}
+
+  void begin(const std::vector<Schedule>& starts) {
+    std::vector<Offspring> first;
+    first.reserve(starts.size() + 1);
+    for (std::size_t index = 0; index < starts.size(); ++index)
+      first.push_back({starts[index], "from " + options_.from[index]});
+    if (first.empty()) first.push_back({operators_.plain(), "every stage stored whole"});
+    for (const Offspring& start : first) seen_.insert(schedule_text(start.schedule));
+    try_out(first);
+    for (const Candidate& start : search_.candidates) {
+      if (start.fate > Fate::duplicate ||
+          (!start.estimate_s && &start == &search_.candidates.front())) {
+        const std::string message =
+            fmt::format("the start ({}) does not work: {}", start.origin, start.reason);
+        search_.candidates.clear();
+        throw InputError(message);
+      }
+    }
+    search_.start = ranking(search_).front();
+  }
+
+  void resume() {
+    for (const Candidate& candidate : search_.candidates)
+      seen_.insert(schedule_text(schedule_from_json(candidate.schedule)));
+    reload_the_best();
+  }
+
+  /// Returns false if the budget is spent, or if no new schedule can be generated.
+  bool next_generation() {
+    const auto most = static_cast<std::size_t>(options_.candidates.value_or(1 << 30));
+    if (elapsed_s() >= search_.budget_s || search_.candidates.size() >= most) return false;
+    // A generation is large enough that few cores wait for the slowest compilation, and small
+    // enough that the population is updated often.
+    const double per_core =
+        std::clamp((search_.budget_s - elapsed_s()) / typical_compile_s(), 1.0, 4.0);
+    const std::size_t size = std::min({static_cast<std::size_t>(per_core) * usable_threads(),
+                                       largest_generation, most - search_.candidates.size()});
+    const bool seeding = search_.strategy == "random" ||
+                         (options_.from.empty() && search_.candidates.size() < most / 4 &&
+                          elapsed_s() < seeding_share * search_.budget_s);
+    std::vector<Schedule> population;
+    for (const std::size_t index : ranking(search_)) {
+      if (population.size() < population_size)
+        population.push_back(schedule_from_json(search_.candidates[index].schedule));
+    }
+    std::vector<Offspring> children;
+    for (int tries = 0; children.size() < size && tries < most_tries_for_a_new_one; ++tries) {
+      Offspring child = seeding ? operators_.fresh() : operators_.breed(population);
+      if (!seen_.insert(schedule_text(child.schedule)).second) continue;
+      children.push_back(std::move(child));
+      tries = 0;
+    }
+    try_out(children);
+    return !children.empty();
+  }
+
+ private:
+  [[nodiscard]] double elapsed_s() const { return earlier_s_ + elapsed_.seconds(); }
+
+  void drop_the_best(const std::string& reason, bool was_wrong) {
+    const std::size_t index = ranking(search_).front();
+    if (index == search_.start) throw InputError("the start failed when it ran again: " + reason);
+    Candidate& best = search_.candidates[index];
+    best.fate = was_wrong ? Fate::wrong : Fate::crashed;
+    best.reason = "when it ran again: " + reason;
+    best.estimate_s.reset();
+  }
+
+  /// Compiles the best candidate again, for an evaluator that has none to compare with.
+  void reload_the_best() {
+    for (;;) {
+      const std::size_t index = ranking(search_).front();
+      const Candidate& best = search_.candidates[index];
+      const Compiled compiled =
+          compiler_.compile({schedule_from_json(best.schedule)}, index, compile_limit_s()).front();
+      Candidate again{.reason = compiled.outcome.reason};
+      if (compiled.outcome.ok()) evaluator_.evaluate(compiled.module, again);
+      if (again.estimate_s) return evaluator_.set_best_estimate(*best.estimate_s);
+      drop_the_best(again.reason, again.fate == Fate::wrong);
+    }
+  }
+
+  void evaluate(const std::filesystem::path& module, Candidate& candidate) {
+    for (;;) {
+      try {
+        return evaluator_.evaluate(module, candidate);
+      } catch (const BestFailed& failure) {
+        drop_the_best(failure.outcome.reason, failure.outcome.status == Status::wrong);
+        reload_the_best();
+      }
+    }
+  }
+
+  /// Returns the longer of the compile times of the start and of the best candidate.
+  [[nodiscard]] double typical_compile_s() const {
+    const std::vector<std::size_t> ranked = ranking(search_);
+    return ranked.empty() ? default_timeout_s
+                          : std::max(search_.candidates[search_.start].compile_s,
+                                     search_.candidates[ranked.front()].compile_s);
+  }
+
+  [[nodiscard]] double compile_limit_s() const {
+    return options_.compile_timeout_s.value_or(10 + 3 * typical_compile_s());
+  }
+
+  /// Compiles all the children, and only then times them.
+  void try_out(const std::vector<Offspring>& children) {
+    std::vector<Schedule> batch(children.size());
+    std::transform(children.begin(), children.end(), batch.begin(),
+                   std::mem_fn(&Offspring::schedule));
+    const std::vector<Compiled> compiled =
+        compiler_.compile(batch, search_.candidates.size(), compile_limit_s());
+    for (std::size_t index = 0; index < children.size(); ++index) {
+      const auto& [outcome, seconds, module, code_hash] = compiled[index];
+      Candidate candidate{.origin = children[index].origin,
+                          .reason = outcome.reason,
+                          .compile_s = seconds,
+                          .code_hash = code_hash,
+                          .schedule = schedule_to_json(batch[index])};
+      const auto twin = std::find_if(
+          search_.candidates.begin(), search_.candidates.end(),
+          [&](const Candidate& other) { return other.code_hash == candidate.code_hash; });
+      if (!outcome.ok()) {
+        candidate.fate =
+            outcome.status == Status::timeout ? Fate::compile_timeout : Fate::compile_failed;
+      } else if (twin != search_.candidates.end()) {
+        candidate.fate = twin->is_valid() ? Fate::duplicate : twin->fate;
+        candidate.reason =
+            fmt::format("the same code as candidate {}", twin - search_.candidates.begin());
+      } else {
+        evaluate(module, candidate);
+      }
+      // The module can be deleted, since a worker that has loaded it keeps it mapped.
+      if (outcome.ok()) std::filesystem::remove_all(module.parent_path());
+      search_.search_s = candidate.at_s = elapsed_s();
+      search_.candidates.push_back(std::move(candidate));
+    }
+    if (elapsed_s() < next_line_s_ || ranking(search_).empty()) return;
+    next_line_s_ = elapsed_s() + seconds_between_lines;
+    progress_.status(
+        fmt::format("[{:.0f} of {:g} s] {}, the best about {}", elapsed_s(), search_.budget_s,
+                    counted(std::ssize(search_.candidates), "candidate"),
+                    time_text(*search_.candidates[ranking(search_).front()].estimate_s)));
+  }
+
+  const TuneOptions& options_;
+  Progress& progress_;
+  const Compiler& compiler_;
+  Search& search_;
+  double earlier_s_;
+  Stopwatch elapsed_;
+  double next_line_s_ = 0;
+  GeneticOperators operators_;
+  Evaluator evaluator_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> ranking(const Search& search) {
+  std::vector<std::size_t> ranked;
+  std::size_t best = 0;
+  for (std::size_t index = 0; index < search.candidates.size(); ++index) {
+    if (!search.candidates[index].estimate_s) continue;
+    ranked.push_back(index);
+    if (search.candidates[index].fate == Fate::best) best = index;
+  }
+  // The best comes first even if another estimate is a little lower, since that candidate has not
+  // been shown to be faster.
+  std::stable_sort(ranked.begin(), ranked.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(a != best, *search.candidates[a].estimate_s) <
+           std::pair(b != best, *search.candidates[b].estimate_s);
+  });
+  return ranked;
+}
+
+void evolve(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
+            const Outline& outline, const std::vector<Schedule>& starts, Search& search,
+            const TuneCallbacks& callbacks) {
+  Evolution evolution(options, subject, compiler, outline, search, callbacks.progress);
+  search.candidates.empty() ? evolution.begin(starts) : evolution.resume();
+  do {
+    callbacks.on_generation(search);
+  } while (evolution.next_generation());
+}
+
+}  // namespace pixbench::tune

@@ -1,0 +1,99 @@
+#include "harness/engines/tune/subject.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "harness/base/param_text.h"
+
+namespace pixbench::tune {
+namespace {
+
+const std::vector<Recipe>& recipes_of(const WorkerSet& workers, const VariantInfo& variant) {
+  static const std::vector<Recipe> none;
+  const auto& all = workers.worker_of(variant.name).description.recipes;
+  const auto found = all.find(variant.name);
+  return found == all.end() ? none : found->second;
+}
+
+/// Narrows the scope to one Halide variant. It prefers a variant on the host, and a tuned one to a
+/// baseline, since the tuned one's algorithm may be better.
+Scope narrowed(Scope scope, Progress& progress) {
+  if (scope.selection.filters.size() != 1)
+    throw InputError("tune takes one algorithm, or one of its Halide variants");
+  const std::string filter = scope.selection.filters.front();
+  const WorkerSet workers(scope.workers, "--worker", scope.timeout_s, progress);
+  std::vector<VariantInfo> variants =
+      select_variants(workers.catalog(), scope.selection, Purpose::checking);
+  std::erase_if(variants,
+                [&](const VariantInfo& variant) { return recipes_of(workers, variant).empty(); });
+  if (variants.empty())
+    throw InputError(
+        filter + " has no Halide variant in these workers, and tune needs one for its algorithm");
+  if (variants.front().algorithm() != variants.back().algorithm())
+    throw InputError(fmt::format("tune takes one algorithm, but {} matches {} and {}", filter,
+                                 variants.front().algorithm(), variants.back().algorithm()));
+  const VariantInfo& like =
+      *std::min_element(variants.begin(), variants.end(), [](const auto& a, const auto& b) {
+        return std::tuple(!a.device.empty(), !a.unavailable.empty(), a.role) <
+               std::tuple(!b.device.empty(), !b.unavailable.empty(), b.role);
+      });
+  scope.selection.filters = {like.name};
+  if (scope.selection.types.empty() && like.types.size() > 1 && scope.selection.images.empty()) {
+    scope.selection.types = {like.types.front()};
+    progress.note(
+        fmt::format("tuning for {}; --type picks another", type_name(like.types.front())));
+  }
+  return scope;
+}
+
+}  // namespace
+
+Subject::Subject(const Scope& asked, Progress& progress)
+    : scope(narrowed(asked, progress)),
+      selected(scope, Purpose::timing, progress),
+      like(selected.variants().front()) {
+  if (selected.cases().size() != 1)
+    throw InputError(
+        fmt::format("tune takes one case, and these flags give {}", selected.cases().size()));
+  the_case = selected.cases().front();
+  config = configure_run(like, the_case, scope.selection, Purpose::timing);
+  if (!config.outcome.ok())
+    throw InputError(
+        fmt::format("{} cannot run {}: {}", like.name, the_case.label(), config.outcome.reason));
+
+  recipes = recipes_of(selected, like);
+  const auto found = std::find_if(recipes.begin(), recipes.end(), [&](const Recipe& each) {
+    return each.type == the_case.shape.type && each.isa == config.execution.isa &&
+           std::all_of(each.fixed.begin(), each.fixed.end(), [&](const auto& fixed) {
+             const auto asked_for = the_case.params.find(fixed.first);
+             return asked_for != the_case.params.end() &&
+                    param_text(asked_for->second) == param_text(fixed.second);
+           });
+  });
+  if (found == recipes.end())
+    throw InputError(
+        fmt::format("{} is not compiled for the parameters of {}", like.name, the_case.label()));
+  recipe = *found;
+  if (!std::filesystem::exists(recipe.generator))
+    throw InputError(
+        fmt::format("tune needs the build in which the worker was made, but {} is not there",
+                    recipe.generator));
+}
+
+std::string Subject::variant_name(const std::string& schedule) const {
+  return like.name.substr(0, like.name.rfind('/') + 1) + schedule;
+}
+
+void Subject::offer(
+    const std::vector<std::pair<std::string, std::filesystem::path>>& modules) const {
+  std::string lines;
+  for (const auto& [schedule, module] : modules)
+    lines += fmt::format("{}\n{}\n{}\n", like.name, schedule,
+                         std::filesystem::absolute(module).string());
+  setenv(offered_pipelines_variable, lines.c_str(), 1);
+}
+
+}  // namespace pixbench::tune

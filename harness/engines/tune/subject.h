@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/measure/resolved_selection.h"
+#include "harness/measure/run_config.h"
+
+namespace pixbench::tune {
+
+/// What is tuned: one case, and the Halide variant whose generator holds the algorithm.
+class Subject {
+ public:
+  /// Throws `InputError`.
+  Subject(const Scope& asked, Progress& progress);
+
+  /// This scope selects only the tuned case.
+  Scope scope;
+  ResolvedSelection selected;
+  VariantInfo like;
+  Case the_case;
+  RunConfig config;
+  /// `recipes` covers every type, specialisation and instruction set. `recipe` is the one for the
+  /// tuned case.
+  std::vector<Recipe> recipes;
+  Recipe recipe;
+
+  [[nodiscard]] bool on_gpu() const { return !like.device.empty(); }
+  /// Returns the variant name that a module gets when `offer` is given this schedule name.
+  [[nodiscard]] std::string variant_name(const std::string& schedule) const;
+  /// Workers that start from now on load these modules, each under its schedule name.
+  void offer(const std::vector<std::pair<std::string, std::filesystem::path>>& modules) const;
+};
+
+}  // namespace pixbench::tune

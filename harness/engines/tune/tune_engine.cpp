@@ -1,0 +1,122 @@
+#include "harness/engines/tune/tune_engine.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "harness/base/files.h"
+#include "harness/engines/tune/confirmation.h"
+#include "harness/engines/tune/evolution.h"
+#include "harness/measure/metadata.h"
+#include "harness/schedules/directives.h"
+#include "harness/schedules/nest.h"
+
+namespace pixbench::tune {
+namespace {
+
+schedules::Schedule read_valid_schedule(const std::string& file,
+                                        const schedules::Outline& outline) {
+  schedules::Schedule schedule = schedules::read_schedule(file);
+  try {
+    validate(schedule, outline);
+  } catch (const InputError& error) {
+    throw InputError(file + ": " + error.what());
+  }
+  return schedule;
+}
+
+Search begin_search(const TuneOptions& options, const Subject& subject, Progress& progress) {
+  const Run metadata = begin_run(subject.selected, {subject.like}, {subject.the_case},
+                                 subject.scope.selection, options.typed, progress);
+  Search search{.started = metadata.started,
+                .command = options.typed,
+                .seed = subject.scope.selection.seed,
+                .cpu = metadata.machine.cpu,
+                .case_label = subject.the_case.label(),
+                .like = subject.like.name,
+                .strategy = options.strategy};
+  const std::filesystem::path file = std::filesystem::path(options.out) / "tune.json";
+  if (!std::filesystem::exists(file)) return search;
+  Search earlier;
+  try {
+    earlier = parse_search(read_file(file));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} is in the way, and cannot be read as a search: {}",
+                                 file.string(), error.what()));
+  }
+  // An earlier search may have taken hours, so it is never overwritten.
+  if (!options.resume)
+    throw InputError(fmt::format(
+        "{} holds a search: --resume goes on with it, or choose another --out", options.out));
+  const auto identity = [](const Search& of) {
+    return fmt::format("{} like {}, {} with seed {}, on {}", of.case_label, of.like, of.strategy,
+                       of.seed, of.cpu);
+  };
+  if (identity(earlier) != identity(search))
+    throw InputError(fmt::format("--resume: {} holds a search of {}, not of {}", options.out,
+                                 identity(earlier), identity(search)));
+  search.started = earlier.started;
+  search.search_s = earlier.search_s;
+  search.start = earlier.start;
+  search.candidates = std::move(earlier.candidates);
+  return search;
+}
+
+std::filesystem::path compiling_folder(const std::filesystem::path& parent) {
+  return parent / fmt::format("pixbench-compiling-{}", getpid());
+}
+
+}  // namespace
+
+std::string schedule_as_halide(const Subject& subject, const TuneOptions& options,
+                               const std::string& file) {
+  const Compiler compiler(subject, compiling_folder(std::filesystem::temp_directory_path()),
+                          options.compile_memory_bytes);
+  const schedules::Outline outline = compiler.outline();
+  return halide_source(read_valid_schedule(file, outline), outline);
+}
+
+FinishedSearch search_schedules(const Subject& subject, const TuneOptions& options,
+                                const TuneCallbacks& callbacks) {
+  Compiler compiler(subject, compiling_folder(options.out), options.compile_memory_bytes);
+  const schedules::Outline outline = compiler.outline();
+  std::vector<schedules::Schedule> starts;
+  starts.reserve(options.from.size());
+  for (const std::string& file : options.from) starts.push_back(read_valid_schedule(file, outline));
+
+  Search search = begin_search(options, subject, callbacks.progress);
+  for (std::size_t index = 0; index < starts.size() && !search.candidates.empty(); ++index) {
+    const auto is_it = [&](const Candidate& each) {
+      return each.schedule == schedule_to_json(starts[index]);
+    };
+    if (std::none_of(search.candidates.begin(), search.candidates.end(), is_it))
+      throw InputError(fmt::format(
+          "--resume: the search in {} did not start from what {} now holds; choose another --out",
+          options.out, options.from[index]));
+  }
+  compiler.keep_recipes_like(outline, callbacks.progress);
+  search.budget_s = options.budget_s;
+  try {
+    // Check each start in full, since its children would inherit a flaw such as a tile that
+    // overruns.
+    for (std::size_t index = 0; index < starts.size() && search.candidates.empty(); ++index)
+      require_full_check(subject, compiler, starts[index], options.from[index], callbacks);
+    evolve(options, subject, compiler, outline, starts, search, callbacks);
+    confirm(options, subject, compiler, search, callbacks);
+  } catch (const Interrupted& interruption) {
+    if (ranking(search).empty()) throw;
+    search.winner.reset();
+    search.speedup.reset();
+    search.speedup_interval.reset();
+    return {std::move(search), interruption};
+  }
+  const schedules::Schedule winner =
+      schedules::schedule_from_json(search.candidates[*search.winner].schedule);
+  search.complete = true;
+  return {std::move(search), std::nullopt, schedule_text(winner), halide_source(winner, outline)};
+}
+
+}  // namespace pixbench::tune

@@ -1,0 +1,57 @@
+#include "harness/measure/resolved_selection.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "datasets/photo.h"
+#include "harness/cases/expand.h"
+#include "harness/cases/names.h"
+#include "harness/measure/left_out.h"
+#include "harness/protocol/client.h"
+
+namespace pixbench {
+
+std::vector<Case> plan_cases(const Catalog& catalog, const std::vector<VariantInfo>& variants,
+                             const Selection& selection, Purpose purpose,
+                             const std::function<const WorkerSet&(const std::string&)>& workers_of,
+                             Progress& progress) {
+  std::map<std::string, WorkerProcess> planners;
+  Expansion expansion =
+      expand_cases(catalog, variants, selection, purpose, [&](const Case& the_case) {
+        const std::string& path = workers_of(the_case.algorithm).worker_of(the_case.algorithm).path;
+        return plan_case(planners.try_emplace(path, path, 0).first->second, the_case);
+      });
+  for (const std::string& notice : expansion.notices) progress.note(notice);
+  const auto is_photo = [](const Case& the_case) { return the_case.dataset == "photo"; };
+  // Load the photograph now, so that a missing file is not found after an hour of other cases.
+  if (purpose != Purpose::listing &&
+      std::any_of(expansion.cases.begin(), expansion.cases.end(), is_photo))
+    photograph();
+  return std::move(expansion.cases);
+}
+
+ResolvedSelection::ResolvedSelection(const Scope& scope, Purpose purpose, Progress& progress)
+    : WorkerSet(scope.workers, "--worker", scope.timeout_s, progress), scope_(scope) {
+  const LeftOut missing = left_out();
+  for (const std::string& text : explain_left_out(missing, scope.selection)) progress.note(text);
+  // It is not an error to exclude a part that was not built, although the filter matches nothing.
+  std::erase_if(scope_.selection.excluded, [&](const std::string& filter) {
+    return names_left_out_part(missing, filter) &&
+           std::none_of(catalog().variants.begin(), catalog().variants.end(),
+                        [&](const VariantInfo& each) { return matches_filter(filter, each.name); });
+  });
+  variants_ = select_variants(catalog(), scope_.selection, purpose);
+  cases_ = plan_cases(
+      catalog(), variants_, scope_.selection, purpose,
+      [this](const std::string&) -> const WorkerSet& { return *this; }, progress);
+}
+
+std::vector<const VariantInfo*> ResolvedSelection::variants_of(const std::string& algorithm) const {
+  std::vector<const VariantInfo*> found;
+  for (const VariantInfo& variant : variants_) {
+    if (variant.algorithm() == algorithm) found.push_back(&variant);
+  }
+  return found;
+}
+
+}  // namespace pixbench

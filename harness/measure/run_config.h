@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/cases/case.h"
+#include "harness/cases/selection.h"
+#include "harness/check/workload.h"
+#include "harness/model/execution.h"
+
+namespace pixbench {
+
+/// Which process makes a case's inputs and compares its outputs.
+enum class BufferOwner { driver, worker };
+
+/// How one variant runs on one case on this machine. Commands decide by these members, and never
+/// ask which kind of execution they have.
+struct RunConfig {
+  /// This holds a skip if it is known, without asking the worker, that the variant will not run.
+  Outcome outcome;
+  Execution execution;
+  Arrangement arrangement = Arrangement::planar;
+  CacheState cache = CacheState::warm;
+  BufferOwner buffer_owner = BufferOwner::driver;
+  /// This says how to run the floor for this variant. It is unset if the worker measures the floor
+  /// itself.
+  std::optional<Execution> floor;
+  /// True if it must finish before another variant starts, as the machine may have no room for
+  /// both.
+  bool runs_alone = false;
+  /// True if it takes seconds to start again after a crash.
+  bool restarts_slowly = false;
+  /// The offset within a page at which the variant's first allocation is to start.
+  std::optional<int> heap_offset;
+};
+
+RunConfig configure_run(const VariantInfo& variant, const Case& the_case,
+                        const Selection& selection, Purpose purpose);
+
+}  // namespace pixbench

@@ -1,0 +1,109 @@
+#include "harness/measure/variant_runner.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "harness/platform/cgroup.h"
+#include "harness/protocol/client.h"
+
+namespace pixbench {
+
+VariantRunner::VariantRunner(std::shared_ptr<Endpoint> worker, std::string variant, Case the_case,
+                             RunConfig config, CaseBuffers& buffers)
+    : worker_(std::move(worker)),
+      variant_(std::move(variant)),
+      case_(std::move(the_case)),
+      config_(std::move(config)),
+      buffers_(buffers.owned_by(config_.buffer_owner)),
+      outcome_(config_.outcome) {}
+
+void VariantRunner::prepare_and_bind() {
+  // Check the memory first, because preparing a variant may allocate in proportion to the image.
+  if (outcome_.ok()) outcome_ = buffers_.has_room();
+  if (!outcome_.ok()) return;
+  outcome_ = prepare_variant(*worker_, case_, variant_, config_.execution, config_.heap_offset);
+  if (outcome_.ok()) outcome_ = buffers_.bind(*worker_, config_.arrangement, Anchor::start);
+  if (!outcome_.ok()) worker_->pause();
+}
+
+Reply VariantRunner::ask(const Request& request, bool checked) {
+  CheckedReply answer = checked ? buffers_.ask_checked(*worker_, request, config_.arrangement)
+                                : CheckedReply{worker_->ask(request, {})};
+  worker_->pause();
+  last_call_was_checked_ = checked;
+  max_error_ = std::max(max_error_, answer.max_error);
+  outcome_ = answer.reply.outcome;
+  if (outcome_.ok()) quickest_call_s_ = std::min(quickest_call_s_, answer.reply.measured.best_s());
+  if (outcome_.status == Status::wrong && timing_has_begun_)
+    outcome_.reason.insert(0, "right at first, but wrong after timing: ");
+  return std::move(answer.reply);
+}
+
+void VariantRunner::start() {
+  prepare_and_bind();
+  // The reference is slow, so it runs only once a variant has accepted the case.
+  if (!outcome_.ok()) return;
+  outcome_ = buffers_.compute_expected();
+  if (!outcome_.ok()) return worker_->pause();
+  ask(RunRequest{}, true);
+  failed_first_check_ = outcome_.failed();
+}
+
+void VariantRunner::check_at_other_end() {
+  if (!outcome_.ok() || !buffers_.can_anchor_at_end()) return;
+  outcome_ = buffers_.bind(*worker_, config_.arrangement, Anchor::end);
+  if (!outcome_.ok()) return worker_->pause();
+  ask(RunRequest{}, true);
+}
+
+std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
+  if (!outcome_.ok()) return std::nullopt;
+  timing_has_begun_ = true;
+  const double throttled_before_s = throttled_seconds();
+  const Reply reply = ask(SampleRequest{block.count, block.warm_up, config_.cache}, block.checked);
+  throttled_s_ += throttled_seconds() - throttled_before_s;
+  if (!outcome_.ok()) return std::nullopt;
+  keep(reply);
+  return reply.measured;
+}
+
+void VariantRunner::keep(const Reply& reply) {
+  // Throttling in any block is worth reporting, so a later block does not replace it.
+  if (reply.device && (!device_ || device_->throttling.empty())) device_ = reply.device;
+  if (reply.job) {
+    // The ranks' times belong to the best sample, which may be in an earlier block.
+    JobReport report = *reply.job;
+    if (job_ && measured_.best_s() < reply.measured.best_s())
+      report.state.per_rank = job_->state.per_rank;
+    job_ = std::move(report);
+  }
+  measured_.add_block(reply.measured);
+}
+
+void VariantRunner::finish() {
+  if (outcome_.ok() && !last_call_was_checked_) ask(RunRequest{}, true);
+}
+
+void VariantRunner::run_unchecked() {
+  prepare_and_bind();
+  if (outcome_.ok()) ask(RunRequest{}, false);
+}
+
+void VariantRunner::report_times(Result& result) const {
+  if (!outcome_.ok() || !last_call_was_checked_)
+    throw std::logic_error(variant_ + " has no time, since its last call did not pass a check");
+  result.max_error = max_error_;
+  result.measured = measured_;
+  result.throttled_s = throttled_s_;
+  if (device_) {
+    result.device_state = *device_;
+    result.clock = device_->clock;
+  }
+  if (job_) {
+    result.job = job_->state;
+    result.threads_used = job_->threads;
+    result.floor_s = job_->floor_s;
+  }
+}
+
+}  // namespace pixbench

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/measure/case_buffers.h"
+#include "harness/model/result.h"
+
+namespace pixbench {
+
+/// One block of samples, as a command's policy chooses it.
+struct SampleBlock {
+  int count = 1;
+  bool warm_up = true;
+  /// Set this to check the outputs after the block, so that `finish` needs no extra call.
+  bool checked = false;
+};
+
+/// Prepares, checks and times one variant on one case. Every command runs variants through this
+/// class, and supplies only its policy: the order, the CPUs and the number of samples.
+///
+/// The steps are `start`, any number of `sample`, and `finish`. The worker is paused after each, so
+/// that its idle threads take no CPU from another variant. After a failure or a skip the remaining
+/// steps do nothing, and `outcome` says why. Every step may throw `Interrupted`.
+class VariantRunner {
+ public:
+  /// `the_case` must have the same `pixels_key` as the case of `buffers`. A worker process with no
+  /// other owner ends with this object, or at `release`.
+  VariantRunner(std::shared_ptr<Endpoint> worker, std::string variant, Case the_case,
+                RunConfig config, CaseBuffers& buffers);
+
+  /// Prepares the variant, binds its buffers, and checks one call.
+  void start();
+
+  /// Checks one more call, with the guard page after the last pixel instead of before the first.
+  /// No sample may follow.
+  void check_at_other_end();
+
+  /// Returns the block's samples, or nothing if the outcome is no longer ok. They may be reported
+  /// only if the outcome is still ok after `finish`.
+  std::optional<Measurement> sample(const SampleBlock& block);
+
+  /// Checks one more call, unless the last call was checked.
+  void finish();
+
+  /// Prepares the variant and calls it once, in place of all the steps above. Nothing is checked.
+  void run_unchecked();
+
+  void release() { worker_.reset(); }
+
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] const RunConfig& config() const { return config_; }
+  [[nodiscard]] double max_error() const { return max_error_; }
+  [[nodiscard]] std::size_t samples_taken() const { return measured_.samples_s.size(); }
+
+  /// Returns true if the variant failed the check in `start`, which `pixbench check` can reproduce.
+  [[nodiscard]] bool failed_first_check() const { return failed_first_check_; }
+
+  /// Returns the shortest call so far, the first check's included. It is for pacing, not reporting.
+  [[nodiscard]] double quickest_call_s() const { return quickest_call_s_; }
+
+  /// Returns the name of the clock that took the samples.
+  [[nodiscard]] std::string clock() const { return device_ ? device_->clock : "wall"; }
+
+  /// Copies all that was measured into `result`. Throws `std::logic_error` unless the outcome is ok
+  /// and the last call was checked.
+  void report_times(Result& result) const;
+
+ private:
+  void prepare_and_bind();
+  Reply ask(const Request& request, bool checked);
+  void keep(const Reply& reply);
+
+  std::shared_ptr<Endpoint> worker_;
+  std::string variant_;
+  Case case_;
+  RunConfig config_;
+  BufferAccess& buffers_;
+
+  Outcome outcome_;
+  bool failed_first_check_ = false;
+  bool timing_has_begun_ = false;
+  bool last_call_was_checked_ = false;
+  double max_error_ = 0;
+  double quickest_call_s_ = std::numeric_limits<double>::infinity();
+  double throttled_s_ = 0;
+  Measurement measured_;
+  std::optional<DeviceState> device_;
+  std::optional<JobReport> job_;
+};
+
+}  // namespace pixbench

@@ -1,0 +1,89 @@
+#include "harness/measure/worker_process.h"
+
+#include <algorithm>
+#include <array>
+#include <variant>
+
+#include <fmt/format.h>
+
+#include "harness/platform/interrupt.h"
+#include "harness/protocol/validation.h"
+
+namespace pixbench {
+namespace {
+
+// Setup gets at least this long, so that a short --timeout does not fail a slow process start.
+constexpr double least_setup_limit_s = 10;
+// The socket closes shortly before the exit status is available, so wait this long for it.
+constexpr double exit_limit_s = 2;
+
+// A worker that fills its own buffers also runs the naive reference.
+constexpr double fill_limit_s = 1800;
+
+double sample_slack_s(const SampleRequest& request) {
+  return 5 + request.count * (request.cache == CacheState::cold ? 0.5 : 0.002);
+}
+
+}  // namespace
+
+void WorkerProcess::start() {
+  auto [ours, theirs] = make_socket_pair();
+  channel_.emplace(std::move(ours));
+  process_.emplace("the worker",
+                   Invocation{{path_, serve_flag}, std::move(theirs), {protocol_socket}, cpus_});
+  if (starts_processes_) process_->end_gently();
+}
+
+double WorkerProcess::time_limit_for(const Request& request) const {
+  if (std::holds_alternative<RunRequest>(request)) return time_limit_s_;
+  if (std::holds_alternative<FillRequest>(request)) return std::max(time_limit_s_, fill_limit_s);
+  const auto* sample = std::get_if<SampleRequest>(&request);
+  if (sample == nullptr) return std::max(time_limit_s_, least_setup_limit_s);
+  // One call may take the whole limit. Each other call gets five times as long as the last one
+  // took, and there is some slack for batches and for flushing the caches.
+  return time_limit_s_ + (sample->count + 1) * std::min(time_limit_s_, 5 * last_run_s_) +
+         sample_slack_s(*sample);
+}
+
+Reply WorkerProcess::exchange(const Request& request, const std::vector<int>& files) {
+  const Stopwatch waited;
+  for (bool open = channel_->send(encode(request), files); open; open = channel_->receive()) {
+    if (const std::optional<std::string> line = channel_->take_line()) {
+      if (channel_->has_unread_bytes()) throw InputError("more than one line answers one request");
+      Reply reply = decode_reply(*line);
+      // Only the log says which of the worker's processes died, and how.
+      if (reply.outcome.status == Status::crashed && starts_processes_)
+        reply.outcome = process_->fail(Status::crashed, reply.outcome.reason);
+      return reply;
+    }
+    const Outcome outcome = process_->await(channel_->socket(), waited, time_limit_for(request));
+    if (!outcome.ok()) return {outcome};
+  }
+  const Outcome ending = process_->await_exit(exit_limit_s);
+  return {ending.ok() ? process_->fail(Status::crashed, "the worker exited with status 0")
+                      : ending};
+}
+
+Reply WorkerProcess::ask(const Request& request, const std::vector<int>& files) {
+  throw_if_interrupted();
+  if (!process_) start();
+  process_->resume();
+  if (std::holds_alternative<PrepareRequest>(request)) process_->forget_output();
+
+  Reply reply;
+  try {
+    reply = exchange(request, files);
+    require_sound(reply, request);
+  } catch (const InputError& error) {
+    reply = {process_->fail(
+        Status::crashed,
+        fmt::format("the worker sent something that is no reply: {}", error.what()))};
+  }
+  if (std::holds_alternative<RunRequest>(request) && reply.outcome.ok())
+    last_run_s_ = reply.measured.best_s();
+  // A failure may have left the process in any state, so the next request starts a new one.
+  if (reply.outcome.failed()) end();
+  return reply;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/platform/subprocess.h"
+#include "harness/protocol/channel.h"
+#include "harness/protocol/messages.h"
+
+namespace pixbench {
+
+/// A worker in a process of its own. The process starts on the first request, and starts again on
+/// the first request after a crash, a timeout or `end`.
+class WorkerProcess : public Endpoint {
+ public:
+  /// `time_limit_s` is the limit on one call of a kernel. A worker that `starts_processes` gets
+  /// time to stop them before it is killed.
+  WorkerProcess(std::string path, double time_limit_s, bool starts_processes = false)
+      : path_(std::move(path)), time_limit_s_(time_limit_s), starts_processes_(starts_processes) {}
+
+  /// Throws `Interrupted`.
+  Reply ask(const Request& request, const std::vector<int>& files) override;
+
+  void pause() override {
+    if (process_) process_->pause();
+  }
+
+  /// Limits the process to these CPUs, from its next start.
+  void confine_to(const std::vector<int>& cpus) { cpus_ = cpus; }
+
+  void end() { process_.reset(); }
+
+ private:
+  void start();
+  [[nodiscard]] double time_limit_for(const Request& request) const;
+  Reply exchange(const Request& request, const std::vector<int>& files);
+
+  std::string path_;
+  double time_limit_s_;
+  bool starts_processes_;
+  std::vector<int> cpus_;
+  double last_run_s_ = 0;
+  std::optional<Channel> channel_;
+  std::optional<Subprocess> process_;
+};
+
+}  // namespace pixbench

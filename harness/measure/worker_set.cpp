@@ -1,0 +1,122 @@
+#include "harness/measure/worker_set.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "harness/protocol/validation.h"
+
+namespace pixbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The naive reference takes minutes on the huge cases.
+constexpr double harness_timeout_s = 1800;
+
+std::vector<std::string> workers_in(const fs::path& folder) {
+  std::vector<std::string> paths;
+  for (const fs::path& place : {folder, folder / "bin"}) {
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(place, absent)) {
+      const bool named_so = entry.path().filename().string().starts_with("pixbench-worker-");
+      if (named_so && entry.is_regular_file() && access(entry.path().c_str(), X_OK) == 0)
+        paths.push_back(entry.path());
+    }
+  }
+  if (paths.empty())
+    throw InputError(fmt::format("there is no pixbench-worker-* file in {}", folder.string()));
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+std::vector<std::string> worker_paths(const std::vector<std::string>& named,
+                                      const std::string& flag) {
+  if (named.empty()) return workers_in(fs::canonical("/proc/self/exe").parent_path());
+  std::vector<std::string> paths;
+  for (const std::string& path : named) {
+    std::error_code cause;
+    if (!fs::exists(fs::status(path, cause)))
+      throw InputError(fmt::format("{} {}: {}", flag, path, cause.message()));
+    const std::vector<std::string> found =
+        fs::is_directory(path) ? workers_in(path) : std::vector{path};
+    paths.insert(paths.end(), found.begin(), found.end());
+  }
+  return paths;
+}
+
+}  // namespace
+
+WorkerSet::WorkerSet(const std::vector<std::string>& paths, const std::string& flag,
+                     std::optional<double> timeout_s, Progress& progress)
+    : timeout_s_(timeout_s.value_or(default_timeout_s)) {
+  for (const std::string& path : worker_paths(paths, flag)) {
+    Reply reply = WorkerProcess(path, 0).ask(DescribeRequest{}, {});
+    if (reply.description) {
+      add({path, std::move(*reply.description)}, progress);
+      continue;
+    }
+    const std::string complaint =
+        fmt::format("{} does not answer as a pixbench worker: {}", path, reply.outcome.reason);
+    if (!paths.empty()) throw InputError(fmt::format("{} {}", flag, complaint));
+    warnings_.push_back(complaint);
+    progress.warning(complaint);
+  }
+  std::stable_sort(catalog_.variants.begin(), catalog_.variants.end(),
+                   [](const auto& a, const auto& b) {
+                     return std::pair(a.algorithm(), a.role) < std::pair(b.algorithm(), b.role);
+                   });
+}
+
+void WorkerSet::add(WorkerFile worker, Progress& progress) {
+  const Catalog& held = worker.description.catalog;
+  try {
+    require_sound(held);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("in {}, {}", worker.path, error.what()));
+  }
+  for (const SuiteInfo& suite : held.algorithms) {
+    if (owners_.emplace(suite.name, workers_.size()).second) {
+      catalog_.algorithms.push_back(suite);
+    } else if (catalog_.find_suite(suite.name)->revision != suite.revision) {
+      throw InputError(fmt::format("{} and {} hold different revisions of {}",
+                                   worker_of(suite.name).path, worker.path, suite.name));
+    }
+  }
+  for (const VariantInfo& variant : held.variants) {
+    if (owners_.emplace(variant.name, workers_.size()).second) {
+      catalog_.variants.push_back(variant);
+    } else if (variant.role != Role::reference) {
+      progress.note(fmt::format("{} is taken from {}, not from {}", variant.name,
+                                worker_of(variant.name).path, worker.path));
+    }
+  }
+  workers_.push_back(std::move(worker));
+}
+
+LeftOut WorkerSet::left_out() const {
+  LeftOut all;
+  for (const WorkerFile& worker : workers_)
+    all.insert(worker.description.left_out.begin(), worker.description.left_out.end());
+  return all;
+}
+
+const VariantInfo* WorkerSet::find_variant(const std::string& name) const {
+  const auto found = std::find_if(catalog_.variants.begin(), catalog_.variants.end(),
+                                  [&](const VariantInfo& variant) { return variant.name == name; });
+  return found == catalog_.variants.end() ? nullptr : &*found;
+}
+
+std::unique_ptr<WorkerProcess> WorkerSet::process_for(const VariantInfo& variant) const {
+  return std::make_unique<WorkerProcess>(worker_of(variant.name).path, timeout_s_,
+                                         variant.distributed);
+}
+
+std::unique_ptr<WorkerProcess> WorkerSet::process_for_harness(const std::string& name) const {
+  return std::make_unique<WorkerProcess>(worker_of(name).path,
+                                         std::max(timeout_s_, harness_timeout_s));
+}
+
+}  // namespace pixbench

@@ -1,0 +1,114 @@
+// What a worker measures. These structs travel whole from the worker to the stored result, so a new
+// field needs only its declaration here and the code that measures it.
+
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "harness/model/field.h"
+
+namespace pixbench {
+
+/// Accepts times from a picosecond to some decades.
+inline bool is_plausible_time(double seconds) { return seconds >= 1e-12 && seconds <= 1e9; }
+
+/// The values that are measured on the CPU and on every other device.
+struct Measurement {
+  std::vector<double> samples_s;
+  std::int64_t batch = 1;
+  std::map<std::string, double> counters;
+
+  /// Samples accumulate, and the largest batch is kept. Any other field takes the newest value.
+  void add_block(Measurement block) {
+    block.samples_s.insert(block.samples_s.begin(), samples_s.begin(), samples_s.end());
+    block.batch = std::max(block.batch, batch);
+    *this = std::move(block);
+  }
+
+  /// There must be at least one sample.
+  [[nodiscard]] double best_s() const {
+    return *std::min_element(samples_s.begin(), samples_s.end());
+  }
+};
+
+void visit_fields(Is<Measurement> auto& measured, auto&& visit) {
+  visit(required({"samples_s", "s", "The time of one call in each sample, in the order taken.",
+                  R"({"minItems": 1, "items": {"exclusiveMinimum": 0}})"}),
+        measured.samples_s);
+  visit({"batch", "calls", "The calls in each sample. The sample is their mean.",
+         R"({"minimum": 1})"},
+        measured.batch);
+  visit({"counters", "", "The figures that the variant reports about itself."}, measured.counters);
+}
+
+/// What a device other than the host's CPU adds to a measurement.
+struct DeviceState {
+  std::string clock;
+  double upload_s = 0;
+  double download_s = 0;
+  bool launch_gaps_hidden = false;
+  std::optional<int> core_mhz;
+  std::optional<int> memory_mhz;
+  std::vector<std::string> throttling;
+};
+
+/// A result stores `clock` among the fields of its case, because a failed result has one too.
+void visit_device_measurements(Is<DeviceState> auto& state, auto&& visit) {
+  visit({"upload_s", "s", "The time to copy the inputs to the device. No sample includes it."},
+        state.upload_s);
+  visit({"download_s", "s", "The time to copy the outputs back. No sample includes it."},
+        state.download_s);
+  visit(
+      {"launch_gaps_hidden", "", "Whether each call was fully enqueued before its clock started."},
+      state.launch_gaps_hidden);
+  visit({"core_mhz", "MHz", "The GPU's core clock after the samples."}, state.core_mhz);
+  visit({"memory_mhz", "MHz", "The GPU's memory clock after the samples."}, state.memory_mhz);
+  visit({"throttling", "", "The reasons for which the GPU lowered its clocks."}, state.throttling);
+}
+
+void visit_fields(Is<DeviceState> auto& state, auto&& visit) {
+  visit({"clock"}, state.clock);
+  visit_device_measurements(state, visit);
+}
+
+/// One rank's part in a job's best sample.
+struct RankState {
+  std::int64_t first_row = 0;
+  std::int64_t rows = 0;
+  double compute_s = 0;
+  double waiting_s = 0;
+  std::int64_t peak_bytes = 0;
+};
+
+void visit_fields(Is<RankState> auto& rank, auto&& visit) {
+  constexpr const char* not_negative = R"({"minimum": 0})";
+  visit(required({"first_row", "", "The first row of its band.", not_negative}), rank.first_row);
+  visit(required({"rows", "", "The height of its band.", not_negative}), rank.rows);
+  visit(required({"compute_s", "s", "The time that it computed.", not_negative}), rank.compute_s);
+  visit(required({"waiting_s", "s",
+                  "The time that it waited for messages and for the slowest rank.", not_negative}),
+        rank.waiting_s);
+  visit(required(
+            {"peak_bytes", "bytes", "Its greatest resident memory, including the expected rows."}),
+        rank.peak_bytes);
+}
+
+/// What an MPI job adds to a measurement.
+struct JobState {
+  std::vector<RankState> per_rank;
+  std::string output_hash;
+};
+
+void visit_fields(Is<JobState> auto& job, auto&& visit) {
+  visit({"per_rank", "", "Each rank's part in the best sample."}, job.per_rank);
+  visit({"output_hash", "", "A hash of the output, which does not depend on the number of ranks."},
+        job.output_hash);
+}
+
+}  // namespace pixbench

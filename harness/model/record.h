@@ -1,0 +1,32 @@
+#pragma once
+
+// Reads and writes files of runs and gates. Failures are `InputError`s that name the file.
+
+#include <filesystem>
+#include <variant>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "harness/model/gate.h"
+#include "harness/model/run.h"
+
+namespace pixbench {
+
+using Record = std::variant<Run, Gate>;
+
+/// Returns a file's path unchanged. For a folder it returns `results.json`, or `gate.json` if only
+/// that exists.
+std::filesystem::path record_file(const std::filesystem::path& file_or_folder);
+
+/// Reads a run or a gate. Google Benchmark's JSON becomes an unchecked run.
+Record record_from_json(const nlohmann::json& in);
+
+Record read_record(const std::filesystem::path& file);
+
+void write_record(const std::filesystem::path& file, const Run& run);
+void write_record(const std::filesystem::path& file, const Gate& gate);
+
+/// Writes the run in Google Benchmark's format.
+void write_benchmark_file(const std::filesystem::path& file, const Run& run);
+
+}  // namespace pixbench

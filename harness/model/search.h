@@ -1,0 +1,84 @@
+#pragma once
+
+// The content of a `tune.json`, as tune.schema.json describes it.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+namespace pixbench {
+
+enum class Fate {
+  /// The candidate was the fastest so far when it was timed.
+  best,
+  timed,
+  /// The candidate was clearly slower than the best. It has a rough time, or none if its first run
+  /// was stopped.
+  cut_off,
+  /// The candidate compiled to the same code as an earlier one, and was not run.
+  duplicate,
+  wrong,
+  crashed,
+  compile_failed,
+  compile_timeout
+};
+
+inline constexpr std::array<std::string_view, 8> fate_names{
+    "best",  "timed",   "cut_off",        "duplicate",
+    "wrong", "crashed", "compile_failed", "compile_timeout"};
+
+struct Candidate {
+  std::string origin;
+  Fate fate = Fate::timed;
+  std::string reason;
+  /// Seconds into the search at which its fate was known.
+  double at_s = 0;
+  double compile_s = 0;
+  /// The estimated time is the candidate's ratio to the best so far, measured in interleaved sample
+  /// blocks, multiplied by the best's own estimate.
+  std::optional<double> estimate_s;
+  std::string code_hash;
+  nlohmann::json schedule;
+
+  /// Whether it passed its check.
+  [[nodiscard]] bool is_valid() const { return estimate_s || fate == Fate::duplicate; }
+};
+
+struct Search {
+  int format = 1;
+  bool complete = false;
+  std::string started;
+  std::vector<std::string> command;
+  std::uint64_t seed = 1;
+  std::string cpu;
+  std::string case_label;
+  /// The variant whose generator holds the algorithm.
+  std::string like;
+  std::string strategy;
+  double budget_s = 0;
+  double search_s = 0;
+  /// `start` and `winner` are indices into `candidates`. The winner and the times and speed-up
+  /// below are set only once the search is complete.
+  std::size_t start = 0;
+  std::optional<std::size_t> winner;
+  /// These times come from one interleaved run of the winner, the starting schedule and `variants`.
+  std::optional<double> best_s, start_s;
+  std::map<std::string, double> variants;
+  /// The starting schedule's time over the winner's, as a gate measured it. It is 1 if the starting
+  /// schedule is kept.
+  std::optional<double> speedup;
+  std::optional<std::array<double, 2>> speedup_interval;
+  std::vector<Candidate> candidates;
+};
+
+std::string search_text(const Search& search);
+/// Throws `InputError`.
+Search parse_search(const std::string& text);
+
+}  // namespace pixbench

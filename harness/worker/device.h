@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <pixbench/variant.h>
+
+#include "harness/check/guarded_image.h"
+#include "harness/model/run.h"
+
+namespace pixbench {
+
+using Images = std::span<const GuardedImage>;
+
+template <class AnyView>
+std::vector<AnyView> views_of(Images images) {
+  std::vector<AnyView> views;
+  for (const GuardedImage& image : images) views.push_back(image.view());
+  return views;
+}
+
+/// Where kernels run, and the clock that times them. The sampling loop is in sampling.h.
+class Device : public Context {
+ public:
+  void set_counter(const std::string& name, double value) final { counters_[name] = value; }
+  [[nodiscard]] const std::map<std::string, double>& counters() const { return counters_; }
+
+  /// The images stay valid until the next call. Throws `Unavailable` if they do not fit.
+  virtual Outcome bind(Images inputs, Images outputs) = 0;
+
+  /// Calls the kernel `calls` times in a row, and returns their total time on the device's clock.
+  virtual double time_calls(const Kernel& kernel, std::int64_t calls) = 0;
+
+  /// Does the same for calls whose time will be reported. It returns nothing if the clock was
+  /// disturbed, and the sample is then taken again.
+  virtual std::optional<double> time_sample(const Kernel& kernel, std::int64_t calls) {
+    return time_calls(kernel, calls);
+  }
+
+  /// Pushes the images out of the device's caches.
+  virtual void flush_caches() = 0;
+
+  /// Returns true if the clock is the host's. Threads then need time to wake, and a short call
+  /// cannot be timed by itself.
+  [[nodiscard]] virtual bool uses_host_clock() const = 0;
+
+  /// Copies the host's outputs, with their poison, to a device that has its own memory.
+  virtual void upload_outputs() {}
+
+  /// Copies what the kernel wrote back to the host's outputs.
+  virtual void download_outputs() {}
+
+  /// Downloads the outputs after a block of samples, and returns what else the device measured.
+  virtual std::optional<DeviceState> finish_block() {
+    download_outputs();
+    return std::nullopt;
+  }
+
+  /// Several ways to move as many bytes as the inputs and outputs have, and do nothing else.
+  [[nodiscard]] virtual std::vector<Kernel> floor_kernels(const Shapes& shapes) const = 0;
+
+  /// Measures peak arithmetic throughput and memory bandwidth, using its own buffers.
+  virtual Roof measure_roof() { throw Unavailable("this device has no way to measure its limits"); }
+
+ private:
+  std::map<std::string, double> counters_;
+};
+
+/// A device that has memory of its own, and that one host thread feeds.
+class Accelerator : public Device {
+ public:
+  [[nodiscard]] bool uses_host_clock() const final { return false; }
+  [[nodiscard]] int threads() const final { return 1; }
+  [[nodiscard]] std::string_view isa() const final { return {}; }
+  void parallel_for(std::int64_t count, const Task& task) final {
+    for (std::int64_t index = 0; index < count; ++index) task(index, 0);
+  }
+};
+
+/// Finds and opens one kind of device, which a variant selects with its `device` field.
+struct DeviceKind {
+  /// Lists the available devices in `--device` order. Throws `Unavailable` if there are none.
+  std::function<std::vector<DeviceInfo>()> find;
+  std::function<std::unique_ptr<Device>(int index)> open;
+  /// False for an emulator.
+  bool timed = true;
+};
+
+inline std::map<std::string, DeviceKind>& device_kinds() {
+  static std::map<std::string, DeviceKind> kinds;
+  return kinds;
+}
+
+inline Registration register_device_kind(const std::string& name, DeviceKind kind) {
+  device_kinds()[name] = std::move(kind);
+  return {};
+}
+
+}  // namespace pixbench

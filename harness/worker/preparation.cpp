@@ -1,0 +1,67 @@
+#include "harness/worker/preparation.h"
+
+#include <variant>
+
+#include <fmt/format.h>
+
+#include "harness/api/registry.h"
+#include "harness/cases/parameters.h"
+#include "harness/worker/heap.h"
+
+namespace pixbench {
+namespace {
+
+// Up to this much work the naive reference is quick, and its simplicity makes it the safer check.
+constexpr double most_naive_steps = 2e7;
+
+}  // namespace
+
+PlannedCase plan_in_registry(const std::string& algorithm, const Shape& shape,
+                             const ParamValues& params) {
+  const auto found = registry().suites.find(algorithm);
+  if (found == registry().suites.end())
+    throw InputError("this worker has no algorithm " + algorithm);
+  PlannedCase planned{complete_params(found->second.info, shape.type, params)};
+  planned.plan = found->second.plan(shape, planned.params);
+  planned.shapes = shapes_of(shape.type, planned.plan);
+  return planned;
+}
+
+Shapes shapes_of(PixelType type, const Plan& plan) {
+  Shapes shapes{type};
+  for (const Port& port : plan.inputs) shapes.inputs.push_back(port.shape);
+  for (const Port& port : plan.outputs) shapes.outputs.push_back(port.shape);
+  return shapes;
+}
+
+const Variant<ParamValues>& variant_to_prepare(const PrepareRequest& request, const Plan& plan) {
+  if (request.subject == "expected") {
+    const auto* oracle = registry().find(request.algorithm, Role::oracle);
+    return oracle != nullptr && plan.reference_steps > most_naive_steps
+               ? *oracle
+               : *registry().find(request.algorithm, Role::reference);
+  }
+  const auto found = registry().variants.find(request.variant);
+  if (found == registry().variants.end())
+    throw InputError("this worker has no variant " + request.variant);
+  return found->second;
+}
+
+Outcome prepare_kernel(const Variant<ParamValues>& variant, const PlannedCase& planned,
+                       std::optional<int> heap_offset, Context& context, Kernel& kernel) {
+  if (heap_offset) settle_heap(*heap_offset);
+  Prepared prepared = variant.prepare(planned.shapes, planned.params, context);
+  if (const auto* decline = std::get_if<Decline>(&prepared))
+    return Outcome::decline(decline->reason);
+  kernel = std::get<Kernel>(std::move(prepared));
+  return {};
+}
+
+Outcome outcome_of(const std::exception& error) {
+  if (dynamic_cast<const Unavailable*>(&error) != nullptr) return Outcome::skip(error.what());
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+    return Outcome::skip("it could not get the memory it needs");
+  return {Status::crashed, fmt::format("it threw: {}", error.what())};
+}
+
+}  // namespace pixbench
