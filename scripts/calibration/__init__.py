@@ -1,1 +1,1 @@
-"""What scripts/calibrate runs."""
+"""The implementation of scripts/calibrate."""

@@ -1,6 +1,6 @@
-"""Gates builds whose differences are known, quiet and beside a noisy neighbour by turns.
+"""Gates builds with known differences, alternately with and without a noisy neighbour.
 
-It keeps each finished gate, and so goes on where it stopped.
+Finished gates are kept, so an interrupted calibration resumes where it stopped.
 """
 
 import argparse
@@ -37,7 +37,7 @@ class Job:
         return f"{kind}-{self.index:04}-{'neighbour' if self.beside_neighbour else 'quiet'}"
 
     def variants(self, kernels: list[str]) -> list[str]:
-        """A slowed gate holds every slowdown, and each kernel meets each in turn."""
+        """A slowed gate includes every slowdown, and each kernel cycles through them over gates."""
         if len(kernels) > MOST_KERNELS:
             kernels = random.Random(self.index // 2).sample(kernels, MOST_KERNELS)
         extras = (0,) if self.identical else (0, *figures.SLOWDOWNS)
@@ -83,7 +83,10 @@ def run_gate(job: Job, builds: Builds, out: pathlib.Path) -> None:
 
 
 def claim_folder(out: pathlib.Path, builds: Builds, restart: bool) -> None:
-    """Gates of other builds would blur the figures, so they are neither mixed in nor lost."""
+    """Refuses to mix in gates of another build, which would skew the metrics.
+
+    Earlier gates are deleted only on a restart.
+    """
     out.mkdir(parents=True, exist_ok=True)
     stamp = out / "builds.sha256"
     earlier = [*out.glob("identical-[0-9]*-*"), *out.glob("slowed-[0-9]*-*")]

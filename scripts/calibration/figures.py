@@ -1,4 +1,4 @@
-"""From the stored gates to the table."""
+"""Builds the calibration table from the stored gate results."""
 
 import dataclasses
 import itertools
@@ -18,10 +18,12 @@ class Verdict:
     word: str
     ratio: float | None
     seconds: float
-    # The best samples of the first pair, which are what a plain run of each side would have stored.
+    # These are the best samples of the first process pair. A plain run of each side would have
+    # stored the same.
     base_s: float
     candidate_s: float
-    # What the usual gate says: that best against the one that the gate before stored.
+    # This is the verdict of a conventional best-of-N check, which compares the candidate's best
+    # sample with the one stored by the previous gate.
     best_of_n_slower: bool | None = None
 
 
@@ -52,7 +54,7 @@ def read_gate(path: pathlib.Path) -> Gate:
 
 
 def with_best_of_n(gates: Sequence[Gate]) -> list[Gate]:
-    """Sets each gate against the one before it that ran under the same conditions."""
+    """Compares each gate with the previous one that ran under the same conditions."""
     judged = []
     stored: dict[tuple[bool, str], float] = {}
     for gate in gates:

@@ -70,14 +70,15 @@ TEST_F(Gpu, AResultHasItsDeviceAndTransfersAndAFaultCostsNoOther) {
             std::tuple("ok", 0, "events", "cold"));
   EXPECT_TRUE(right["threads"].is_null());
   for (const char* time : {"upload_s", "download_s", "floor_s"}) EXPECT_GT(right[time], 0) << time;
-  // The emulator finishes each launch before the next, as a profiler does, so the gate times out.
+  // The emulator finishes each launch before the next is queued, as a profiler does. Holding the
+  // GPU back to hide launch gaps therefore times out.
   EXPECT_EQ(right["launch_gaps_hidden"], false);
   EXPECT_THAT(finished.out, HasSubstr("with transfers"));
   EXPECT_THAT(read("pixbench-results/report.html"),
               AllOf(HasSubstr("with transfers"), HasSubstr("emulated GPU")));
 }
 
-TEST_F(Gpu, AMissingCardIsASkipWithItsCauseUnlessRequired) {
+TEST_F(Gpu, AMissingGpuIsASkipWithItsCauseUnlessRequired) {
   const Finished finished = shell("pixbench run '*/absent/*'" + worker);
   EXPECT_EQ(finished.status, 77);
   EXPECT_THAT(finished.out, HasSubstr("no driver for it"));
@@ -88,7 +89,7 @@ TEST_F(Gpu, AMissingCardIsASkipWithItsCauseUnlessRequired) {
   expect_refused("pixbench run '*naive' --device 0" + worker, "--device");
 }
 
-TEST_F(Gpu, ACaseTooLargeForTheCardIsSkippedWithBothFigures) {
+TEST_F(Gpu, ACaseTooLargeForTheGpuIsSkippedWithBothSizes) {
   const Finished finished = shell(
       "PIXBENCH_EMULATED_MEGABYTES=5 pixbench run '*/pretend/right' --size 2000x2000" + worker);
   EXPECT_EQ(finished.status, 77);

@@ -7,8 +7,9 @@ namespace {
 
 class Jobs : public ProgramTest {
  protected:
-  /// The worker is a copy, so that its processes can be told from those of other tests. Gives 99 if
-  /// one of them, or its launcher, is still there after `patience` hundredths of a second.
+  /// Runs the command with a copy of the worker, so that its processes can be told from those of
+  /// other tests. The status is 99 if a worker or launcher remains after `patience` hundredths of a
+  /// second.
   [[nodiscard]] Finished with_faulty_jobs(const std::string& command, int patience = 1) const {
     return shell("cp " PIXBENCH_FAULTY_JOBS
                  " pixbench-worker-own; worker=$PWD/pixbench-worker-own; " +
@@ -161,7 +162,7 @@ TEST_F(Jobs, SayWhatIsWrongWithALauncher) {
       HasSubstr("a job of 1, not of 2 ranks"));
 }
 
-TEST_F(Jobs, MayHaveAPlanePastOneProcessesLimit) {
+TEST_F(Jobs, MayHaveAPlaneOverTheSingleProcessLimit) {
   expect_refused("pixbench run edges/mpi --size 16000000x500", "in one process");
   EXPECT_THAT(shell("pixbench list edges/mpi --size 16000000x500 --ranks 2").out,
               HasSubstr("16000000x500/squares/threads=1/ranks=2"));

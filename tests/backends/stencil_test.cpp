@@ -13,7 +13,7 @@ namespace {
 
 using StencilTest = ProgramTest;
 
-/// Flags for random weights, depths, a size and a layout. Some weights are zero, and some equal.
+/// Returns flags for random weights, depths, size and layout. Some weights are zero or equal.
 std::string random_stencil(std::mt19937& random, int most_weights) {
   std::vector<unsigned> depths;
   unsigned count = 1;

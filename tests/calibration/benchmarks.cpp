@@ -23,7 +23,7 @@ void unrelated(benchmark::State& state) {
   }
 }
 
-/// Code that no gate runs. It moves the kernels in the executable, and their data on the heap.
+/// No gate runs this code. It only shifts the addresses of the kernels and of their heap data.
 template <int... Index>
 void register_unrelated(std::integer_sequence<int, Index...> /*indices*/) {
   (benchmark::RegisterBenchmark(("DISABLED_" + std::string(std::size_t{7} * Index, 'x')).c_str(),

@@ -1,7 +1,7 @@
 #pragma once
 
-// Row kernels that strain different parts of a core, since each is sensitive to other accidents of
-// a build: memory, store forwarding, branch prediction, the alignment of scratch rows.
+// These row kernels stress different parts of a core, so each is sensitive to a different side
+// effect of a build: memory, store forwarding, branch prediction or the alignment of scratch rows.
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,7 @@ namespace pixbench::calibration {
 using Pixel = std::uint8_t;
 using std::int64_t;
 
-/// As users allocate it: with the heap's alignment, and no better.
+/// Scratch memory has only the heap's default alignment, as it would in a user's code.
 struct Scratch {
   explicit Scratch(int64_t width) : words(width), reals(width), counts(256) {}
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Code that no gate runs. It moves the kernels in the executable, and their scratch on the heap.
+// No gate runs this code. It only shifts the addresses of the kernels and of their scratch memory.
 
 #include <string>
 #include <utility>

@@ -1,5 +1,5 @@
-// Each kernel as an algorithm, with the variants `test/plus_0`, `plus_3`, `plus_5` and `plus_10`.
-// In a candidate they compute that many percent of their rows twice. In the base they do not.
+// Registers each kernel as an algorithm with the variants `test/plus_0`, `plus_3`, `plus_5` and
+// `plus_10`. A candidate build computes that percentage of the rows twice. The base build does not.
 
 #include <memory>
 
@@ -24,7 +24,8 @@ Kernel in_bands(int64_t width, int threads, int extra_percent) {
   const auto scratch = std::make_shared<std::vector<Scratch>>(threads, Scratch(width));
   return [=](Inputs inputs, Outputs outputs, Context& context) {
     context.parallel_for(bands + bands * extra_percent / 100, [&](int64_t task, int thread) {
-      // From the middle, which neither the end of this run nor the start of the next has in cache.
+      // The repeated bands come from the middle of the image, so they are not cached by the end of
+      // this run and do not warm the cache for the start of the next.
       const int64_t band = task < bands ? task : task - bands * 6 / 10;
       const int64_t height = inputs[0].height;
       for (int64_t y = height * band / bands; y < height * (band + 1) / bands; ++y)
@@ -33,7 +34,7 @@ Kernel in_bands(int64_t width, int threads, int extra_percent) {
   };
 }
 
-/// `size` takes one thread about a millisecond. Two threads get twice the rows.
+/// One thread takes about a millisecond on an image of `size`. Two threads get twice the rows.
 template <RowKernel* Row>
 Registration register_kernel(const std::string& name, Size size) {
   const Suite<NoParams> suite{

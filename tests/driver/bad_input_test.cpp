@@ -51,7 +51,7 @@ TEST_F(BadInput, AnUnwritableFolderIsFoundBeforeAnyTiming) {
   EXPECT_EQ(read("file"), "kept");
 }
 
-TEST_F(BadInput, AWorkerMustBeOne) {
+TEST_F(BadInput, AProgramThatIsNotAWorkerIsRefused) {
   expect_refused("pixbench list --worker absent", "absent: No such file");
   expect_refused("pixbench list --worker /bin/true", "does not answer as a pixbench worker");
   expect_refused("pixbench list --worker .", "no pixbench-worker-* file");

@@ -19,7 +19,7 @@ TEST_F(Compare, LinesUpRunsInEveryForm) {
   EXPECT_EQ(found["rows"][1]["best_s"][1], nullptr);
   EXPECT_EQ(read("both/compare.json"), read("printed.json"));
   EXPECT_EQ(read("both/compare.csv"), shell("pixbench compare first 'my box=a=b' a=b --csv").out);
-  // Only an optimised worker can say what the machine's limits are.
+  // Only an optimised worker can measure the machine's limits.
   EXPECT_EQ(read("both/report.html").find("operations per byte") != std::string::npos,
             first["workers"]["cpu"]["optimised"]);
 }

@@ -1,4 +1,4 @@
-// Small disks and cgroups. The tests mount their own in a private namespace.
+// Tests small disks and cgroup limits. Each test mounts its own in a private namespace.
 
 #include "harness/base/text.h"
 #include "tests/support/programs.h"
@@ -18,7 +18,7 @@ class Container : public ProgramTest {
                  shell_command({"unshare", "--map-root-user", "--mount", "bash", "-ec", script}));
   }
 
-  /// The files of the cgroup are then plain ones, in the folder `cgroup`.
+  /// Runs the script with the plain folder `cgroup` mounted over /sys/fs/cgroup.
   [[nodiscard]] Finished with_cgroup(const std::string& script) const {
     return inside("mkdir -p cgroup; mount --rbind cgroup /sys/fs/cgroup; " + script);
   }
@@ -41,7 +41,7 @@ TEST_F(Container, ASmallSharedMemoryAndAQuotaWorkAndThrottlingIsRecorded) {
                     HasSubstr("throttled by the CPU quota")));
 }
 
-TEST_F(Container, ACaseOverTheMemoryLimitIsSkippedWithBothFigures) {
+TEST_F(Container, ACaseOverTheMemoryLimitIsSkippedWithBothSizes) {
   const Finished finished = with_cgroup(
       "echo 500000000 >cgroup/memory.max; echo 450000000 >cgroup/memory.current; echo "
       "inactive_file 50000000 >cgroup/memory.stat; "
@@ -52,7 +52,7 @@ TEST_F(Container, ACaseOverTheMemoryLimitIsSkippedWithBothFigures) {
 }
 
 TEST_F(Container, AFullDiskDamagesNoEarlierFile) {
-  // From no room at all to enough for some of the files.
+  // The free space ranges from none to enough for only some of the files.
   const Finished finished = inside(R"(
     mkdir disk; mount -t tmpfs -o size=1m none disk
     run() { pixbench run --worker $FAULTY '*right' --out disk/out --store disk/store "$@"; }

@@ -1,4 +1,4 @@
-// Each bad variant is caught, gets no time, and costs no other result.
+// Each faulty variant must be caught, report no time, and leave the other results intact.
 
 #include "tests/support/programs.h"
 
@@ -120,7 +120,7 @@ TEST_F(Faults, SkipsExit77UnlessRequiredAndNotDeclined) {
   }
 }
 
-TEST_F(Faults, ACaseTooLargeForMemoryIsSkippedWithBothFigures) {
+TEST_F(Faults, ACaseTooLargeForMemoryIsSkippedWithBothSizes) {
   const Finished finished =
       shell("pixbench run --worker $FAULTY '*right' --size 65535x65535x60000");
   EXPECT_EQ(finished.status, 77);

@@ -135,7 +135,7 @@ TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
   struct Pair {
     std::map<std::string, std::set<std::string>> processes;
     std::set<std::string> cpus, heap_offsets;
-    std::string turns;
+    std::string call_order;
   };
   std::map<std::string, Pair> by_pages;
   std::set<std::string> processes;
@@ -146,7 +146,7 @@ TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
     pair.processes[side].insert(process);
     pair.cpus.insert(cpu);
     pair.heap_offsets.insert(heap_offset);
-    pair.turns += side.front();
+    pair.call_order += side.front();
     processes.insert(process);
   }
   ASSERT_EQ(by_pages.size(), gate_json()["verdicts"][0]["pairs"]);
@@ -160,12 +160,12 @@ TEST_F(GateTest, APairIsFreshAndSharesItsPagesCpuAndHeapOffset) {
     EXPECT_EQ(pair.heap_offsets.size(), 1U);
 #endif
     // Two checks and two warm-ups come before the rounds, and two checks after them.
-    const std::string rounds = pair.turns.substr(4, pair.turns.size() - 6);
+    const std::string rounds = pair.call_order.substr(4, pair.call_order.size() - 6);
     const std::size_t round_length = rounds[0] == rounds[1] ? 4 : 2;
     std::string openers;
     for (std::size_t at = 0; at < rounds.size(); at += round_length) openers += rounds[at];
     EXPECT_EQ(2 * std::count(openers.begin(), openers.end(), 'o'), std::ssize(openers))
-        << pair.turns;
+        << pair.call_order;
     orders.insert(openers.substr(0, 3));
   }
   EXPECT_GT(orders.size(), 1U);

@@ -19,7 +19,7 @@ class BenchmarkGate : public GateTest {
                       " \"$@\"\n");
       std::filesystem::permissions(folder / name, std::filesystem::perms::owner_all);
     }
-    // Each of these would otherwise empty the report.
+    // The gate must override these variables, because either one would leave the report empty.
     return shell(
         "export BENCHMARK_LIST_TESTS=true BENCHMARK_FILTER=none; pixbench gate --gbench --base "
         "./old --candidate new " +
@@ -59,10 +59,10 @@ TEST_F(BenchmarkGate, GivesEveryVerdictAndMarksItUnchecked) {
     EXPECT_THAT(read(std::string("pixbench-gate/") + name), HasSubstr("unchecked")) << name;
 }
 
-TEST_F(BenchmarkGate, TakesEachTurnInAFreshProcessAndInShuffledOrder) {
+TEST_F(BenchmarkGate, TakesEachSampleBlockInAFreshProcessAndInShuffledOrder) {
   ASSERT_EQ(gate_programs("a=100", "a=101").status, 0);
-  const std::string turns = shell("uniq turns | cut -d' ' -f2 | xargs -n2 | sort -u").out;
-  EXPECT_EQ(turns, "100 101\n101 100\n");
+  const std::string orders = shell("uniq turns | cut -d' ' -f2 | xargs -n2 | sort -u").out;
+  EXPECT_EQ(orders, "100 101\n101 100\n");
   EXPECT_EQ(std::stoi(shell("cut -d' ' -f1 turns | sort -u | wc -l").out),
             2 * gate_json()["verdicts"][0]["pairs"].get<int>());
 }

@@ -14,7 +14,7 @@ class HistoryTest : public GateTest {
  protected:
   HistoryTest() { std::filesystem::create_directory(folder / "files"); }
 
-  /// Commit N is an hour after the one before, but was measured before it.
+  /// Each commit is an hour newer than the previous one, but was measured earlier.
   static pixbench::Run run_at(int commit, std::vector<Result> results) {
     pixbench::Run run = run_with(std::move(results));
     run.source.commit = fmt::format("c{}", commit);
@@ -82,7 +82,7 @@ TEST_F(HistoryTest, WhatChangesTheMeasurementStartsANewSeries) {
       [](pixbench::Run& run) {
         run.results[0].params["added"] = 1, run.results[0].changed_params.emplace_back("added");
       },
-      // Only this one leaves the series whole.
+      // This is the only change that does not start a new series.
       [](pixbench::Run& run) { run.results[0].params["added"] = 0; }};
   for (int commit = 0; commit < std::ssize(changes); ++commit) {
     pixbench::Run run = run_at(commit, {timed("cpu/a", 1)});
@@ -105,7 +105,7 @@ TEST_F(HistoryTest, ChainedGatesShowWhatEachLetPass) {
   EXPECT_EQ(found["chain"][1]["starts_chain"], true);
   EXPECT_EQ(found["chain"][2]["starts_chain"], false);
   EXPECT_NEAR(found["chain"][10]["chained_ratio"].get<double>(), 1.1046, 1e-4);
-  // Ten margins of 2.447 standard errors, in quadrature.
+  // The interval adds ten margins in quadrature, each of 2.447 standard errors.
   EXPECT_NEAR(found["chain"][10]["chained_interval"][0].get<double>(), 1.0793, 1e-4);
   EXPECT_EQ(found["creeps"].at(0)["gates"], 10);
   EXPECT_THAT(found["creeps"].at(0)["confirm"].get<std::string>(),

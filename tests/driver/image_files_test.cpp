@@ -13,7 +13,7 @@ class ImageFiles : public ProgramTest {
  protected:
   ImageFiles() { VIPS_INIT("tests"); }
 
-  /// 64x48 RGB, different in each channel and not compressible to nothing.
+  /// A 64x48 RGB image whose channels differ and which does not compress to almost nothing.
   static VImage picture() {
     const VImage place = VImage::xyz(64, 48);
     return (place[0] * 3)

@@ -1,4 +1,4 @@
-// Signals, and going on afterwards.
+// Tests how a run handles signals, and how it resumes afterwards.
 
 #include "tests/support/programs.h"
 
@@ -12,7 +12,8 @@ class Interruption : public ProgramTest {
       "pixbench run --worker $PWD/pixbench-worker-own '*takes_long' --samples 3 --size 8x8 --size "
       "9x9";
 
-  /// Signals the command once `ready` holds and a worker is there. Gives 99 if a worker stays.
+  /// Signals the command once `ready` succeeds and a worker is running. Returns 99 if a worker
+  /// outlives the command.
   [[nodiscard]] int signalled(const std::string& command, const std::string& ready,
                               const std::string& signal) const {
     return shell(
@@ -94,7 +95,8 @@ TEST_F(Interruption, AKilledDriverTakesItsWorkersChildrenAlong) {
   EXPECT_EQ(signalled("pixbench run --worker $PWD/pixbench-worker-own '*hangs_with_a_daemon'",
                       "test -e forked", "KILL"),
             137);
-  // This script's child is not the driver's, and ignores the hang-up of an orphaned group.
+  // The wrapper script makes the worker a grandchild of the driver. The worker also ignores the
+  // SIGHUP that an orphaned process group receives.
   write("wrapper", "#!/bin/sh\ntrap '' HUP\n./pixbench-worker-own \"$@\"\nexit\n");
   EXPECT_EQ(
       signalled("rm forked; chmod +x wrapper; pixbench run --worker wrapper '*hangs_with_a_daemon'",

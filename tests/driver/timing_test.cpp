@@ -1,4 +1,4 @@
-// The timing from the kernel to the stored result, on the fake clock of the scripted worker.
+// Tests timing from the kernel call to the stored result, on the scripted worker's fake clock.
 
 #include <sstream>
 
@@ -12,7 +12,7 @@ using ::testing::DoubleNear;
 using ::testing::Each;
 using ::testing::SizeIs;
 
-/// A sample holds one reading of the clock beside the calls.
+/// A sample's time includes one reading of the clock as well as the calls.
 auto is_exactly(double seconds, int calls = 1) {
   return DoubleNear(seconds + fake_tick_s / calls, 1e-14);
 }
@@ -56,7 +56,8 @@ TEST_F(Timing, ReportsTheShortestSampleAsTheBest) {
 
 TEST_F(Timing, InterleavesWarmedBlocksWhileTheOtherWorkersArePaused) {
   (void)run("a=clock:1e-3 b=clock:3e-3", "", "CALL_LOG=calls");
-  // Each has its first check. A block is then 2 ms of warm-up, and five samples.
+  // Each variant is first called once to check it. Each sample block then has 2 ms of warm-up and
+  // five samples.
   const std::string blocks = std::string(2 + 5, 'a') + std::string(1 + 5, 'b');
   EXPECT_EQ(logged_calls(), "ab" + blocks + blocks + blocks + blocks);
 }

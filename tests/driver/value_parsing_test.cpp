@@ -1,4 +1,5 @@
-// What people type and save gives the same result as the plain form.
+// Values and files, as people really type and save them, must give the same result as the plain
+// form.
 
 #include "tests/support/programs.h"
 

@@ -1,4 +1,4 @@
-// libFuzzer's way in. PIXBENCH_READER names the reader.
+// The entry point for libFuzzer. PIXBENCH_READER names the reader to fuzz.
 
 #include <cstdint>
 #include <cstdlib>

@@ -88,7 +88,8 @@ void use_reply(const Reply& reply) {
 }
 
 void use_request(const Request& request) {
-  // The others would run kernels, and come only from the driver.
+  // Only plan requests are executed. The other kinds would run kernels, and only the driver sends
+  // them.
   if (std::holds_alternative<PlanRequest>(request)) encode(Session().ask(request, {}));
 }
 
@@ -135,7 +136,7 @@ bool try_protocol(const std::string& bytes) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), "making a socket");
   Channel receiver{Descriptor(ends[0])};
-  // More would not fit the socket's buffer.
+  // The input is truncated so that it fits in the socket's buffer.
   if (!Channel(Descriptor(ends[1])).send(bytes.substr(0, 100'000))) std::abort();
   bool accepted = false;
   while (receiver.receive()) {
@@ -152,7 +153,7 @@ bool try_results(const std::string& bytes) { return try_record(bytes, record_fro
 bool try_import(const std::string& bytes) { return try_record(bytes, run_from_benchmark_json); }
 
 bool try_flags(const std::string& bytes) {
-  // These would decode or start whatever files the bytes happen to name.
+  // These arguments would decode or execute whatever files the fuzzed bytes happen to name.
   for (const char* word : {"image", "apply", "--complete"}) {
     if (bytes.find(word) != std::string::npos) return false;
   }

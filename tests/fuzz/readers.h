@@ -1,22 +1,23 @@
 #pragma once
 
-// Each takes any bytes to one of the project's readers, and on to what uses its result. It returns
-// whether they were accepted. An exception that escapes, or a sanitizer's report, is a finding.
+// Each function passes arbitrary bytes to one of the project's readers, and passes the result to
+// the code that uses it. It returns whether the bytes were accepted. An escaping exception or a
+// sanitizer report is a bug.
 
 #include <string>
 
 namespace pixbench::testing {
 
-/// Lines from a worker, or to one.
+/// Reads protocol lines sent to or from a worker.
 bool try_protocol(const std::string& bytes);
 
-/// A run or a gate.
+/// Reads the results file of a run or a gate.
 bool try_results(const std::string& bytes);
 
 /// Google Benchmark's JSON.
 bool try_import(const std::string& bytes);
 
-/// An argument on each line. What follows a zero byte is the file for `--config`.
+/// Reads one argument per line. The bytes after a zero byte are the file for `--config`.
 bool try_flags(const std::string& bytes);
 
 }  // namespace pixbench::testing

@@ -1,4 +1,4 @@
-// The fuzzer's starting points, and each input on which it has found a fault.
+// Replays the fuzzer's seed inputs, and every input on which it has found a bug.
 
 #include <filesystem>
 

@@ -1,5 +1,5 @@
 // A min/max network that is right for all inputs of zeros and ones is right for all inputs. Each
-// value here is a word of 64 such trials.
+// value here is a 64-bit word, and each bit belongs to a separate trial input.
 
 #include <algorithm>
 #include <cstdlib>
@@ -45,7 +45,7 @@ void for_all_inputs(int count, Check check) {
   }
 }
 
-/// The plain way, to check against.
+/// A plain insertion sort, which gives the expected result.
 Bits insertion_sorted(Bits bits) {
   for (std::size_t end = 1; end < bits.size(); ++end) {
     for (std::size_t i = end; i > 0; --i)
@@ -57,7 +57,7 @@ Bits insertion_sorted(Bits bits) {
 /// Calls `check(inputs, sorted)` with every pair of sorted lists of these lengths.
 template <class Check>
 void for_all_sorted_pairs(int a, int b, Check check) {
-  // In each trial, the places from `first - comparison * slope` on are ones.
+  // In trial t, the elements from index `first - t * slope` onwards are ones.
   const auto fill = [](Bits& bits, int length, int first, int slope) {
     for (int place = 0; place < length; ++place) {
       const int from_trial = first - place;
@@ -67,8 +67,8 @@ void for_all_sorted_pairs(int a, int b, Check check) {
     }
   };
   for (int zeros_in_b = 0; zeros_in_b <= b; ++zeros_in_b) {
-    // Trials past the last count of zeros would repeat it, so the last word overlaps the one
-    // before.
+    // Trials beyond the last count of zeros would only repeat that count, so the last word overlaps
+    // the previous word instead.
     for (int zeros_in_a = a;; zeros_in_a = std::max(63, zeros_in_a - 64)) {
       Bits inputs;
       Bits sorted;
@@ -97,7 +97,7 @@ TEST(Networks, EveryStepDoesWhatItsKindSays) {
       });
     } else if (kind.action == Action::sort_bitonic) {
       for_all_sorted_pairs(kind.a, 0, [&](Bits ring, const Bits& sorted) {
-        for (int turn = 0; turn < kind.a; ++turn) {
+        for (int rotation = 0; rotation < kind.a; ++rotation) {
           std::rotate(ring.begin(), ring.begin() + 1, ring.end());
           ASSERT_EQ(run(network, ring), sorted);
         }
@@ -134,8 +134,8 @@ TEST(Networks, The3x3MedianIsRightOnAllInputs) {
   });
 }
 
-/// A window's sorted pieces are its lines at the ends and its pairs, so only their counts of ones
-/// matter.
+/// A window consists of sorted pieces: a single line at one end, and merged pairs of lines. Because
+/// they are sorted, only the number of ones in each piece matters.
 void expect_finishes(const LineTile& tile, int window) {
   const int side = tile.sort_line.inputs;
   const int lines = side + size_of(tile.finish.outputs) - 1;
@@ -157,7 +157,8 @@ void expect_finishes(const LineTile& tile, int window) {
   Trials expected = 0;
   int comparison = 0;
   for (std::int64_t combination = 0; combination < combinations; ++combination) {
-    // The output never falls as an input rises, so it is enough to try each side of the median.
+    // The network is monotonic, so it is enough to test the two counts of ones between which the
+    // median flips.
     int ones = 0;
     for (std::int64_t rest = combination; const Ranks& piece : pieces)
       ones += static_cast<int>(std::exchange(rest, rest / (piece.count + 1)) % (piece.count + 1));
@@ -256,7 +257,7 @@ struct ProvingBuilder : StepBuilder {
 };
 
 TEST(Programs, EveryMergeIsProved) {
-  // PIXBENCH_PROVE_TO asks for more than a quick test can afford.
+  // Set PIXBENCH_PROVE_TO to prove larger radii than a quick test has time for.
   const char* asked = std::getenv("PIXBENCH_PROVE_TO");
   for (int radius = 0; radius <= (asked == nullptr ? 19 : std::stoi(asked)); ++radius) {
     SCOPED_TRACE(radius);

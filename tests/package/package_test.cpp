@@ -1,4 +1,4 @@
-// pixbench as its users get it: installed and then moved, or fetched into their own build.
+// Tests pixbench as users get it: installed and then moved, or fetched into their own build.
 
 #include <filesystem>
 #include <string_view>
@@ -15,7 +15,7 @@ class Package : public ProgramTest {
                                   "/.. --prefix first && mv first 'in place'");
   }
 
-  /// With only the installed programs on the path.
+  /// Runs the command with the installed programs on the path instead of the build tree's.
   [[nodiscard]] Finished as_user(const std::string& command) const {
     return shell("export PATH=\"$PWD/in place/bin:$(dirname " PIXBENCH_CMAKE "):${PATH#*:}\"; " +
                  command);
@@ -26,7 +26,7 @@ class Package : public ProgramTest {
     ASSERT_EQ(finished.status, 0) << command << "\n" << finished.out << finished.err;
   }
 
-  /// Builds an example as it was released, which stands for a user's project of that time.
+  /// Builds the released copy of an example, which represents a project written for that release.
   void build_example(const std::string& name, const std::string& flags = "") const {
     expect_success(
         "cp -r " PIXBENCH_SOURCE "/tests/released/examples/" + name +

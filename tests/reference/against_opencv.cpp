@@ -1,4 +1,4 @@
-// OpenCV as a second opinion on the references, where it computes the same thing.
+// Checks the reference implementations against OpenCV, where it computes the same thing.
 
 #include <gtest/gtest.h>
 #include <opencv2/imgproc.hpp>

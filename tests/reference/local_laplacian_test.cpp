@@ -13,7 +13,8 @@ namespace {
 
 using u16 = std::uint16_t;
 
-/// A function on the whole plane. Unlike the reference, this model bounds no pyramid level.
+/// An image as a function on the infinite plane. Unlike the reference, this model gives no pyramid
+/// level any bounds.
 using Field = std::function<double(int, int)>;
 
 Field remembered(const Field& f) {

@@ -102,7 +102,8 @@ TEST(EdgesReference, GivesSobelOfThePowerAtAStepThatTheGridKeeps) {
   EXPECT_THAT(std::vector({output[0], output[79], output[80], output[159]}),
               ElementsAre(0, 255, 255, 0));
 
-  // A ramp is its own mean, so the length is four times the rise of v^1.5 over two pixels.
+  // Smoothing leaves a ramp unchanged, so the gradient's length is four times the rise of v^1.5
+  // over two pixels.
   std::vector<u8> ramp(256);
   std::iota(ramp.begin(), ramp.end(), 0);
   const auto slope =

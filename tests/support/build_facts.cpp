@@ -1,4 +1,4 @@
-// A test program that links a worker's code needs these facts, which a worker's build generates.
+// A worker's build generates these definitions. A test that links worker code needs them too.
 
 #include <pixbench/build_facts.h>
 

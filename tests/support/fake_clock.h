@@ -1,5 +1,5 @@
-// Linking fake_clock.cpp replaces std::chrono::steady_clock, so that a test of the timing can
-// assert exact times and depends on no real one.
+// Linking fake_clock.cpp replaces std::chrono::steady_clock, so that a timing test can assert exact
+// times and does not depend on real time.
 
 #pragma once
 
@@ -15,7 +15,7 @@ inline constexpr double fake_tick_s = 1e-9;
 /// From now on the clock of this process moves only when it is read or advanced.
 void start_fake_clock();
 
-/// Starts the fake clock, and returns a kernel whose calls take these times, round and round.
+/// Starts the fake clock, and returns a kernel whose calls cycle through these durations.
 Kernel lasting(std::vector<double> calls_s, Kernel kernel);
 
 }  // namespace pixbench::testing

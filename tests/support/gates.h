@@ -10,7 +10,7 @@
 
 namespace pixbench::testing {
 
-/// Gates builds of tests/workers/scripted_build.cpp.
+/// A fixture that runs the gate on builds simulated by tests/workers/scripted_build.cpp.
 class GateTest : public ProgramTest {
  protected:
   using Verdicts = std::map<std::string, std::string>;
@@ -42,7 +42,7 @@ class GateTest : public ProgramTest {
     return fitting(out + "/gate.json", "gate.schema.json");
   }
 
-  /// By the last part of each variant's name.
+  /// Returns the verdicts, keyed by the last part of each variant's name.
   [[nodiscard]] Verdicts verdicts(const std::string& out = "pixbench-gate") const {
     Verdicts found;
     const nlohmann::json file = gate_json(out);

@@ -35,7 +35,7 @@ class ProgramTest : public ::testing::Test {
   void write(const std::string& name, const std::string& content) const;
   [[nodiscard]] std::string read(const std::string& name) const;
 
-  /// Also expects the file to fit the schema.
+  /// Reads a results file, and expects it to match the schema.
   [[nodiscard]] nlohmann::json results(
       const std::string& name = "pixbench-results/results.json") const;
 
@@ -46,7 +46,7 @@ class ProgramTest : public ::testing::Test {
   std::filesystem::path folder;
 };
 
-/// The one result of that variant.
+/// Returns the variant's only result in the run.
 nlohmann::json result_of(const nlohmann::json& run, const std::string& variant);
 
 }  // namespace pixbench::testing

@@ -131,14 +131,14 @@ TEST(Names, AShellCommandQuotesWhatItMust) {
   EXPECT_EQ(shell_command({"a", "--b=1", "it's $(x)", ""}), R"(a --b=1 'it'\''s $(x)' '')");
 }
 
-TEST(Spellings, MeanWhatTheySeemTo) {
+TEST(ValueParsing, ReadsValuesAsWritten) {
   for (const char* text : {"3840x2160", "3840X2160", "3840×2160", "4K"})
     EXPECT_EQ(parse_size(text), (Size{3840, 2160}));
   EXPECT_EQ(parse_type("UInt8"), PixelType::u8);
   EXPECT_THAT(parse_cpu_list("0, 2-4"), ElementsAre(0, 2, 3, 4));
 }
 
-TEST(Spellings, RefuseWhatIsMalformedOrPastALimit) {
+TEST(ValueParsing, RefusesWhatIsMalformedOrPastALimit) {
   for (const char* text : {"", "8", "8x", "0x8", "-1x8", "8x8x0", "1x2x3x4", "8.5x8", "16777217x1",
                            "65536x65536", "99999999999999999999x1"}) {
     EXPECT_THROW(parse_size(text), InputError) << text;

@@ -41,7 +41,8 @@ TEST(ChangePoints, SmallChangesAddUp) {
   EXPECT_NEAR(total, 1.09, 0.02);
 }
 
-/// 2% noise. One point in twenty is 10% to 100% slower, and one in a hundred as much faster.
+/// The noise is 2%. One point in twenty is also 10% to 100% slower, and one in a hundred is faster
+/// by the same amount.
 std::vector<double> noisy_series(std::mt19937_64& random, std::size_t length, std::size_t step_at,
                                  double ratio) {
   std::normal_distribution noise(0.0, 0.02);

@@ -15,7 +15,7 @@ using ::testing::ElementsAre;
 using u8 = std::uint8_t;
 using u16 = std::uint16_t;
 
-// Stored results match on these. A recipe that changes must get a new name.
+// Stored results are matched by these hashes, so a dataset whose pixels change needs a new name.
 TEST(Datasets, RecipesNeverChange) {
   const std::map<std::string, std::uint64_t> hashes{{"scene", 17965648571909023615U},
                                                     {"noise", 1141952079185480820U},

@@ -42,18 +42,20 @@ TEST(PairedTest, AsksMoreOfACaseInALargerSuite) {
   EXPECT_EQ(finding_of(0.03, 0.022, 1000), Finding::undecided);
 }
 
-/// A machine whose speed drifts, with heavy-tailed delays and with luck that a process keeps.
+/// Simulates a machine with drifting speed, heavy-tailed delays, and a random bias that lasts for
+/// the life of a process.
 class Runner {
  public:
   Runner(std::uint64_t seed, double noise) : random_(seed), noise_(noise) {}
 
-  /// The median log ratio of six rounds, half with each side first.
+  /// Returns the median log ratio of six rounds. Each side runs first in three of them.
   double pair(double change) {
-    const double luck = noise_ / 2 * tails_(random_);
-    const double drift_per_turn = noise_ * tails_(random_);
+    const double process_bias = noise_ / 2 * tails_(random_);
+    const double drift_per_block = noise_ * tails_(random_);
     std::vector<double> rounds;
     for (const int first : {1, -1, 1, -1, 1, -1})
-      rounds.push_back(std::log1p(change) + luck + first * drift_per_turn + delay() - delay());
+      rounds.push_back(std::log1p(change) + process_bias + first * drift_per_block + delay() -
+                       delay());
     std::sort(rounds.begin(), rounds.end());
     return (rounds[2] + rounds[3]) / 2;
   }
@@ -78,7 +80,7 @@ class Runner {
 };
 
 constexpr int suite_cases = 16;
-// About as the pairs of a busy two-core virtual machine scatter.
+// This is roughly the scatter between process pairs on a busy two-core virtual machine.
 constexpr double usual_noise = 0.015;
 
 double share_of(Finding wanted, double change, double noise, int trials) {

@@ -57,7 +57,7 @@ TEST(RunComparison, SaysWhyAResultFoundNoMatch) {
               HasSubstr("did not run this variant"));
   EXPECT_THAT(reason([](Result& r) { r.outcome = Outcome::skip("no card"); }),
               HasSubstr("skipped: no card"));
-  // What ran may differ, if what was asked for does not.
+  // Results match if the requested settings are equal, even if the settings actually used differ.
   EXPECT_EQ(reason([](Result& r) {
               r.threads_used = 64, r.isa = "avx512", r.case_label = "renamed",
               r.params["added"] = 0;
@@ -65,15 +65,15 @@ TEST(RunComparison, SaysWhyAResultFoundNoMatch) {
             "");
 }
 
-TEST(RunComparison, ShowsACardBesideAllThreadsWithAndWithoutTransfers) {
-  Result card = timed("cuda/tiles", 1);
-  card.threads.reset();
-  card.device = 0;
-  card.device_name = "A card";
-  card.clock = "events";
-  card.device_state = {.upload_s = 3, .download_s = 4};
+TEST(RunComparison, ShowsAGpuBesideAllThreadsWithAndWithoutTransfers) {
+  Result gpu = timed("cuda/tiles", 1);
+  gpu.threads.reset();
+  gpu.device = 0;
+  gpu.device_name = "A card";
+  gpu.clock = "events";
+  gpu.device_state = {.upload_s = 3, .download_s = 4};
   const std::vector<LabelledRun> runs{
-      {"host", run_with({card, timed("cpu/a", 4), timed("cpu/a", 24, 1),
+      {"host", run_with({gpu, timed("cpu/a", 4), timed("cpu/a", 24, 1),
                          timed("cpu/a", 8, all_threads, 200)})}};
   const RunComparison found = compare_runs(runs);
   EXPECT_EQ(found.processors.at(1).label, "host GPU");

@@ -86,7 +86,7 @@ std::vector<std::string> bred(bool on_gpu, std::uint64_t seed) {
   return texts;
 }
 
-TEST(Schedules, ThoseThatAreBredAreValidVariedAndSeeded) {
+TEST(Schedules, ThoseFromGeneticOperatorsAreValidVariedAndSeeded) {
   for (const bool on_gpu : {false, true}) {
     const std::vector<std::string> texts = bred(on_gpu, 1);
     EXPECT_GT(std::set(texts.begin(), texts.end()).size(), 50U);

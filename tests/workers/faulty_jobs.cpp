@@ -1,4 +1,4 @@
-// Jobs whose last rank goes bad, each in another way.
+// MPI jobs whose last rank fails, each in a different way.
 
 #include <unistd.h>
 
@@ -42,7 +42,7 @@ void shift_down(Inputs inputs, Outputs outputs, const NoParams& /*params*/ = {})
   }
 }
 
-/// It sends no ghost row, and so is right on one rank only.
+/// The job exchanges no ghost rows, so its output is correct only when it has a single rank.
 Registration job(const std::string& name, void (*mischief)()) {
   const Kernel kernel = [=](Inputs inputs, Outputs outputs, Context& context) {
     shift_down(inputs, outputs);
@@ -54,7 +54,7 @@ Registration job(const std::string& name, void (*mischief)()) {
               }});
 }
 
-/// On a fake clock, rank r takes r + 1 times `call_s`. It is right on a flat image.
+/// On a fake clock, rank r takes r + 1 times `call_s`. The output is correct for a flat image.
 Registration clocked(const std::string& name, double call_s, bool needs_barrier) {
   const Kernel kernel = [=](Inputs inputs, Outputs outputs, Context&) {
     if (!std::exchange(barrier_since_last_call, false) && needs_barrier)

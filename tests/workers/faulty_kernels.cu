@@ -62,7 +62,8 @@ __global__ void through_shared_memory(Planes<const Pixel> in, Planes<Pixel> out,
   if (i == 0) tile[0] = pixel(x - 1);
   if (i == run_length - 1 && bug != Bug::short_halo) tile[i + 2] = pixel(x + 1);
   if (bug != Bug::no_barrier && bug != Bug::barrier_missing_backwards) __syncthreads();
-  // A thread that needs only earlier threads' stores gets away with it when they run first.
+  // If a thread reads only what earlier threads stored, a missing barrier goes unnoticed when those
+  // threads run first.
   const Pixel right = bug == Bug::barrier_missing_backwards ? pixel(x + 1) : tile[i + 2];
   if (x < in.width + (bug == Bug::writes_past_end ? 1 : 0))
     out.row(corner.y, corner.plane)[x] = tile[i] + right;
@@ -131,7 +132,7 @@ Registration with_bug(const std::string& name, Bug bug,
     with_bug("much_shared_memory", Bug::much_shared_memory),
     with_bug("host_reads_device", Bug::host_reads_device),
 
-    // The emulator posing as a card, so that the code that times and reports GPUs runs in tests.
+    // The emulator poses as a real GPU here, so that tests cover the GPU timing and reporting code.
     register_device_kind(
         "pretend", {find_gpus, [](int index) { return std::make_unique<CudaDevice>(index); }}),
     with_bug("a_fault", Bug::divergent_barrier, through_shared_memory, "pretend"),

@@ -17,8 +17,9 @@
 
 #include <pixbench/variant.h>
 
-/// A candidate of unruly_generator.cpp adds this to each pixel, and so is wrong from its third
-/// call. A worker exports only the names that start with `halide_`.
+/// A tuning candidate from unruly_generator.cpp adds this value to each pixel, so its output is
+/// wrong from its third call on. The name starts with `halide_` because a worker exports only such
+/// names.
 extern "C" int halide_test_is_late() {
   static std::atomic<int> pixels = 0;
   return ++pixels > 2 * 67 * 45 ? 1 : 0;
@@ -172,20 +173,20 @@ auto* past_the_end(const AnyView& view) {
                  start_daemon();
                  for (;;) pause();
                }),
-    // It does to itself what the kernel would do.
+    // This variant imitates the Linux out-of-memory killer by killing itself.
     right_then("is_killed_for_memory",
                [](const ConstView&, const View&) {
                  std::cout << "oom_score_adj " << std::ifstream("/proc/self/oom_score_adj").rdbuf()
                            << std::flush;
                  raise(SIGKILL);
                }),
-    // It counts as the kernel would, in the files that a test has put in the cgroup's place.
+    // This variant imitates Linux by counting throttled time in the test's fake cgroup files.
     right_then("is_throttled",
                [](const ConstView&, const View&) {
                  static int runs = 0;
                  std::ofstream("cgroup/cpu.stat") << "throttled_usec " << 1000 * ++runs << '\n';
                }),
-    // On a flat image that is right only if the planes lie side by side.
+    // On a flat image, repeating the first pixel is correct only if the channels are interleaved.
     interleaved("first_pixel_everywhere", 0),
     interleaved("misses_last_sample", -1),
     interleaved("writes_past_end", 1),

@@ -1,4 +1,4 @@
-// `invert` of faulty_variants.cpp, as a pipeline that refuses planar pixels.
+// Implements `invert` from faulty_variants.cpp as a Halide pipeline that rejects planar images.
 
 #include <Halide.h>
 

@@ -1,10 +1,10 @@
-// A worker that stands for any build, as its environment says. Its device has a scripted clock, so
-// that tests of the gate's verdicts depend on no real time.
+// A worker that simulates any build, configured by the environment variables below. Its device has
+// a scripted clock, so that tests of the gate's verdicts do not depend on real time.
 //
 // VARIANTS  words of the form NAME=BEHAVIOUR. A number is the seconds that each call reports.
 //           `clock:A,B` runs on the CPU, where its calls take A and B seconds of a fake clock in
 //           turn.
-// REVISION  the suite's
+// REVISION  the revision of the suite
 // NEWER     if set, the suite has a parameter that older builds lack
 // CALL_LOG  a file in which `witness` and `clock` variants note each of their calls
 
@@ -89,7 +89,7 @@ Kernel witness() {
   const auto scratch = std::make_shared<std::vector<char>>(3000);
   return [scratch](Inputs inputs, Outputs outputs, Context&) {
     invert(inputs, outputs);
-    // Slow enough that no turn has a warm-up of many runs.
+    // The call is slow enough that no sample block needs many warm-up calls.
     usleep(2500);
     std::ofstream(setting("CALL_LOG"), std::ios::app)
         << setting("SIDE") << ' ' << getpid() << ' ' << allowed_cpus().size() << '@'
@@ -131,7 +131,7 @@ Prepared prepare(const std::string& name, const std::string& behaviour) {
   if (behaviour == "declines") return Decline{"not today"};
   if (behaviour == "unavailable") throw Unavailable("no such hardware");
   if (behaviour == "erratic") {
-    // Each process takes half as long, or twice as long, as it should, by turns.
+    // Successive processes alternate between half and twice the normal time.
     std::ofstream("processes", std::ios::app) << '.';
     reported_s = std::filesystem::file_size("processes") % 2 == 0 ? 0.5e-3 : 2e-3;
   }

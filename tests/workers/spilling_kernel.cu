@@ -1,4 +1,4 @@
-// Keeps more values alive than the test that compiles it allows registers.
+// This kernel spills, because it has more live values than the test's register limit allows.
 
 #include <cuda_runtime.h>
 

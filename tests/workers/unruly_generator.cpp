@@ -1,5 +1,5 @@
-// `invert` of faulty_variants.cpp in two stages. With UNRULY set, the first candidates of a search
-// each go bad in another way.
+// Implements `invert` from faulty_variants.cpp in two stages. With UNRULY set, the first candidates
+// of a tuning search each fail in a different way.
 
 #include <unistd.h>
 
@@ -35,7 +35,7 @@ class Unruly : public Halide::Generator<Unruly> {
   }
 
  private:
-  /// A search names it for the candidate's number.
+  /// A tuning search names the output folder after the candidate's number.
   static std::string output_folder() {
     std::ifstream arguments("/proc/self/cmdline");
     std::string word;

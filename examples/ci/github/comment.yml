@@ -1,7 +1,8 @@
 # Posts gate.yml's summary on the pull request, and updates it in place. Copy it to .github/workflows.
-# A fork's pull request gets a read-only token. This runs from the default branch with one that can
-# write, so it checks nothing out and runs nothing from the artifact. A fork can still write any Markdown
-# into the summary, as its author could in a comment. The line above the summary comes from GitHub.
+# A pull request from a fork gets a read-only token. This workflow runs from the default branch with
+# a token that can write, so it checks nothing out and runs nothing from the artifact. A fork can
+# still put any Markdown in the summary, as its author could in a comment. The status line above the
+# summary comes from GitHub, so a fork cannot forge it.
 name: gate comment
 
 on:
@@ -28,7 +29,8 @@ jobs:
       MARKER: <!-- pixbench-gate -->
     steps:
       - run: |
-          # The number comes from GitHub, never from the artifact, which a fork could forge.
+          # The pull request number comes from GitHub, never from the artifact, which a fork could
+          # forge.
           pulls=$(gh api --method GET "repos/$GH_REPO/pulls" -f head="$BRANCH" \
             --jq '.[] | select(.head.sha == env.COMMIT) | .number')
           if gh run download "$RUN" --name pixbench-gate --dir result && [ -f result/summary.md ]; then

@@ -1,4 +1,4 @@
-# Keeps a run and a gate of each push to main on the branch pixbench-store, and publishes the site.
+# For each push to main, stores a run and a gate result on the branch pixbench-store, and publishes the site.
 # Copy it to .github/workflows, and set the source of the repository's Pages to "GitHub Actions".
 name: history
 
@@ -26,10 +26,10 @@ jobs:
           key: ccache-${{ github.sha }}
           restore-keys: ccache-
       - run: scripts/store-branch open pixbench-store
-      # The steps after a wrong result still run: the site is where it shows.
+      # The later steps run even after a wrong result, so that the site shows it.
       - run: scripts/run --store pixbench-store
-      # Against the push before, which was the last gate's candidate, so that the ratios chain.
-      # A slowdown has landed by now: the site shows it, and the job goes on.
+      # The base is the previous push, which was the last gate's candidate, so the ratios can be
+      # chained. A slowdown is already merged by now, so the job continues and the site shows it.
       - if: ${{ !cancelled() && !github.event.created && !github.event.forced }}
         run: scripts/gate "$BEFORE" --budget 900 --store pixbench-store || [ $? -eq 1 ]
         env:

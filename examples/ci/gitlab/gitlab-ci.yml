@@ -1,6 +1,7 @@
-# Copy it to .gitlab-ci.yml. `gate` runs on merge requests. `pages` keeps a run and a gate of each push to
-# the default branch on the branch pixbench-store, and publishes the site. It needs the masked, protected
-# variable STORE_TOKEN: a project access token with write_repository.
+# Copy this file to .gitlab-ci.yml. `gate` runs on merge requests. For each push to the default
+# branch, `pages` stores a run and a gate result on the branch pixbench-store, and publishes the
+# site. `pages` needs the masked, protected variable STORE_TOKEN: a project access token with
+# write_repository.
 default:
   image: debian:12
   before_script:
@@ -10,7 +11,7 @@ default:
     paths: [.cache/ccache]
 
 variables:
-  # The base and the Perf-Accept trailers are in the history.
+  # The full history is needed to find the base commit and the Perf-Accept trailers.
   GIT_DEPTH: "0"
   CCACHE_DIR: $CI_PROJECT_DIR/.cache/ccache
 
@@ -19,7 +20,8 @@ gate:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   timeout: 1 hour
   script:
-    # Only a pipeline for a merged result has the target's tip in its commit.
+    # Only a merged-results pipeline includes the tip of the target branch. Other pipelines are
+    # compared with the merge base.
     - scripts/gate "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" --budget 900
   artifacts:
     when: always
@@ -34,16 +36,19 @@ pages:
   timeout: 90 minutes
   script:
     - scripts/store-branch open pixbench-store
-    # The runner checks out a bare commit, and a series belongs to a branch.
-    # A wrong result or a slowdown has landed by now. The job goes on, so that the site shows it.
+    # The runner checks out a detached commit, so --branch names the branch that the series belongs
+    # to. A wrong result or a slowdown is already merged by now, so the job continues and the site
+    # shows it.
     - scripts/run --store pixbench-store --branch "$CI_COMMIT_BRANCH" || [ $? -eq 1 ]
-    # Against the push before, which was the last gate's candidate, so that the ratios chain.
+    # The base is the previous push, which was the last gate's candidate, so the ratios can be
+    # chained.
     - |
       if git cat-file -e "$CI_COMMIT_BEFORE_SHA^{commit}"; then
         scripts/gate "$CI_COMMIT_BEFORE_SHA" --budget 900 --store pixbench-store --branch "$CI_COMMIT_BRANCH" ||
           echo "The gate exited with status $?"
       fi
-    # In the environment of one command, so that the token is not saved in the checkout.
+    # The token is passed in the environment of this one command, so that it is not saved in the
+    # checkout.
     - >-
       GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.pushurl
       GIT_CONFIG_VALUE_0="https://store:$STORE_TOKEN@$CI_SERVER_HOST/$CI_PROJECT_PATH.git"
