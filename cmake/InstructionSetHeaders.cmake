@@ -1,6 +1,10 @@
 # Turns the table of instruction sets into headers. Each macro calls its argument once for each set.
 
 function(_pixbench_write_instruction_set_headers folder)
+  # A project that includes pixbench may have variables of these names.
+  foreach(variable known native targets worst)
+    set(${variable} "")
+  endforeach()
   _pixbench_read_isas()
   get_property(known_isas GLOBAL PROPERTY pixbench_known_isas)
   list(REMOVE_DUPLICATES known_isas)

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/base/text.h"
+#include "reports/result_text.h"
 #include "reports/text_table.h"
 
 namespace pixbench {
@@ -43,6 +44,7 @@ std::string check_table(const CheckReport& report) {
     table.add(check_row(check));
     if (check.failure) failures += "\n" + failure_text(check.variant, *check.failure);
   }
+  for (const std::string& line : left_out_lines(report.left_out)) failures += "\n" + line + "\n";
   return fmt::format("{}{}\n{} passed, {} failed.\n", table.text(), printable(failures),
                      counted(report.checks_passed(), "check"),
                      counted(report.variants_failed(), "variant"));

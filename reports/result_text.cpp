@@ -82,8 +82,15 @@ std::vector<std::string> missing_results(const Run& run) {
     lines.push_back(fmt::format("{} skipped ({}): {}", counted(hit.first, "result"),
                                 fmt::join(hit.second, ", "), reason));
   }
+  for (const std::string& line : left_out_lines(run.left_out)) lines.push_back(line);
+  return lines;
+}
+
+std::vector<std::string> left_out_lines(const LeftOut& left_out) {
   std::map<std::string, std::vector<std::string>> parts_by_reason;
-  for (const auto& [part, reason] : run.left_out) parts_by_reason[reason].push_back(part);
+  for (const auto& [part, reason] : left_out) parts_by_reason[reason].push_back(part);
+  std::vector<std::string> lines;
+  lines.reserve(parts_by_reason.size());
   for (const auto& [reason, parts] : parts_by_reason)
     lines.push_back(fmt::format("Not built ({}): {}", fmt::join(parts, ", "), reason));
   return lines;

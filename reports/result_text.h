@@ -33,4 +33,7 @@ std::vector<CaseResults> by_case(const Run& run);
 /// part of pixbench was not built.
 std::vector<std::string> missing_results(const Run& run);
 
+/// Returns a line for each reason why parts were not built.
+std::vector<std::string> left_out_lines(const LeftOut& left_out);
+
 }  // namespace pixbench

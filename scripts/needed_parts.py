@@ -10,7 +10,6 @@ import fnmatch
 import pathlib
 import re
 import sys
-import tomllib
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 SWITCHES = {"--resume", "--help", "-h", "--version"}
@@ -43,6 +42,8 @@ def normalised(name: str) -> str:
 
 def read_config(path: str) -> Flags:
     """Returns the flags that a config file gives to `run`."""
+    import tomllib  # It needs Python 3.11, which a run without a config file does not.
+
     content = pathlib.Path(path).read_bytes()
     is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
     table = tomllib.loads(content.decode("utf-16" if is_wide else "utf-8-sig"))
@@ -104,18 +105,17 @@ def has_nvidia_gpu() -> bool:
 
 
 def needed_parts(flags: Flags, algorithms: set[str], has_gpu: bool) -> set[str]:
-    if flags.keys() & {"worker", "help", "h", "version"}:
+    workers = [pathlib.Path(path).resolve() for path in flags.get("worker", [])]
+    own_workers = [path for path in workers if path.is_relative_to(ROOT / "build/release")]
+    if flags.keys() & {"help", "h", "version"} or (workers and not own_workers):
         return set()
-    filters, excluded, required = (
-        [normalised(each) for each in flags.get(name, [])]
-        for name in ("filter", "exclude", "require")
-    )
+    filters = [normalised(each) for each in flags.get("filter", [])]
+    required = [normalised(each) for each in flags.get("require", [])]
     parts = set() if filters else set(algorithms)
-    # An exclusion must match a variant, unless it names a part that is not built.
-    unnamed = [each for each in excluded if not set(each.split("/")) & set(BACKENDS.values())]
-    for pattern in filters + [each for each in unnamed if not each.startswith("*")]:
+    parts |= {part for path in own_workers if (part := BACKENDS.get(path.name.split("-")[-1]))}
+    for pattern in filters:
         parts |= algorithms_matching(pattern, algorithms)
-    for pattern in filters + required + unnamed:
+    for pattern in filters + required:
         parts |= optional_parts_matching(pattern, algorithms)
     if set(map(normalised, flags.get("preset", []))) & {"standard", "full"}:
         parts |= {"baselines", "opencl", "mpi"}

@@ -119,6 +119,14 @@ if(TARGET pixbench-worker-mpi)
   add_dependencies(driver_tests pixbench-worker-faulty-jobs)
 endif()
 
+# This worker reports a missing part as a partial build does. The property is put back for the others.
+get_property(left_out GLOBAL PROPERTY pixbench_left_out)
+_pixbench_leave_out_until_asked(median "scripts/run NAME")
+add_test_worker(partial LIBRARIES faulty_variants NO_TESTS)
+set_property(GLOBAL PROPERTY pixbench_left_out "${left_out}")
+target_compile_definitions(driver_tests PRIVATE PIXBENCH_PARTIAL_WORKER="$<TARGET_FILE:pixbench-worker-partial>")
+add_dependencies(driver_tests pixbench-worker-partial)
+
 add_subdirectory(fuzz)
 add_subdirectory(manual)
 add_subdirectory(released)

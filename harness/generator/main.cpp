@@ -82,7 +82,7 @@ class Rescheduled : public ir::AbstractGenerator {
 
   [[noreturn]] void write_outline(const Halide::Pipeline& pipeline) {
     const schedules::OutlinedCase the_case = parse_json(options_.the_case.value());
-    CaseFacts facts{.scalars = the_case.scalars};
+    CaseSizes facts{.scalars = the_case.scalars};
     std::size_t next = 0;
     const auto add = [&](const std::string& buffer) {
       const Shape& shape = the_case.shapes.at(next++);

@@ -16,7 +16,7 @@ constexpr std::int64_t unknown_extent = 256;
 /// Substitutes the buffers' extents and, optionally, the scalars' values into an expression.
 class Substitution : public ir::IRMutator {
  public:
-  Substitution(const CaseFacts& facts, bool with_scalars)
+  Substitution(const CaseSizes& facts, bool with_scalars)
       : facts_(facts), with_scalars_(with_scalars) {}
 
   Expr operator()(const Expr& expression) { return ir::simplify(mutate(expression)); }
@@ -43,7 +43,7 @@ class Substitution : public ir::IRMutator {
                                              : ir::IRMutator::visit(call);
   }
 
-  const CaseFacts& facts_;
+  const CaseSizes& facts_;
   bool with_scalars_;
 };
 
@@ -80,7 +80,7 @@ class Inference {
   }
 
   /// Returns the required region of every function, with the scalars left symbolic.
-  [[nodiscard]] Boxes regions(const CaseFacts& facts) const {
+  [[nodiscard]] Boxes regions(const CaseSizes& facts) const {
     Substitution known(facts, false);
     Boxes regions;
     std::for_each(functions_.rbegin(), functions_.rend(), [&](const ir::Function& function) {
@@ -111,7 +111,7 @@ std::optional<std::int64_t> extent_of(const ir::Interval& interval, Substitution
 
 /// Returns the case with a larger width and height. With `planes_too` it also adds a plane, unless
 /// the pipeline fixes their number.
-CaseFacts enlarged(CaseFacts facts, const Functions& functions, bool planes_too) {
+CaseSizes enlarged(CaseSizes facts, const Functions& functions, bool planes_too) {
   const bool has_three_planes =
       std::any_of(functions.begin(), functions.end(), [](const ir::Function& function) {
         const auto& buffers = function.output_buffers();
@@ -131,7 +131,7 @@ CaseFacts enlarged(CaseFacts facts, const Functions& functions, bool planes_too)
 
 }  // namespace
 
-void measure(const Halide::Pipeline& pipeline, const CaseFacts& facts,
+void measure(const Halide::Pipeline& pipeline, const CaseSizes& facts,
              schedules::Outline& outline) {
   const Functions functions = functions_of(pipeline);
   const Inference inference(functions);

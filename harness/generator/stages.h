@@ -25,14 +25,14 @@ void unschedule(const Halide::Pipeline& pipeline);
 schedules::Outline outline_of(const Halide::Pipeline& pipeline);
 
 /// Holds one case's sizes and scalars, keyed by the pipeline's names for them.
-struct CaseFacts {
+struct CaseSizes {
   /// The width, height and planes of each input and output.
   std::map<std::string, std::vector<int>> extents;
   std::map<std::string, double> scalars;
 };
 
 /// Fills in what bounds inference tells: extents, rows read, and what may be overcomputed.
-void measure(const Halide::Pipeline& pipeline, const CaseFacts& facts, schedules::Outline& outline);
+void measure(const Halide::Pipeline& pipeline, const CaseSizes& facts, schedules::Outline& outline);
 
 /// The pipeline must be unscheduled. Throws `InputError`.
 void apply(const schedules::Schedule& schedule, const Halide::Pipeline& pipeline);

@@ -1,6 +1,7 @@
 #include "harness/measure/left_out.h"
 
 #include <algorithm>
+#include <string_view>
 
 #include <fmt/format.h>
 
@@ -8,6 +9,9 @@
 
 namespace pixbench {
 namespace {
+
+// cmake/Parts.cmake starts its reasons with this.
+constexpr std::string_view not_needed_yet = "no run has needed it yet";
 
 /// Returns true if `part` is a whole slash-separated component of a filter or a variant's name.
 bool has_component(const std::string& path, const std::string& part) {
@@ -17,9 +21,15 @@ bool has_component(const std::string& path, const std::string& part) {
 
 }  // namespace
 
-bool names_left_out_part(const LeftOut& left_out, const std::string& filter) {
-  return std::any_of(left_out.begin(), left_out.end(),
-                     [&](const auto& entry) { return has_component(filter, entry.first); });
+bool may_match_unbuilt_part(const LeftOut& left_out, const Catalog& catalog,
+                            const std::string& filter) {
+  const bool is_partial = std::any_of(left_out.begin(), left_out.end(), [](const auto& entry) {
+    return entry.second.starts_with(not_needed_yet);
+  });
+  // A mistyped algorithm is a mistake in any build.
+  const std::string algorithm = normalised_name(filter.substr(0, filter.find('/')));
+  return is_partial && (algorithm.find_first_of("*?[") != std::string::npos ||
+                        left_out.contains(algorithm) || catalog.find_suite(algorithm) != nullptr);
 }
 
 std::vector<std::string> explain_left_out(const LeftOut& left_out, const Selection& selection) {

@@ -10,7 +10,10 @@
 
 namespace pixbench {
 
-bool names_left_out_part(const LeftOut& left_out, const std::string& filter);
+/// Returns true if the build has only some parts, and the filter may be meant for one of the
+/// others.
+bool may_match_unbuilt_part(const LeftOut& left_out, const Catalog& catalog,
+                            const std::string& filter);
 
 /// Returns a note for each missing part that a filter, `--require` or `--isa` asks for.
 std::vector<std::string> explain_left_out(const LeftOut& left_out, const Selection& selection);

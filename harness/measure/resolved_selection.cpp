@@ -36,9 +36,12 @@ ResolvedSelection::ResolvedSelection(const Scope& scope, Purpose purpose, Progre
   for (const std::string& text : explain_left_out(missing, scope.selection)) progress.note(text);
   // It is not an error to exclude a part that was not built, although the filter matches nothing.
   std::erase_if(scope_.selection.excluded, [&](const std::string& filter) {
-    return names_left_out_part(missing, filter) &&
-           std::none_of(catalog().variants.begin(), catalog().variants.end(),
-                        [&](const VariantInfo& each) { return matches_filter(filter, each.name); });
+    const auto matches = [&](const VariantInfo& each) { return matches_filter(filter, each.name); };
+    const bool is_void =
+        may_match_unbuilt_part(missing, catalog(), filter) &&
+        std::none_of(catalog().variants.begin(), catalog().variants.end(), matches);
+    if (is_void) progress.note("--exclude " + filter + " matches nothing that is built");
+    return is_void;
   });
   variants_ = select_variants(catalog(), scope_.selection, purpose);
   cases_ = plan_cases(

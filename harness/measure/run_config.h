@@ -12,8 +12,8 @@ namespace pixbench {
 /// Which process makes a case's inputs and compares its outputs.
 enum class BufferOwner { driver, worker };
 
-/// How one variant runs on one case on this machine. Commands decide by these members, and never
-/// ask which kind of execution they have.
+/// How one variant runs on one case on this machine. Engines decide by these members, so that they
+/// need not ask whether the execution is a job.
 struct RunConfig {
   /// This holds a skip if it is known, without asking the worker, that the variant will not run.
   Outcome outcome;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/base/outcome.h"
+#include "harness/model/build.h"
 
 namespace pixbench {
 
@@ -41,6 +42,8 @@ struct VariantCheck {
 
 struct CheckReport {
   std::vector<VariantCheck> variants;
+  /// The parts that could not be checked because they are not built.
+  LeftOut left_out;
 
   [[nodiscard]] int checks_passed() const {
     int count = 0;

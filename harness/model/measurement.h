@@ -26,7 +26,8 @@ struct Measurement {
 
   /// Samples accumulate, and the largest batch is kept. Any other field takes the newest value.
   void add_block(Measurement block) {
-    block.samples_s.insert(block.samples_s.begin(), samples_s.begin(), samples_s.end());
+    samples_s.insert(samples_s.end(), block.samples_s.begin(), block.samples_s.end());
+    block.samples_s = std::move(samples_s);
     block.batch = std::max(block.batch, batch);
     *this = std::move(block);
   }

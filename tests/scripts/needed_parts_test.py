@@ -51,12 +51,13 @@ class NeededParts(unittest.TestCase):
             "--device 0": {"cuda", "opencl"},
             "--dump-source here": {"opencl"},
             "--isa AVX2 --isa baseline": {"avx2", "baseline"},
-            "--exclude edges/halide/stage_by_stage": {"baselines"},
         }.items():
             self.assertEqual(needed("edges " + flags), {"edges"} | parts, flags)
 
-    def test_an_exclusion_of_another_algorithm_needs_that_algorithm(self):
-        self.assertEqual(needed("sobel --exclude median/highway"), {"sobel", "median"})
+    def test_a_worker_of_this_build_is_built(self):
+        workers = shlex.quote(str(needed_parts.ROOT / "build/release/bin"))
+        self.assertEqual(needed(f"sobel --worker {workers} --worker mine"), {"sobel"})
+        self.assertEqual(needed(f"edges --worker {workers}/pixbench-worker-mpi"), {"edges", "mpi"})
 
     def test_a_config_file_counts_and_the_command_line_wins(self):
         config = self.folder / "my flags.toml"

@@ -15,4 +15,4 @@ add_halide_variant(edges/halide/stage_by_stage ROLE baseline SOURCES halide_stag
 add_halide_variant(edges/halide/fused SOURCES halide_fused.cpp GENERATOR edges TYPES u8
   IDEA "Only the grid is stored; a ring of three rows carries the slice through gamma to Sobel.")
 add_halide_gpu_variant(edges fused_tiles TYPES u8
-  IDEA "A block slices its tile and a rim into shared memory, with gamma, and takes Sobel from there.")
+  IDEA "A block slices its tile and a border into shared memory, with gamma, and takes Sobel from there.")

@@ -10,7 +10,7 @@ namespace {
 
 ParamValue value_of(const FixedParam& param) {
   if (param.text != nullptr) return param.text;
-  return param.is_whole ? ParamValue(static_cast<std::int64_t>(param.number)) : param.number;
+  return param.is_whole ? ParamValue(param.whole) : param.number;
 }
 
 }  // namespace

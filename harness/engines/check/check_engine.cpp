@@ -22,7 +22,7 @@ CheckReport check_variants(const ResolvedSelection& selected,
   std::vector<Case> cases = selected.cases();
   std::stable_sort(cases.begin(), cases.end(), runs_before);
 
-  CheckReport report;
+  CheckReport report{.left_out = selected.left_out()};
   const ProgressPhase phase(
       progress, cases.size(),
       std::transform_reduce(cases.begin(), cases.end(), 0.0, std::plus(), checking_weight));

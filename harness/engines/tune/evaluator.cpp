@@ -99,7 +99,9 @@ void Evaluator::evaluate(const std::filesystem::path& module, Candidate& candida
   Timing timing;
   if (runner.outcome().ok()) timing = best_ ? time_against_best(runner) : time_alone(runner);
   runner.finish();
-  if (best_) best_->finish();
+  // A block of samples has a looser time limit than a single call, so a stall does not end the
+  // best.
+  if (best_) best_->sample({.warm_up = false, .checked = true});
   if (best_ && !best_->outcome().ok()) {
     const Outcome failure = best_->outcome();
     best_.reset();

@@ -11,12 +11,15 @@ namespace pixbench::detail {
 
 /// A parameter that was fixed when a pipeline was compiled.
 struct FixedParam {
-  FixedParam(const char* called, int value) : name(called), is_whole(true), number(value) {}
+  template <class Whole>
+  FixedParam(const char* called, Whole value) : name(called), is_whole(true), whole(value) {}
+  FixedParam(const char* called, float value) : name(called), number(value) {}
   FixedParam(const char* called, double value) : name(called), number(value) {}
   FixedParam(const char* called, const char* value) : name(called), text(value) {}
 
   const char* name;
   bool is_whole = false;
+  long whole = 0;
   double number = 0;
   const char* text = nullptr;
 };
