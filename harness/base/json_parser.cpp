@@ -20,6 +20,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
  public:
   using Size = rapidjson::SizeType;
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON's handlers work this way.
   bool Null() { return add(nullptr); }
   bool Bool(bool value) { return add(value); }
   bool String(const char* text, Size size, bool /*copy*/) { return add(std::string(text, size)); }
@@ -39,6 +40,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool StartArray() { return open(Json::array()); }
   bool EndObject(Size /*members*/) { return close(); }
   bool EndArray(Size /*elements*/) { return close(); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   Json root;
 

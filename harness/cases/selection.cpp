@@ -60,8 +60,8 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
     if (gating && variant.role == Role::reference) return false;
     if (!selection.filters.empty()) return matches_any(selection.filters, variant.name);
     if (variant.distributed && !selection.ranks.empty()) return true;
-    return !(quick_timing && is_left_out_of_quick_runs(variant)) &&
-           !(gating && variant.role == Role::peer);
+    if (quick_timing && is_left_out_of_quick_runs(variant)) return false;
+    return !gating || variant.role != Role::peer;
   };
   std::vector<VariantInfo> selected;
   for (const VariantInfo& variant : catalog.variants) {

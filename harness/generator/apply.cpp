@@ -43,6 +43,7 @@ bool apply_to_func(const Directive& directive, Halide::Func func, const Function
                directive.numbers[1]);
   } else if (method == "reorder_storage") {
     std::vector<Halide::Var> axes;
+    axes.reserve(directive.loops.size());
     for (const schedules::LoopName& axis : directive.loops) axes.emplace_back(axis.name);
     func.reorder_storage(axes);
   } else {

@@ -121,6 +121,7 @@ std::vector<Addition> add_to_store(const fs::path& store, const std::vector<std:
                                    const Provenance& provenance) {
   std::vector<Addition> additions(files.size());
   std::vector<std::string> texts;
+  texts.reserve(files.size());
   for (std::size_t i = 0; i < files.size(); ++i)
     texts.push_back(storable_text(record_file(files[i]), provenance, additions[i].notes));
   make_folder(store);

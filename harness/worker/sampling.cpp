@@ -21,11 +21,12 @@ constexpr double shortest_call_s = 1e-8;
 double warm_up(Device& device, const Kernel& kernel) {
   double left_s = device.uses_host_clock() ? host_warm_up_s : 0;
   double best_s = std::numeric_limits<double>::infinity();
-  for (double calls = 1; calls > 0; calls = std::min(2 * calls, std::ceil(left_s / best_s))) {
-    const double call_s =
-        std::max(device.time_calls(kernel, std::llround(calls)) / calls, shortest_call_s);
+  for (std::int64_t calls = 1; calls > 0;) {
+    const auto count = static_cast<double>(calls);
+    const double call_s = std::max(device.time_calls(kernel, calls) / count, shortest_call_s);
     best_s = std::min(best_s, call_s);
-    left_s -= call_s * calls;
+    left_s -= call_s * count;
+    calls = std::llround(std::min(2 * count, std::ceil(left_s / best_s)));
   }
   return best_s;
 }

@@ -235,6 +235,7 @@ TEST(Networks, OperationsAreCountedAfterPruning) {
 struct ProvingBuilder : StepBuilder {
   using StepBuilder::StepBuilder;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a template calls it.
   List merge(const Merge& merge) {
     if (proved.insert(merge.shape()).second) {
       const Merge alone = Merge::of_shape(merge.shape());

@@ -110,7 +110,7 @@ TEST(HtmlReport, KeepsEveryTextAsText) {
 TEST(Protocol, IgnoresUnknownFieldsButNotUnknownStatuses) {
   EXPECT_EQ(
       decode_reply(R"({"outcome": {"status": "ok", "mood": 1}, "samples_s": [0.5], "later": []})")
-          .samples_s.at(0),
+          .measured.samples_s.at(0),
       0.5);
   EXPECT_THROW(decode_reply(R"({"outcome": {"status": "fine"}})"), InputError);
   EXPECT_THROW(decode_reply("{}"), InputError);

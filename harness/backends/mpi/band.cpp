@@ -24,6 +24,7 @@ void fill_expected(const Case& whole, std::uint64_t seed, Rows slice,
   std::vector<Image> images;
   std::vector<ConstView> inputs;
   std::vector<View> outputs;
+  outputs.reserve(plan.outputs.size());
   for (const Port& port : plan.inputs) {
     const View view = images.emplace_back(shapes.inputs.emplace_back(port.shape)).view();
     fill_from_dataset(whole.dataset, seed++, view, window.begin, whole.shape.height);

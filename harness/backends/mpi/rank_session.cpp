@@ -21,6 +21,14 @@ namespace {
 constexpr std::int64_t most_twice_checked_bytes = 8 << 20;
 constexpr int floor_samples = 3;
 
+template <class AnyView>
+std::vector<AnyView> views_without_pixels(const std::vector<Shape>& shapes) {
+  std::vector<AnyView> views(shapes.size());
+  std::transform(shapes.begin(), shapes.end(), views.begin(),
+                 [](const Shape& shape) { return AnyView::dense(nullptr, shape); });
+  return views;
+}
+
 void add_hash(std::string& sum, const std::string& part) {
   if (part.empty()) return;
   sum =
@@ -87,12 +95,12 @@ void RankSession::bind(const BindRequest& request) {
         .view()
         .band(rows_.begin, rows_.count());
   };
-  std::vector<ConstView> inputs;
-  std::vector<View> outputs;
-  for (const Placement& input : request.inputs)
-    inputs.push_back(own_rows(input, Access::read_only));
-  for (const Placement& output : request.outputs)
-    outputs.push_back(own_rows(output, Access::read_write));
+  std::vector<ConstView> inputs(request.inputs.size());
+  std::vector<View> outputs(request.outputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    inputs[i] = own_rows(request.inputs[i], Access::read_only);
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    outputs[i] = own_rows(request.outputs[i], Access::read_write);
   device_->bind_views(inputs, outputs);
 }
 
@@ -100,12 +108,9 @@ void RankSession::fill(const FillRequest& request) {
   case_.dataset = request.dataset;
   case_.layout = request.layout;
   if (rows_.count() == 0) {
-    const Plan empty = with_height(case_.plan, 0);
-    std::vector<ConstView> inputs;
-    std::vector<View> outputs;
-    for (const Port& port : empty.inputs) inputs.push_back(ConstView::dense(nullptr, port.shape));
-    for (const Port& port : empty.outputs) outputs.push_back(View::dense(nullptr, port.shape));
-    return device_->bind_views(inputs, outputs);
+    const Shapes empty = shapes_of(case_.shape.type, with_height(case_.plan, 0));
+    return device_->bind_views(views_without_pixels<ConstView>(empty.inputs),
+                               views_without_pixels<View>(empty.outputs));
   }
   band_ = make_band(case_, request.seed, rows_, world_.ranks_on_this_machine, *device_);
   anchor_band_at(Anchor::start);
