@@ -35,7 +35,7 @@ class NeededParts(unittest.TestCase):
         self.assertEqual(needed("--resume Local-Laplacian --out median"), {"local_laplacian"})
         self.assertEqual(needed("'s*' median/highway"), {"sobel", "stencil", "median"})
         self.assertEqual(needed("medain"), set())
-        self.assertEqual(needed("--worker mine"), set())
+        self.assertEqual(needed("--worker /mine"), set())
 
     def test_cuda_is_needed_with_a_gpu_or_when_named(self):
         self.assertEqual(needed("sobel", has_gpu=True), {"sobel", "cuda"})
@@ -82,7 +82,9 @@ class NeededParts(unittest.TestCase):
         for variant in filter(lambda each: each["timed"], variants):
             algorithm, backend, schedule = variant["name"].split("/")
             parts = {algorithm} | ({variant["worker"]} & {"cuda", "opencl", "mpi"})
-            parts |= {"baselines"} if variant["role"] == "baseline" else set()
+            # The baselines of the other backends are cheap, and are built with their backend.
+            if variant["role"] == "baseline" and backend.startswith("halide"):
+                parts.add("baselines")
             for pattern in (variant["name"], f"*/{backend}/*", f"*/{schedule}", f"*{schedule}"):
                 self.assertLessEqual(parts, needed(shlex.quote(pattern)), pattern)
 

@@ -36,9 +36,9 @@ TEST(RunComparison, ARunOfOnlyItsBestCaseDoesNotWinByThat) {
       {"slow", run_with({timed("cpu/a", 10), timed("cpu/a", 10, all_threads, 200)})},
       {"partial", run_with({timed("cpu/a", 1.1)})},
       {"whole", run_with({timed("cpu/a", 1), timed("cpu/a", 10, all_threads, 200)})}};
-  EXPECT_THAT(
-      fastest_text(compare_runs(runs)),
-      AllOf(HasSubstr("whole is fastest"), HasSubstr("1.10× on 1 case"), HasSubstr("luck")));
+  EXPECT_THAT(fastest_text(compare_runs(runs)),
+              AllOf(HasSubstr("whole is fastest"), HasSubstr("1.10× on 1 case"),
+                    HasSubstr("may be noise")));
 }
 
 TEST(RunComparison, SaysWhyAResultFoundNoMatch) {
