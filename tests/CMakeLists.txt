@@ -121,7 +121,10 @@ endif()
 
 # This worker reports a missing part as a partial build does. The property is put back for the others.
 get_property(left_out GLOBAL PROPERTY pixbench_left_out)
-_pixbench_leave_out_until_asked(median "scripts/run NAME")
+block()
+  set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
+  _pixbench_leave_out_until_asked(median "scripts/run NAME")
+endblock()
 add_test_worker(partial LIBRARIES faulty_variants NO_TESTS)
 set_property(GLOBAL PROPERTY pixbench_left_out "${left_out}")
 target_compile_definitions(driver_tests PRIVATE PIXBENCH_PARTIAL_WORKER="$<TARGET_FILE:pixbench-worker-partial>")
