@@ -4,7 +4,6 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <sstream>
 #include <vector>
 
@@ -36,17 +35,21 @@ bool starts_with(const vips::VSource& source, std::string_view magic) {
   return bytes != nullptr && std::memcmp(bytes, magic.data(), magic.size()) == 0;
 }
 
-/// Rejects a truncated text PNM, whose missing numbers libvips would read as zeros.
-void require_all_numbers(const std::string& path, const VImage& image) {
+/// Returns a text PNM with each number on its own line, because newer versions of libvips read
+/// zeros for samples that share a line with the header. They do so for missing samples too, so this
+/// also rejects a truncated file.
+std::string one_number_per_line(const std::string& path, const VImage& image) {
   constexpr std::int64_t header_words = 4;
   std::int64_t missing =
       header_words + std::int64_t{image.width()} * image.height() * image.bands();
+  std::string text;
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
     std::istringstream words(line.substr(0, line.find('#')));
-    missing -= std::distance(std::istream_iterator<std::string>(words), {});
+    for (std::string word; words >> word; --missing) text += word + '\n';
   }
   if (missing > 0) throw InputError(fmt::format("it is cut off: {} values are missing", missing));
+  return text;
 }
 
 enum class Format { png, jpeg, tiff, pnm };
@@ -159,6 +162,8 @@ Codecs::Decoded decode_image(const std::string& path, std::int64_t room_bytes) {
     steps = tiff_steps(samples);
   }
 
+  // The pages may read from this text, so it must outlive them.
+  std::string text;
   std::vector<VImage> pages = load_pages(source, format);
   if (vips_image_get_orientation(pages.front().get_image()) != 1)
     steps.emplace_back("turned upright");
@@ -169,7 +174,11 @@ Codecs::Decoded decode_image(const std::string& path, std::int64_t room_bytes) {
   if (pages.size() > 1) steps.push_back(fmt::format("{} pages as planes", pages.size()));
   const Shape shape{type_of(first), first.width(), first.height(), channels * std::ssize(pages)};
   require_room_to_decode(shape, room_bytes);
-  if (is_text) require_all_numbers(path, first);
+  if (is_text) {
+    text = one_number_per_line(path, first);
+    pages.front() =
+        load_pages(vips::VSource::new_from_memory(text.data(), text.size()), format).front();
+  }
 
   Codecs::Decoded decoded{Image(shape), shape.type == PixelType::u8 ? 255 : 65535, channels == 3,
                           steps};

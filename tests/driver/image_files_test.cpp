@@ -114,7 +114,12 @@ TEST_F(ImageFiles, AFolderGivesEachImageAndEveryConversionIsRecorded) {
   save(picture(), "mes images/3.tif[page_height=24]");
   save((picture()[0] > 90).copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_B_W)),
        "mes images/4.tif[bitdepth=1,miniswhite]");
-  save(picture(), "mes images/5.png[palette]");
+  // Not every build of libvips can write a palette, so this is a 1x1 PNG that has one.
+  ASSERT_EQ(shell("base64 -d >'mes images/5.png' <<<"
+                  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAMAAAAoyzS7AAAAA1BMVEUQ"
+                  "gPA9YvT9AAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==")
+                .status,
+            0);
   write("mes images/._1.PNG", "not a picture");
   write("mes images/notes.txt", "nor this");
   EXPECT_THAT(
