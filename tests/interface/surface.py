@@ -64,7 +64,7 @@ def flags(driver, worker):
     helps = {command: output_of(driver, *command.split(), "--help") for command in commands}
     helps["worker"] = output_of(worker, "--help")
     for command, text in helps.items():
-        for flag in re.findall(r"^  (?:-h,)?(--[a-z-]+)", text, re.M):
+        for flag in re.findall(r"^ {2,10}(?:-h, *)?(--[a-z-]+)", text, re.M):
             yield f"flag {command} {flag}"
 
 

@@ -67,6 +67,9 @@ class Pages(unittest.TestCase):
         self.browser.get(self.page)
 
     def tearDown(self):
+        # A test that is skipped opens no page.
+        if not hasattr(self, "page"):
+            return
         self.assertEqual(self.browser.get_log("browser"), [])
         log = self.browser.get_log("performance")
         events = [json.loads(entry["message"])["message"] for entry in log]

@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import shlex
 import subprocess
 import tempfile
@@ -89,12 +90,9 @@ class NeededParts(unittest.TestCase):
                 self.assertLessEqual(parts, needed(shlex.quote(pattern)), pattern)
 
     def test_it_knows_which_flags_take_no_value(self):
-        lines = [
-            line.split("  ")[1]
-            for line in driver("run", "--help").splitlines()
-            if line[:3] == "  -"
-        ]
-        switches = {name for line in lines if " " not in line for name in line.split(",")}
+        # In the help, a flag's value follows its name after a single space.
+        rows = re.findall(r"^ {2,10}(?:(-h), *)?(--[a-z-]+)  ", driver("run", "--help"), re.M)
+        switches = {name for row in rows for name in row if name}
         self.assertEqual(switches, needed_parts.SWITCHES)
 
 
