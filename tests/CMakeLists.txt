@@ -87,12 +87,8 @@ if(OpenCV_FOUND AND PIXBENCH_WITH_OPENCV)
 endif()
 
 add_library(program_tests STATIC support/programs.cpp)
-target_link_libraries(program_tests PUBLIC pixbench_cases pixbench_reports GTest::gmock PRIVATE pixbench_internal PkgConfig::RAPIDJSON valijson)
+target_link_libraries(program_tests PUBLIC pixbench_cases pixbench_reports GTest::gmock PRIVATE pixbench_internal valijson)
 target_compile_options(program_tests PRIVATE -O0)
-# Debian 12's Valijson has a mistake in a template that is never used, which GCC 15 and later refuse.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
-  target_compile_options(program_tests PRIVATE -Wno-template-body)
-endif()
 target_compile_definitions(program_tests PUBLIC
   PIXBENCH_BIN="${PROJECT_BINARY_DIR}/bin" PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
   PIXBENCH_FAULTY_WORKER="$<TARGET_FILE:pixbench-worker-faulty>")

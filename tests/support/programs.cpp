@@ -5,7 +5,18 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include <valijson/adapters/rapidjson_adapter.hpp>
+// GCC 16 asks whether these classes convert to JSON before their iterators are defined, which is an
+// error. An empty serializer answers no without looking at them.
+namespace valijson::adapters {
+class NlohmannJsonArray;
+class NlohmannJsonObject;
+}  // namespace valijson::adapters
+template <>
+struct nlohmann::adl_serializer<valijson::adapters::NlohmannJsonArray> {};
+template <>
+struct nlohmann::adl_serializer<valijson::adapters::NlohmannJsonObject> {};
+
+#include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
@@ -49,27 +60,21 @@ nlohmann::json ProgramTest::results(const std::string& name) const {
 }
 
 nlohmann::json ProgramTest::fitting(const std::string& name, const std::string& schema_name) const {
-  // Valijson's adapter for nlohmann::json does not compile with GCC 16.
-  using valijson::adapters::RapidJsonAdapter;
-  const auto parse = [](const std::string& text) {
-    auto document = std::make_unique<rapidjson::Document>();
-    EXPECT_FALSE(document->Parse(text.c_str()).HasParseError());
-    return document;
+  using valijson::adapters::NlohmannJsonAdapter;
+  const auto fetch = [](const std::string& file) {
+    return new nlohmann::json(nlohmann::json::parse(read_file(PIXBENCH_SOURCE "/reports/" + file)));
   };
-  const auto fetch = [&](const std::string& file) {
-    return parse(read_file(PIXBENCH_SOURCE "/reports/" + file)).release();
-  };
-  const std::unique_ptr<const rapidjson::Document> schema_text(fetch(schema_name));
+  const std::unique_ptr<const nlohmann::json> schema_text(fetch(schema_name));
   valijson::Schema schema;
-  valijson::SchemaParser().populateSchema(RapidJsonAdapter(*schema_text), schema, fetch,
-                                          std::default_delete<const rapidjson::Document>());
-  const std::string text = read(name);
+  valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(*schema_text), schema, fetch,
+                                          std::default_delete<const nlohmann::json>());
+  auto run = nlohmann::json::parse(read(name));
   valijson::ValidationResults faults;
-  if (!valijson::Validator().validate(schema, RapidJsonAdapter(*parse(text)), &faults)) {
+  if (!valijson::Validator().validate(schema, NlohmannJsonAdapter(run), &faults)) {
     for (const auto& fault : faults)
       ADD_FAILURE() << ::testing::PrintToString(fault.context) << fault.description;
   }
-  return nlohmann::json::parse(text);
+  return run;
 }
 
 nlohmann::json result_of(const nlohmann::json& run, const std::string& variant) {
