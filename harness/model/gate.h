@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -83,6 +84,11 @@ struct Gate {
   bool fail_on_inconclusive = false;
   /// This shard's number, counting from 1, and the number of shards.
   std::array<std::int64_t, 2> shard{1, 1};
+  bool strict = false;
+  /// Each sentence says how the candidate changed the rules by which it is judged.
+  std::vector<std::string> rule_changes;
+  /// Each sentence says something else that limits what the verdicts prove.
+  std::vector<std::string> notices;
   std::vector<Verdict> verdicts;
 
   /// Whether this verdict keeps the gate from passing.
@@ -92,5 +98,12 @@ struct Gate {
             !verdict.slowdown_accepted);
   }
 };
+
+/// Appends the sentences that the list does not have yet.
+inline void add_new(std::vector<std::string>& list, const std::vector<std::string>& sentences) {
+  for (const std::string& sentence : sentences) {
+    if (std::find(list.begin(), list.end(), sentence) == list.end()) list.push_back(sentence);
+  }
+}
 
 }  // namespace pixbench

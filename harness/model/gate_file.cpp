@@ -53,6 +53,9 @@ Json gate_to_json(const Gate& gate) {
   out["base"] = {{"source", gate.base_source}, {"workers", gate.base_workers}};
   out["fail_on_inconclusive"] = gate.fail_on_inconclusive;
   out["shard"] = gate.shard;
+  out["strict"] = gate.strict;
+  out["rule_changes"] = gate.rule_changes;
+  out["notices"] = gate.notices;
   Json& verdicts = out["verdicts"] = Json::array();
   for (const Verdict& verdict : gate.verdicts) {
     Json& one = verdicts.emplace_back(subject_to_json(verdict.subject));
@@ -71,6 +74,9 @@ Gate gate_from_json(const Json& in) {
   read_field(in["base"], "workers", gate.base_workers);
   read_field(in, "fail_on_inconclusive", gate.fail_on_inconclusive);
   read_field(in, "shard", gate.shard);
+  read_field(in, "strict", gate.strict);
+  read_field(in, "rule_changes", gate.rule_changes);
+  read_field(in, "notices", gate.notices);
   gate.verdicts = read_each(in, "verdicts", "verdict", verdict_from_json);
   return gate;
 }

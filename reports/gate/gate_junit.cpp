@@ -29,7 +29,12 @@ std::string gate_junit(const Gate& gate) {
         {"failed", failed},
         {"skipped", skipped}});
   }
-  return render_page("junit.xml", {{"tests", std::to_string(cases.size())},
+  PageList announced;
+  for (const auto& [title, text] : announcements(gate))
+    announced.emplace_back(PageObject{{"title", title}, {"text", text}});
+  return render_page("junit.xml", {{"has_announcements", !announced.empty()},
+                                   {"announcements", announced},
+                                   {"tests", std::to_string(cases.size())},
                                    {"failures", std::to_string(failures)},
                                    {"skips", std::to_string(skips)},
                                    {"seconds", fmt::format("{:.3f}", gate.metadata.duration_s)},

@@ -16,6 +16,7 @@ constexpr const char* marker = "<!-- pixbench-gate -->";
 constexpr std::size_t most_bytes = 64'000;
 constexpr std::size_t most_quoted_bytes = 2'500;
 constexpr std::size_t most_warnings = 8;
+constexpr std::size_t most_announcement_bytes = 16'000;
 
 std::string shortened(const std::string& text) {
   return printable(text.size() <= most_quoted_bytes ? text
@@ -62,14 +63,29 @@ std::string table_row(const Verdict& verdict) {
                      verdict.ratio ? change_text(*verdict.ratio) : "", interval_text(verdict));
 }
 
+std::string announcement_list(const Gate& gate) {
+  std::string list;
+  std::int64_t left_out = 0;
+  for (const auto& [title, text] : announcements(gate)) {
+    if (list.size() < most_announcement_bytes) {
+      list += fmt::format("- **{}**: {}\n", title, code(text));
+    } else {
+      ++left_out;
+    }
+  }
+  if (left_out > 0) list += fmt::format("- `report.html` has {} more.\n", left_out);
+  return list.empty() ? list : list + "\n";
+}
+
 }  // namespace
 
 std::string gate_markdown(const Gate& gate) {
   const Run& metadata = gate.metadata;
-  std::string text = fmt::format(
-      "{}\n### pixbench gate: {}\n\n{}. This is {} against {}, on {}.\n\n", marker,
-      headline(gate).text, verdict_counts(gate), code(side_text(metadata.source, metadata.workers)),
-      code(side_text(gate.base_source, gate.base_workers)), code(metadata.machine.cpu));
+  std::string text =
+      fmt::format("{}\n### pixbench gate: {}\n\n{}{}. This is {} against {}, on {}.\n\n", marker,
+                  headline(gate).text, announcement_list(gate), verdict_counts(gate),
+                  code(side_text(metadata.source, metadata.workers)),
+                  code(side_text(gate.base_source, gate.base_workers)), code(metadata.machine.cpu));
   for (std::size_t i = 0; i < std::min(metadata.warnings.size(), most_warnings); ++i)
     text += fmt::format("> {}\n\n", code(metadata.warnings[i]));
 

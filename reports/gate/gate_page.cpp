@@ -98,6 +98,9 @@ std::string gate_page(const Gate& gate) {
     if (each->ratio) charted.emplace_back(row);
     all.emplace_back(row);
   }
+  PageList announced;
+  for (const auto& [title, text] : announcements(gate))
+    announced.emplace_back(PageObject{{"title", title}, {"text", text}});
   const Run& metadata = gate.metadata;
   Environment environment = environment_of(metadata);
   for (const auto& [name, value] : build_environment_of(gate.base_source, gate.base_workers))
@@ -110,6 +113,7 @@ std::string gate_page(const Gate& gate) {
                                    {"headline", headline(gate).text},
                                    {"counts", verdict_counts(gate)},
                                    {"warnings", text_list(metadata.warnings)},
+                                   {"announcements", announced},
                                    {"notable", notable},
                                    {"has_chart", !charted.empty()},
                                    {"ticks", axis.ticks()},

@@ -47,13 +47,23 @@ Headline headline(const Gate& gate) {
     parts.push_back(cases(VerdictKind::inconclusive, "stayed undecided"));
     parts.push_back(cases(VerdictKind::base_failed, "failed in the base"));
   }
+  if (!gate.rule_changes.empty()) parts.emplace_back("the candidate changed the rules");
   if (!gate.metadata.complete) parts.emplace_back("the gate did not finish");
   if (gate.shard[1] > 1)
     parts.push_back(fmt::format("this is shard {} of {}", gate.shard[0], gate.shard[1]));
   std::erase(parts, "");
-  const bool sure = compared && gate.metadata.complete &&
+  const bool sure = compared && gate.metadata.complete && gate.rule_changes.empty() &&
                     count(VerdictKind::inconclusive) + count(VerdictKind::base_failed) == 0;
   return {fmt::format("{}", fmt::join(parts, "; ")), stopped ? "bad" : (sure ? "good" : "doubt")};
+}
+
+std::vector<Announcement> announcements(const Gate& gate) {
+  std::vector<Announcement> all;
+  all.reserve(gate.rule_changes.size() + gate.notices.size());
+  for (const std::string& text : gate.rule_changes)
+    all.push_back({"Changed rule", printable(text)});
+  for (const std::string& text : gate.notices) all.push_back({"Notice", printable(text)});
+  return all;
 }
 
 std::string verdict_counts(const Gate& gate) {
@@ -96,7 +106,10 @@ std::string gate_table(const Gate& gate) {
   if (!skips.empty()) sentences += "\n";
   for (const auto& [reason, count] : skips)
     sentences += fmt::format("{} skipped: {}\n", counted(count, "case"), reason);
-  return printable(fmt::format("{}{}\n{}: {} in {}.\n", table.text(), sentences,
+  std::string top;
+  for (const auto& [title, text] : announcements(gate)) top += fmt::format("{}: {}\n", title, text);
+  if (!top.empty()) top += "\n";
+  return printable(fmt::format("{}{}{}\n{}: {} in {}.\n", top, table.text(), sentences,
                                headline(gate).text, verdict_counts(gate),
                                duration_text(gate.metadata.duration_s)));
 }

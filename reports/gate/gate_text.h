@@ -20,6 +20,13 @@ struct Headline {
 };
 Headline headline(const Gate& gate);
 
+/// What a reader must know before the verdicts. Every format shows these first.
+struct Announcement {
+  std::string title;
+  std::string text;
+};
+std::vector<Announcement> announcements(const Gate& gate);
+
 /// Returns text such as "1 slower, 15 same".
 std::string verdict_counts(const Gate& gate);
 

@@ -1,7 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites tests="{{tests}}" failures="{{failures}}" errors="0" time="{{seconds}}">
 <testsuite name="pixbench gate" tests="{{tests}}" failures="{{failures}}" errors="0" skipped="{{skips}}" time="{{seconds}}">
-{{#cases}}<testcase classname="{{variant}}" name="{{case}}">
+{{#has_announcements}}<properties>
+{{#announcements}} <property name="{{title}}" value="{{text}}"/>
+{{/announcements}}</properties>
+{{/has_announcements}}{{#cases}}<testcase classname="{{variant}}" name="{{case}}">
  {{#failed}}<failure type="{{verdict}}" message="{{sentence}}">{{sentence}}
 {{details}}
 rerun: {{rerun}}</failure>{{/failed}}{{#skipped}}<skipped message="{{sentence}}"/>{{/skipped}}

@@ -1,6 +1,5 @@
 #include "harness/engines/gate/shards.h"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -36,10 +35,10 @@ Gate merge_shards(const std::vector<Gate>& shards) {
     if (shard->metadata.machine.id != metadata.machine.id)
       warnings.push_back("some cases ran on another kind of machine: " +
                          shard->metadata.machine.cpu);
-    for (const std::string& warning : warnings) {
-      if (std::count(metadata.warnings.begin(), metadata.warnings.end(), warning) == 0)
-        metadata.warnings.push_back(warning);
-    }
+    add_new(metadata.warnings, warnings);
+    add_new(whole.rule_changes, shard->rule_changes);
+    add_new(whole.notices, shard->notices);
+    whole.strict &= shard->strict;
     whole.verdicts.insert(whole.verdicts.end(), shard->verdicts.begin(), shard->verdicts.end());
   }
   if (shards.size() == 1) return whole;
