@@ -14,14 +14,17 @@ endfunction()
 _pixbench_add_layer(registry api)
 _pixbench_add_layer(base base HOT json_parser.cpp EXCEPT printable.cpp timestamp_parser.cpp
   LIBRARIES Boost::headers nlohmann_json::nlohmann_json PkgConfig::RAPIDJSON PkgConfig::XXHASH)
-_pixbench_add_layer(platform platform LIBRARIES pixbench_base)
+_pixbench_add_layer(platform platform HOT clock.cpp LIBRARIES pixbench_base ${CMAKE_DL_LIBS})
 _pixbench_add_layer(cases cases LIBRARIES pixbench_datasets pixbench_platform CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(pixbench_cases PUBLIC PIXBENCH_VERSION="${PROJECT_VERSION}")
-_pixbench_add_layer(check check HOT compare.cpp guarded_image.cpp placement.cpp workload.cpp LIBRARIES pixbench_cases)
+_pixbench_add_layer(check check
+  HOT arrangement.cpp compare.cpp expected_outputs.cpp guarded_image.cpp input_switch.cpp placement.cpp
+  LIBRARIES pixbench_cases)
 _pixbench_add_layer(protocol protocol LIBRARIES pixbench_check)
 _pixbench_add_layer(measure measure LIBRARIES pixbench_protocol)
 
-_pixbench_add_layer(serving worker HOT cpu_device.cpp floor.cpp thread_pool.cpp EXCEPT line_mover.cpp multiply_add.cpp
+_pixbench_add_layer(serving worker HOT call_checker.cpp cpu_device.cpp floor.cpp thread_pool.cpp
+  EXCEPT line_mover.cpp multiply_add.cpp
   LIBRARIES pixbench_protocol pixbench_registry Threads::Threads)
 
 # The loops that measure the machine's limits are compiled once for each instruction set.

@@ -52,6 +52,10 @@ Json schema_of() {
     return {{"enum", pixel_type_names}};
   } else if constexpr (std::is_same_v<T, Status>) {
     return {{"enum", status_names}};
+  } else if constexpr (std::is_same_v<T, TimingMethod>) {
+    return {{"enum", timing_method_names}};
+  } else if constexpr (std::is_same_v<T, CallCheck>) {
+    return {{"enum", call_check_names}};
   } else if constexpr (std::is_same_v<T, ParamValue>) {
     return {{"type", {"number", "string", "array"}}};
   } else if constexpr (std::is_same_v<T, std::string>) {

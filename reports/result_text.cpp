@@ -36,7 +36,9 @@ MetricTexts metric_texts(const Result& result) {
                                 percent(waiting_s / metrics.times.best)));
   }
   if (result.measured.batch > 1)
-    notes.push_back(fmt::format("batches of {}", result.measured.batch));
+    notes.push_back(
+        fmt::format("batches of {}{}", result.measured.batch,
+                    result.measured.call_check == CallCheck::batch ? ", each on one input" : ""));
   if (metrics.floor_share > 1.005) notes.emplace_back("under the measured floor");
   return {time_text(metrics.times.best),
           time_text(metrics.times.median),

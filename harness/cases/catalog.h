@@ -35,6 +35,8 @@ struct VariantInfo {
   std::string unavailable;
   /// Whether it runs as a job of ranks.
   bool distributed = false;
+  /// Whether its worker checks each timed call. This follows from the worker's abilities.
+  bool checks_calls = false;
 
   [[nodiscard]] std::string algorithm() const { return name.substr(0, name.find('/')); }
   [[nodiscard]] bool has_type(PixelType type) const {

@@ -93,6 +93,31 @@ void record_wrong(PixelComparison& result, const Position& at, T actual, T expec
                      at.plane};
 }
 
+/// Returns true only if no two values are further apart than `limit`. It has no branch, so that the
+/// loop vectorises, and leaves every NaN to the exact comparison.
+template <class T>
+bool all_within(const T* a, const T* b, int64_t count, double limit) {
+  if constexpr (std::is_same_v<T, Complex64>) {
+    return all_within(reinterpret_cast<const float*>(a), reinterpret_cast<const float*>(b),
+                      2 * count, limit);
+  } else if constexpr (std::is_integral_v<T>) {
+    using Unsigned = std::make_unsigned_t<T>;
+    Unsigned furthest = 0;
+    for (int64_t i = 0; i < count; ++i)
+      furthest =
+          std::max(furthest, static_cast<Unsigned>(std::max(a[i], b[i]) - std::min(a[i], b[i])));
+    return furthest <= limit;
+  } else {
+    const auto allowed =
+        static_cast<float>(std::min<double>(limit, std::numeric_limits<float>::max()));
+    int further = 0;
+    for (int64_t i = 0; i < count; ++i)
+      further |=
+          static_cast<int>(a[i] != b[i]) & static_cast<int>(!(std::abs(a[i] - b[i]) <= allowed));
+    return further == 0;
+  }
+}
+
 /// Calls `visit(T{}, y, plane)` for each row.
 template <class Visit>
 void for_each_row(const ConstView& pixels, Visit visit) {
@@ -113,21 +138,58 @@ void poison(const View& output, const ConstView& expected, const Bound& bound) {
   });
 }
 
-PixelComparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound) {
-  PixelComparison result;
+void compare_part(PixelComparison& result, const ConstView& actual, const ConstView& expected,
+                  const Position& origin, const Bound& bound) {
   for_each_row(expected, [&]<class T>(T, int64_t y, int64_t plane) {
     if (std::memcmp(actual.raw_row(y, plane), expected.raw_row(y, plane), expected.row_bytes()) ==
         0)
       return;
     const T* got = actual.row<T>(y, plane);
     const T* wanted = expected.row<T>(y, plane);
+    // A row that stays within the largest error so far changes nothing. The margin covers the
+    // rounding of a difference in f32.
+    const double margin = std::is_integral_v<T> ? 1 : 1 + 1e-6;
+    if (!bound.bitwise && result.max_error * margin <= bound.error &&
+        all_within(got, wanted, expected.width, result.max_error))
+      return;
     for (int64_t x = 0; x < expected.width; ++x) {
       const double error = distance(got[x], wanted[x], bound.bitwise);
       result.max_error = std::max(result.max_error, error);
-      if (error > bound.error) record_wrong(result, {x, y, plane}, got[x], wanted[x], bound);
+      if (error > bound.error)
+        record_wrong(result, {origin.x + x, origin.y + y, origin.plane + plane}, got[x], wanted[x],
+                     bound);
     }
   });
+}
+
+PixelComparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound) {
+  PixelComparison result;
+  compare_part(result, actual, expected, {}, bound);
   return result;
+}
+
+std::string describe_wrong_pixels(const Port& port, const PixelComparison& found,
+                                  const Bound& bound) {
+  const auto range = [](const char* axis, int64_t least, int64_t greatest) {
+    return least == greatest ? fmt::format("{} {}", axis, least)
+                             : fmt::format("{} {} to {}", axis, least, greatest);
+  };
+  const bool planar = port.shape.planes > 1;
+  std::string text = fmt::format(
+      "{} of {} pixels of '{}' {}, at {}, {}{}", found.wrong, port.shape.pixels(), port.name,
+      found.wrong == 1 ? "differs" : "differ", range("x", found.least.x, found.greatest.x),
+      range("y", found.least.y, found.greatest.y),
+      planar ? ", " + range("plane", found.least.plane, found.greatest.plane) : "");
+  if (found.unwritten > 0) {
+    text += fmt::format("; {} of them {} never written", found.unwritten,
+                        found.unwritten == 1 ? "was" : "were");
+  }
+  text += fmt::format("\nfirst at ({}, {}{}): expected {}, actual {}", found.first.x, found.first.y,
+                      planar ? fmt::format(", plane {}", found.first.plane) : "",
+                      found.first_expected, found.first_actual);
+  if (found.first_unwritten) return text + " (the poison it held before the run)";
+  return text +
+         (bound.bitwise ? " (bits must match)" : fmt::format(" (tolerance {:g})", bound.error));
 }
 
 Image absolute_difference(const ConstView& actual, const ConstView& expected, const Bound& bound) {

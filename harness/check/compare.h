@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <string>
 
-#include <pixbench/view.h>
+#include <pixbench/plan.h>
 
 #include "datasets/image.h"
+#include "harness/check/arrangement.h"
 
 namespace pixbench {
 
@@ -13,12 +14,6 @@ namespace pixbench {
 struct Bound {
   double error = 0;
   bool bitwise = false;
-};
-
-struct Position {
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-  std::int64_t plane = 0;
 };
 
 struct PixelComparison {
@@ -39,6 +34,15 @@ struct PixelComparison {
 void poison(const View& output, const ConstView& expected, const Bound& bound);
 
 PixelComparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound);
+
+/// Compares a further part of an image, whose first pixel is at `origin`. Parts must come in the
+/// order of their planes and rows.
+void compare_part(PixelComparison& result, const ConstView& actual, const ConstView& expected,
+                  const Position& origin, const Bound& bound);
+
+/// Says in two lines how many pixels are wrong, where they are, and what the first one holds.
+std::string describe_wrong_pixels(const Port& port, const PixelComparison& found,
+                                  const Bound& bound);
 
 /// Returns an f32 image. A wrong pixel without a finite error, such as a NaN, gets the largest
 /// float.

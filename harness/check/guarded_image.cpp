@@ -1,5 +1,6 @@
 #include "harness/check/guarded_image.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -41,6 +42,17 @@ GuardedImage::GuardedImage(const Placement& placement, Descriptor file, Access a
   for (const auto& [begin, end] : ranges) {
     checked(mprotect(file_start() + begin, end - begin, protection), "opening an image's pages");
   }
+}
+
+void GuardedImage::discard_pixels() const {
+  checked(fallocate(file(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, placement_.file_bytes),
+          "freeing an image");
+}
+
+GuardedImage GuardedImage::writable_alias() const {
+  GuardedImage alias(placement_, duplicate(file()), Access::read_write);
+  alias.close_file();
+  return alias;
 }
 
 std::byte* GuardedImage::file_start() const { return mapping_.get() + guard_bytes; }

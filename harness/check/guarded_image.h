@@ -28,6 +28,15 @@ class GuardedImage {
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] int file() const { return file_.get(); }
 
+  /// The mapping stays, but it can no longer be shared.
+  void close_file() { file_ = {}; }
+
+  /// Frees the memory, in every process that maps it. The image then reads as zeros.
+  void discard_pixels() const;
+
+  /// Maps the same pixels a second time, writable.
+  [[nodiscard]] GuardedImage writable_alias() const;
+
   /// Fills the bytes around and between the rows with `marker`, so that stray writes can be found.
   void write_markers(std::byte marker) const;
 

@@ -1,7 +1,7 @@
 #include "harness/check/workload.h"
 
 #include <algorithm>
-#include <cstring>
+#include <functional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,59 +18,28 @@ namespace {
 constexpr std::byte input_marker{0xff};
 constexpr std::byte output_marker{0xa5};
 
-Outcome find_room(std::int64_t needed) {
-  constexpr std::int64_t too_small_to_ask = 1 << 24;
-  const std::int64_t available = needed < too_small_to_ask ? needed : available_memory_bytes();
-  if (needed <= available) return {};
-  return Outcome::skip(fmt::format("the case needs {} MB of memory, and {} MB are available",
-                                   needed / 1'000'000 + 1, available / 1'000'000));
-}
-
-std::string describe_wrong_pixels(const Port& port, const PixelComparison& found,
-                                  const Bound& bound) {
-  const auto range = [](const char* axis, std::int64_t least, std::int64_t greatest) {
-    return least == greatest ? fmt::format("{} {}", axis, least)
-                             : fmt::format("{} {} to {}", axis, least, greatest);
-  };
-  const bool planar = port.shape.planes > 1;
-  std::string text = fmt::format(
-      "{} of {} pixels of '{}' {}, at {}, {}{}", found.wrong, port.shape.pixels(), port.name,
-      found.wrong == 1 ? "differs" : "differ", range("x", found.least.x, found.greatest.x),
-      range("y", found.least.y, found.greatest.y),
-      planar ? ", " + range("plane", found.least.plane, found.greatest.plane) : "");
-  if (found.unwritten > 0) {
-    text += fmt::format("; {} of them {} never written", found.unwritten,
-                        found.unwritten == 1 ? "was" : "were");
-  }
-  text += fmt::format("\nfirst at ({}, {}{}): expected {}, actual {}", found.first.x, found.first.y,
-                      planar ? fmt::format(", plane {}", found.first.plane) : "",
-                      found.first_expected, found.first_actual);
-  if (found.first_unwritten) return text + " (the poison it held before the run)";
-  return text +
-         (bound.bitwise ? " (bits must match)" : fmt::format(" (tolerance {:g})", bound.error));
-}
-
 }  // namespace
 
-void copy_pixels(const ConstView& from, const View& to) {
-  const std::int64_t planes = std::max(from.planes, to.planes);
-  const std::int64_t width = std::min(from.width, to.width);
-  for (std::int64_t plane = 0; plane < planes; ++plane) {
-    for (std::int64_t y = 0; y < from.height; ++y) {
-      if (from.planes == to.planes) {
-        std::memcpy(to.raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
-        continue;
-      }
-      with_pixel_type(from.type, [&]<class T>(T) {
-        const auto at = [&](const auto& view, std::int64_t x) {
-          return view.planes == 1 ? &view.template at<T>(x * planes + plane, y)
-                                  : &view.template at<T>(x, y, plane);
-        };
-        for (std::int64_t x = 0; x < width; ++x) *at(to, x) = *at(from, x);
-      });
-    }
-  }
+Outcome changed_input(std::int64_t call) {
+  return {Status::wrong, call > 0 ? fmt::format("the input had changed after call {}", call)
+                                  : "the input changed while the variant ran"};
 }
+
+Outcome find_room(std::int64_t bytes) {
+  constexpr std::int64_t too_small_to_ask = 1 << 24;
+  const std::int64_t available = bytes < too_small_to_ask ? bytes : available_memory_bytes();
+  if (bytes <= available) return {};
+  return Outcome::skip(fmt::format("the case needs {} MB of memory, and {} MB are available",
+                                   bytes / 1'000'000 + 1, available / 1'000'000));
+}
+
+std::vector<Shape> shapes_of(const std::vector<Port>& ports) {
+  std::vector<Shape> shapes(ports.size());
+  std::transform(ports.begin(), ports.end(), shapes.begin(), std::mem_fn(&Port::shape));
+  return shapes;
+}
+
+std::int64_t output_bytes(const Plan& plan) { return Plan{.outputs = plan.outputs}.bytes(); }
 
 std::uint64_t hash_images(const std::vector<GuardedImage>& images, std::int64_t first_row) {
   std::uint64_t hash = 0;
@@ -78,29 +47,55 @@ std::uint64_t hash_images(const std::vector<GuardedImage>& images, std::int64_t 
   return hash;
 }
 
-Workload::Workload(const Case& the_case, std::uint64_t seed, std::int64_t first_row)
-    : plan_(the_case.plan), layout_(the_case.layout), first_row_(first_row) {
+Workload::Workload(Case the_case, std::uint64_t seed, std::int64_t first_row)
+    : case_(std::move(the_case)), seed_(seed), first_row_(first_row) {
+  for (const Port& port : plan().inputs)
+    first_.inputs.emplace_back(place(port.shape, case_.layout, Anchor::start))
+        .write_markers(input_marker);
+  generate_inputs();
+  own_input_hash_ = first_.input_hash;
+
+  const Tolerance& tolerance = plan().tolerance;
   double largest_input = 0;
-  for (const Port& port : plan_.inputs) {
-    const GuardedImage& input =
-        first_.inputs.emplace_back(place(port.shape, layout_, Anchor::start));
-    input.write_markers(input_marker);
-    if (the_case.image) {
-      fill_from_image(*the_case.image, input.view(), 0);
-    } else {
-      fill_from_dataset(the_case.dataset, seed++, input.view(), first_row,
-                        the_case.ranks && plan_.reach ? the_case.shape.height : port.shape.height);
-    }
-    if (plan_.tolerance.input_share != 0) {
+  for (const GuardedImage& input : first_.inputs) {
+    if (tolerance.input_share != 0)
       largest_input = std::max(largest_input, largest_finite_magnitude(input.view()));
-    }
   }
-  bound_ = {plan_.tolerance.absolute + plan_.tolerance.input_share * largest_input,
-            plan_.tolerance.bitwise};
-  for (const Port& port : plan_.outputs) {
-    first_.outputs.emplace_back(place(port.shape, layout_, Anchor::start));
-    expected_.emplace_back(place(port.shape, {}, Anchor::start));
-  }
+  bound_ = {tolerance.absolute + tolerance.input_share * largest_input, tolerance.bitwise};
+  for (const Port& port : plan().outputs)
+    first_.outputs.emplace_back(place(port.shape, case_.layout, Anchor::start));
+  expected_ = std::make_shared<ExpectedOutputs>(shapes_of(plan().outputs), first_row);
+}
+
+void Workload::generate_inputs() {
+  write_inputs([this](std::size_t input, const View& view) {
+    if (case_.image) return fill_from_image(*case_.image, view, 0);
+    fill_from_dataset(case_.dataset, seed_ + input, view, first_row_,
+                      case_.ranks && plan().reach ? case_.shape.height : view.height);
+  });
+}
+
+void Workload::write_inputs(const std::function<void(std::size_t, const View&)>& write) {
+  for (std::size_t i = 0; i < first_.inputs.size(); ++i) write(i, first_.inputs[i].view());
+  first_.input_hash = hash_images(first_.inputs, first_row_);
+  for (auto& [key, other] : others_) copy_inputs_to(other);
+}
+
+void Workload::copy_inputs_to(Buffers& other) const {
+  for (std::size_t i = 0; i < first_.inputs.size(); ++i)
+    copy_pixels(first_.inputs[i].view(), other.inputs[i].view());
+  const bool alike = std::equal(first_.inputs.begin(), first_.inputs.end(), other.inputs.begin(),
+                                [](const GuardedImage& a, const GuardedImage& b) {
+                                  return a.placement().shape == b.placement().shape;
+                                });
+  other.input_hash = alike ? first_.input_hash : hash_images(other.inputs, first_row_);
+}
+
+bool Workload::restore_changed_inputs(Arrangement arrangement) {
+  const Buffers& given = buffers(arrangement);
+  if (hash_images(given.inputs, first_row_) == given.input_hash) return false;
+  generate_inputs();
+  return true;
 }
 
 Outcome Workload::fits_in_memory(const Case& the_case, std::int64_t further_bytes, int copies) {
@@ -121,25 +116,21 @@ Outcome Workload::fits_in_memory(const Case& the_case, std::int64_t further_byte
 Outcome Workload::has_room_for(Arrangement arrangement) const {
   const bool exist = (anchor_ == Anchor::start && arrangement == Arrangement::planar) ||
                      others_.contains({anchor_, arrangement});
-  return exist ? Outcome{} : find_room(bytes());
+  return exist ? Outcome{} : find_room(plan().bytes());
 }
 
-std::string Workload::input_hash() const {
-  return fmt::format("{:016x}", hash_images(first_.inputs, first_row_));
-}
+std::string Workload::input_hash() const { return fmt::format("{:016x}", own_input_hash_); }
 
 Buffers Workload::make_buffers(Anchor anchor, Arrangement arrangement) const {
   const auto placed = [&](const Shape& shape) {
     const Shape side_by_side{shape.type, shape.width * shape.planes, shape.height};
-    return place(arrangement == Arrangement::planar ? shape : side_by_side, layout_, anchor);
+    return place(arrangement == Arrangement::planar ? shape : side_by_side, case_.layout, anchor);
   };
   Buffers made;
-  for (const GuardedImage& input : first_.inputs) {
-    const GuardedImage& copy = made.inputs.emplace_back(placed(input.view().shape()));
-    copy.write_markers(input_marker);
-    copy_pixels(input.view(), copy.view());
-  }
-  for (const Port& port : plan_.outputs) made.outputs.emplace_back(placed(port.shape));
+  for (const Port& port : plan().inputs)
+    made.inputs.emplace_back(placed(port.shape)).write_markers(input_marker);
+  copy_inputs_to(made);
+  for (const Port& port : plan().outputs) made.outputs.emplace_back(placed(port.shape));
   return made;
 }
 
@@ -160,31 +151,32 @@ const std::vector<GuardedImage>& Workload::planar_outputs(Arrangement arrangemen
 
 void Workload::move_to_fresh_pages() {
   others_.clear();
-  if (find_room(bytes()).ok()) first_ = make_buffers(Anchor::start, Arrangement::planar);
+  if (find_room(plan().bytes()).ok()) first_ = make_buffers(Anchor::start, Arrangement::planar);
 }
 
-void Workload::poison(Arrangement arrangement) const {
+void Workload::poison(Arrangement arrangement, const Expectation& expected) const {
   const std::vector<GuardedImage>& outputs = buffers(arrangement).outputs;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     outputs[i].write_markers(output_marker);
     const bool planar = arrangement == Arrangement::planar;
     const View planes = planar ? outputs[i].view() : first_.outputs[i].view();
-    pixbench::poison(planes, expected_[i].view(), bound_);
+    expected.outputs->poison(i, planes, first_row_, expected.bound);
     if (!planar) copy_pixels(planes, outputs[i].view());
   }
 }
 
-Workload::Verification Workload::verify(Arrangement arrangement) const {
+Workload::Verification Workload::verify(Arrangement arrangement,
+                                        const Expectation& expected) const {
   const std::vector<GuardedImage>& outputs = buffers(arrangement).outputs;
   const std::vector<GuardedImage>& planes = planar_outputs(arrangement);
   Verification verification;
   std::vector<std::string> faults;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const Port& port = plan_.outputs[i];
-    PixelComparison found = compare(planes[i].view(), expected_[i].view(), bound_);
-    for (Position* place : {&found.least, &found.greatest, &found.first}) place->y += first_row_;
+    const Port& port = plan().outputs[i];
+    const PixelComparison found =
+        expected.outputs->compare(i, planes[i].view(), first_row_, expected.bound);
     verification.max_error = std::max(verification.max_error, found.max_error);
-    if (found.wrong > 0) faults.push_back(describe_wrong_pixels(port, found, bound_));
+    if (found.wrong > 0) faults.push_back(describe_wrong_pixels(port, found, expected.bound));
     if (const auto damage = outputs[i].damaged_markers(output_marker); damage.bytes > 0) {
       faults.push_back(fmt::format("{} {} written outside '{}', starting {}", damage.bytes,
                                    damage.bytes == 1 ? "byte was" : "bytes were", port.name,
@@ -202,13 +194,15 @@ void Workload::dump(const std::filesystem::path& folder, Arrangement arrangement
   const auto write = [&](const std::string& name, const ConstView& pixels) {
     codecs().write_tiff(folder / (name + ".tiff"), pixels);
   };
-  for (std::size_t i = 0; i < inputs().size(); ++i) write(plan_.inputs[i].name, inputs()[i].view());
+  for (std::size_t i = 0; i < inputs().size(); ++i)
+    write(plan().inputs[i].name, inputs()[i].view());
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const std::string& name = plan_.outputs[i].name;
-    write(name + ".expected", expected_[i].view());
+    const std::string& name = plan().outputs[i].name;
+    const Image expected = expected_->image(i);
+    write(name + ".expected", expected.view());
     write(name + ".actual", outputs[i].view());
     write(name + ".difference",
-          absolute_difference(outputs[i].view(), expected_[i].view(), bound_).view());
+          absolute_difference(outputs[i].view(), expected.view(), bound_).view());
   }
 }
 

@@ -15,6 +15,7 @@
 #include "harness/cli/scope_flags.h"
 #include "harness/cli/store_flags.h"
 #include "harness/engines/gate/gate_engine.h"
+#include "harness/platform/clock.h"
 
 namespace pixbench {
 namespace {
@@ -48,6 +49,10 @@ void require_gbench_flags(const CLI::App& app) {
       throw InputError(fmt::format(
           "{} does not go with --gbench: the executables choose their own cases", flag));
   }
+  if (app.count("--strict") > 0)
+    throw InputError(
+        "--strict does not go with --gbench: the gate can neither set the executables' inputs nor "
+        "check their outputs");
 }
 
 std::pair<std::string, std::string> parse_pair(const std::string& text) {
@@ -89,8 +94,9 @@ class GateCommand : public Command {
     suggest(add_repeating(app, "--threshold", thresholds_, "[FILTER=]PERCENT",
                           "The least slowdown that fails (2, or 5 with --gbench)"),
             {variant_suggestion});
-    suggest(add_repeating(app, "--accept", options_.accepted, "FILTER",
-                          "These variants are meant to be slower"),
+    suggest(add_repeating(
+                app, "--accept", options_.accepted, "FILTER",
+                "These variants are meant to be slower, to skip cases or to follow new rules"),
             {variant_suggestion});
     suggest(add_repeating(app, "--accept-if-present", options_.accepted_if_present, "FILTER",
                           "As --accept, but only warns if it matches nothing"),
@@ -101,6 +107,8 @@ class GateCommand : public Command {
     app.add_option("--shard", shard_, "Gate only part I, from 1, of N")->option_text("I/N");
     app.add_flag("--fail-on-inconclusive", options_.fail_on_inconclusive,
                  "Exit 3 if a case is undecided");
+    app.add_flag("--strict", options_.strict,
+                 "Fail every change to the rules, and time each call on an unseen input");
     app.add_option("--out", out_,
                    "Folder for gate.json, report.html, summary.md and junit.xml (pixbench-gate)")
         ->option_text("DIR");
@@ -125,6 +133,8 @@ class GateCommand : public Command {
     if (min_time_) options_.min_time_s = parse_seconds("--min-time", *min_time_);
     if (min_time_ && !options_.gbench) throw InputError("--min-time is only for --gbench");
     if (options_.gbench) require_gbench_flags(app);
+    if (options_.strict && clock_is_simulated())
+      throw InputError(fmt::format("--strict does not go with {}", simulated_clock_variable));
     Scope& scope = options_.scope = scope_flags_.read();
     scope.workers.insert(scope.workers.end(), candidates_.begin(), candidates_.end());
     options_.typed = typed;

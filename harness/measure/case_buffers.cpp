@@ -3,10 +3,24 @@
 #include <system_error>
 #include <variant>
 
+#include "harness/check/input_switch.h"
+#include "harness/platform/clock.h"
 #include "harness/platform/host.h"
 #include "harness/protocol/client.h"
 
 namespace pixbench {
+namespace {
+
+/// The worker is paused at once, so that none of its threads works on while the driver checks.
+CheckedReply ask_and_pause(Endpoint& worker, const Request& request) {
+  const std::int64_t sent_ns = monotonic_ns();
+  CheckedReply answer{worker.ask(request, {})};
+  answer.trip = {sent_ns, monotonic_ns()};
+  worker.pause();
+  return answer;
+}
+
+}  // namespace
 
 Outcome DriverBuffers::has_room() const {
   return allocation_ ? *allocation_ : Workload::fits_in_memory(case_);
@@ -36,27 +50,96 @@ Outcome DriverBuffers::bind(Endpoint& worker, Arrangement arrangement, Anchor an
   return bind_images(worker, buffers->inputs, buffers->outputs);
 }
 
-Outcome DriverBuffers::compute_expected() {
-  if (expected_) return *expected_;
+Outcome DriverBuffers::run_reference(ExpectedOutputs& expected) {
   static const int usable = usable_threads();
+  std::vector<GuardedImage> outputs;
+  outputs.reserve(case_.plan.outputs.size());
+  try {
+    for (const Port& port : case_.plan.outputs)
+      outputs.emplace_back(place(port.shape, {}, Anchor::start));
+  } catch (const std::system_error& error) {
+    return no_room(error);
+  }
   Outcome outcome = prepare_reference(*reference_, case_, usable);
-  if (outcome.ok()) outcome = bind_images(*reference_, workload_->inputs(), workload_->expected());
+  if (outcome.ok()) outcome = bind_images(*reference_, workload_->inputs(), outputs);
   if (outcome.ok()) outcome = reference_->ask(RunRequest{}, {}).outcome;
-  if (!outcome.ok())
+  if (!outcome.ok()) {
     outcome = {outcome.status, "the reference gave nothing to check against: " + outcome.reason};
-  reference_.reset();
-  return *(expected_ = outcome);
+    if (reference_outcome_.ok()) reference_outcome_ = outcome;
+    return outcome;
+  }
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    expected.store(i, outputs[i].view(), 0);
+    // The reference's process may keep its mapping of the file.
+    outputs[i].discard_pixels();
+  }
+  return {};
 }
 
-CheckedReply DriverBuffers::ask_checked(Endpoint& worker, Request request,
-                                        Arrangement arrangement) {
-  workload_->poison(arrangement);
-  CheckedReply checked{worker.ask(request, {})};
-  if (!checked.reply.outcome.ok()) return checked;
-  const Workload::Verification verification = workload_->verify(arrangement);
-  checked.reply.outcome = verification.outcome;
-  checked.max_error = verification.max_error;
-  return checked;
+void DriverBuffers::end_reference() {
+  if (reference_.use_count() == 1) reference_->end();
+}
+
+Outcome DriverBuffers::compute_alternates() {
+  // An alternate may differ in every row of its outputs.
+  if (Outcome room = find_room((known_input_count - 1) * output_bytes(case_.plan)); !room.ok())
+    return room;
+  struct ReferenceFailed {
+    Outcome outcome;
+  };
+  const auto compute = [this](const Alternates& alternates, int alternate, ExpectedOutputs& to) {
+    InputSwitch input_switch(alternates, case_.plan.inputs, views_of<View>(workload_->inputs()), 0);
+    input_switch.select(alternate);
+    if (Outcome outcome = run_reference(to); !outcome.ok()) throw ReferenceFailed{outcome};
+  };
+  try {
+    known_ = find_alternates({.plan = case_.plan,
+                              .samples = views_of<ConstView>(workload_->inputs()),
+                              .seed = seed_,
+                              .original = workload_->expectation(),
+                              .compute = compute});
+    return {};
+  } catch (const ReferenceFailed& failure) {
+    return failure.outcome;
+  } catch (const std::system_error& error) {
+    return no_room(error);
+  }
+}
+
+Outcome DriverBuffers::compute_expected(bool with_alternates) {
+  if (!expected_) expected_ = run_reference(*workload_->expected());
+  const bool needs_alternates = with_alternates && expected_->ok();
+  if (needs_alternates && !alternates_) alternates_ = compute_alternates();
+  end_reference();
+  return needs_alternates ? *alternates_ : *expected_;
+}
+
+Outcome DriverBuffers::share_alternates(Endpoint& worker, Arrangement arrangement) {
+  Outcome outcome = send_alternates(worker, known_);
+  worker.pause();
+  if (workload_->restore_changed_inputs(arrangement) && !outcome.failed()) return changed_input(0);
+  return outcome;
+}
+
+CheckedReply DriverBuffers::ask(Endpoint& worker, Request request, Arrangement arrangement,
+                                bool checked) {
+  const Expectation given = other_expectation_.value_or(workload_->expectation());
+  if (checked) workload_->poison(arrangement, given);
+  CheckedReply answer = ask_and_pause(worker, request);
+  Reply& reply = answer.reply;
+  // A worker that died may have left an alternate in place, which is no fault of its own.
+  if (workload_->restore_changed_inputs(arrangement) &&
+      (reply.outcome.ok() || reply.outcome.status == Status::wrong))
+    reply.outcome = changed_input(reply.calls);
+  if (!checked || !reply.outcome.ok()) return answer;
+
+  const Workload::Verification verification = workload_->verify(
+      arrangement, reply.last_input == 0 ? given : known_.expectation(reply.last_input));
+  reply.outcome = verification.outcome;
+  if (!reply.outcome.ok() && reply.calls > 1)
+    reply.outcome.reason.insert(0, "in call " + std::to_string(reply.calls) + ", ");
+  if (reply.last_input == 0) answer.max_error = verification.max_error;
+  return answer;
 }
 
 Outcome WorkerBuffers::bind(Endpoint& worker, Arrangement /*arrangement*/, Anchor /*anchor*/) {
@@ -65,16 +148,20 @@ Outcome WorkerBuffers::bind(Endpoint& worker, Arrangement /*arrangement*/, Ancho
   return filled.outcome;
 }
 
-CheckedReply WorkerBuffers::ask_checked(Endpoint& worker, Request request,
-                                        Arrangement /*arrangement*/) {
+Outcome WorkerBuffers::share_alternates(Endpoint& worker, Arrangement /*arrangement*/) {
+  return ask_and_pause(worker, AlternatesRequest{}).reply.outcome;
+}
+
+CheckedReply WorkerBuffers::ask(Endpoint& worker, Request request, Arrangement /*arrangement*/,
+                                bool checked) {
   if (auto* run = std::get_if<RunRequest>(&request)) {
-    run->check = true;
+    run->check = checked;
   } else {
-    std::get<SampleRequest>(request).check = true;
+    std::get<SampleRequest>(request).check = checked;
   }
-  CheckedReply checked{worker.ask(request, {})};
-  if (checked.reply.job) checked.max_error = checked.reply.job->max_error;
-  return checked;
+  CheckedReply answer = ask_and_pause(worker, request);
+  if (answer.reply.job) answer.max_error = answer.reply.job->max_error;
+  return answer;
 }
 
 }  // namespace pixbench

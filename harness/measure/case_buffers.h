@@ -9,14 +9,17 @@
 #include <string>
 #include <utility>
 
+#include "harness/measure/clock_check.h"
 #include "harness/measure/run_config.h"
 #include "harness/protocol/messages.h"
 
 namespace pixbench {
 
-/// A reply whose outcome includes the comparison of the outputs.
+/// A reply whose outcome includes the checks of the buffers.
 struct CheckedReply {
   Reply reply;
+  RoundTrip trip;
+  /// The largest error for the case's own input.
   double max_error = 0;
 };
 
@@ -35,10 +38,15 @@ class BufferAccess {
   [[nodiscard]] virtual bool can_anchor_at_end() const = 0;
 
   /// Computes the expected outputs, unless that has been done. It must follow `bind`.
-  virtual Outcome compute_expected() = 0;
+  virtual Outcome compute_expected(bool with_alternates) = 0;
 
-  /// Poisons the outputs, sends a `RunRequest` or a `SampleRequest`, and compares the outputs.
-  virtual CheckedReply ask_checked(Endpoint& worker, Request request, Arrangement arrangement) = 0;
+  /// Gives a bound worker the inputs among which its timed calls are to switch, and pauses it.
+  virtual Outcome share_alternates(Endpoint& worker, Arrangement arrangement) = 0;
+
+  /// Sends a `RunRequest` or a `SampleRequest`, pauses the worker, and checks that the inputs are
+  /// unchanged. If `checked`, it also poisons the outputs first and compares them afterwards.
+  virtual CheckedReply ask(Endpoint& worker, Request request, Arrangement arrangement,
+                           bool checked) = 0;
 };
 
 /// Buffers in the driver's shared memory. Each part is made only when a variant needs it.
@@ -48,8 +56,7 @@ class DriverBuffers : public BufferAccess {
   /// memory.
   static constexpr std::int64_t large_case_bytes = 256 << 20;
 
-  /// `reference` is released once it has computed the expected outputs. That ends its process,
-  /// unless it has another owner.
+  /// Unless `reference` has another owner, it is ended whenever it has done its work.
   DriverBuffers(Case the_case, std::uint64_t seed, std::shared_ptr<Endpoint> reference)
       : case_(std::move(the_case)), seed_(seed), reference_(std::move(reference)) {}
 
@@ -58,25 +65,41 @@ class DriverBuffers : public BufferAccess {
   [[nodiscard]] bool can_anchor_at_end() const override {
     return case_.plan.bytes() <= large_case_bytes;
   }
-  Outcome compute_expected() override;
-  CheckedReply ask_checked(Endpoint& worker, Request request, Arrangement arrangement) override;
+  Outcome compute_expected(bool with_alternates) override;
+  Outcome share_alternates(Endpoint& worker, Arrangement arrangement) override;
+  CheckedReply ask(Endpoint& worker, Request request, Arrangement arrangement,
+                   bool checked) override;
 
   /// Makes the inputs and outputs. Returns a skip if there is no room for them.
   Outcome allocate();
+
+  /// Runs the reference on what the inputs hold now. `end_reference` should follow the last run.
+  Outcome run_reference(ExpectedOutputs& expected);
+  void end_reference();
+
+  /// Whoever writes other inputs says here what to expect for them. Nothing means the case's own.
+  void expect(std::optional<Expectation> other) { other_expectation_ = std::move(other); }
 
   /// Returns null until the buffers have been made.
   [[nodiscard]] Workload* workload() const { return workload_.get(); }
 
   [[nodiscard]] bool has_expected() const { return expected_ && expected_->ok(); }
-  [[nodiscard]] bool reference_failed() const { return expected_ && !expected_->ok(); }
+  /// Returns the first outcome of the reference that was not ok.
+  [[nodiscard]] const Outcome& reference_outcome() const { return reference_outcome_; }
 
  private:
+  Outcome compute_alternates();
+
   Case case_;
   std::uint64_t seed_;
   std::shared_ptr<Endpoint> reference_;
   std::unique_ptr<Workload> workload_;
   std::optional<Outcome> allocation_;
   std::optional<Outcome> expected_;
+  std::optional<Outcome> alternates_;
+  Outcome reference_outcome_;
+  KnownInputs known_;
+  std::optional<Expectation> other_expectation_;
 };
 
 /// Buffers that the harness inside the worker's processes makes, poisons and compares.
@@ -89,8 +112,10 @@ class WorkerBuffers : public BufferAccess {
   Outcome bind(Endpoint& worker, Arrangement arrangement, Anchor anchor) override;
   /// This is false because the worker itself checks with a guard page at each end.
   [[nodiscard]] bool can_anchor_at_end() const override { return false; }
-  Outcome compute_expected() override { return {}; }
-  CheckedReply ask_checked(Endpoint& worker, Request request, Arrangement arrangement) override;
+  Outcome compute_expected(bool /*with_alternates*/) override { return {}; }
+  Outcome share_alternates(Endpoint& worker, Arrangement arrangement) override;
+  CheckedReply ask(Endpoint& worker, Request request, Arrangement arrangement,
+                   bool checked) override;
 
   /// Returns an empty string until a worker has made the inputs.
   [[nodiscard]] const std::string& input_hash() const { return input_hash_; }

@@ -8,6 +8,7 @@
 #include "harness/base/timestamp.h"
 #include "harness/cases/parameters.h"
 #include "harness/measure/machine.h"
+#include "harness/platform/clock.h"
 
 namespace pixbench {
 
@@ -62,6 +63,8 @@ Run begin_run(const WorkerSet& workers, const std::vector<VariantInfo>& variants
                        name),
            progress);
   }
+  if (clock_is_simulated())
+    warn(run, fmt::format("{} is set, so no clock is checked", simulated_clock_variable), progress);
   for (const Case& the_case : cases) {
     if (const SuiteInfo* suite = workers.catalog().find_suite(the_case.algorithm))
       run.algorithms[suite->name] = {suite->summary, suite->counters};

@@ -11,7 +11,10 @@ namespace pixbench {
 /// one's best time, or nothing if either failed. The order can bias the times, so callers let each
 /// runner go first equally often.
 inline std::optional<std::array<double, 2>> paired_round(
-    const std::array<VariantRunner*, 2>& runners, std::size_t first, const SampleBlock& block) {
+    const std::array<VariantRunner*, 2>& runners, std::size_t first, SampleBlock block) {
+  // The checks between calls affect the times a little, so both runners get the same.
+  block.switching = switching_for(runners[0]->plan(), runners[0]->quickest_call_s(),
+                                  runners[1]->quickest_call_s());
   std::array<double, 2> best_s{};
   for (const std::size_t side : {first, 1 - first}) {
     const std::optional<Measurement> measured = runners[side]->sample(block);

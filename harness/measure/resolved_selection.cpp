@@ -11,16 +11,19 @@
 
 namespace pixbench {
 
+Plan CasePlanner::plan(const WorkerSet& workers, const Case& the_case) {
+  const std::string& path = workers.worker_of(the_case.algorithm).path;
+  return plan_case(processes_.try_emplace(path, path, 0).first->second, the_case);
+}
+
 std::vector<Case> plan_cases(const Catalog& catalog, const std::vector<VariantInfo>& variants,
                              const Selection& selection, Purpose purpose,
                              const std::function<const WorkerSet&(const std::string&)>& workers_of,
                              Progress& progress) {
-  std::map<std::string, WorkerProcess> planners;
-  Expansion expansion =
-      expand_cases(catalog, variants, selection, purpose, [&](const Case& the_case) {
-        const std::string& path = workers_of(the_case.algorithm).worker_of(the_case.algorithm).path;
-        return plan_case(planners.try_emplace(path, path, 0).first->second, the_case);
-      });
+  CasePlanner planner;
+  Expansion expansion = expand_cases(
+      catalog, variants, selection, purpose,
+      [&](const Case& the_case) { return planner.plan(workers_of(the_case.algorithm), the_case); });
   for (const std::string& notice : expansion.notices) progress.note(notice);
   const auto is_photo = [](const Case& the_case) { return the_case.dataset == "photo"; };
   // Load the photograph now, so that a missing file is not found after an hour of other cases.

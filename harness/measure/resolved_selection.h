@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,16 @@
 #include "harness/measure/worker_set.h"
 
 namespace pixbench {
+
+/// Asks workers for plans, and keeps their processes between requests.
+class CasePlanner {
+ public:
+  /// Throws as `plan_case` does.
+  Plan plan(const WorkerSet& workers, const Case& the_case);
+
+ private:
+  std::map<std::string, WorkerProcess> processes_;
+};
 
 /// Returns the cases that the flags give these variants. `workers_of` returns the workers that plan
 /// an algorithm's cases. Throws `InputError`.

@@ -58,7 +58,11 @@ RunConfig configure_run(const VariantInfo& variant, const Case& the_case,
   RunConfig config{
       .outcome = refusal(variant, the_case, purpose),
       .arrangement = variant.interleaved ? Arrangement::interleaved : Arrangement::planar,
-      .cache = selection.cache_for(variant)};
+      .cache = selection.cache_for(variant),
+      .checks_calls = variant.checks_calls,
+      .method = variant.checks_calls && is_timed(purpose) ? TimingMethod::switched_inputs
+                                                          : TimingMethod::repeated_input,
+      .audits_clock = !variant.checks_calls && variant.device.empty()};
   Execution& execution = config.execution;
   if (!variant.device.empty()) {
     execution.place = OnDevice{variant.device, the_case.device.value_or(0)};

@@ -29,6 +29,13 @@ struct RunConfig {
   bool runs_alone = false;
   /// True if it takes seconds to start again after a crash.
   bool restarts_slowly = false;
+  /// True if the worker accounts for its time, and can check each timed call.
+  bool checks_calls = false;
+  /// How samples are taken, unless a block asks for another method. Only `switched_inputs` makes
+  /// the runner compute alternates.
+  TimingMethod method = TimingMethod::repeated_input;
+  /// True if the driver is to test the worker's clock with extra blocks of samples.
+  bool audits_clock = false;
   /// The offset within a page at which the variant's first allocation is to start.
   std::optional<int> heap_offset;
 };

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "harness/platform/cgroup.h"
+#include "harness/platform/clock.h"
 #include "harness/protocol/client.h"
 
 namespace pixbench {
@@ -15,6 +16,8 @@ VariantRunner::VariantRunner(std::shared_ptr<Endpoint> worker, std::string varia
       case_(std::move(the_case)),
       config_(std::move(config)),
       buffers_(buffers.owned_by(config_.buffer_owner)),
+      checks_clock_(!clock_is_simulated()),
+      floor_check_(case_.plan, config_.execution),
       outcome_(config_.outcome) {}
 
 void VariantRunner::prepare_and_bind() {
@@ -26,24 +29,25 @@ void VariantRunner::prepare_and_bind() {
   if (!outcome_.ok()) worker_->pause();
 }
 
-Reply VariantRunner::ask(const Request& request, bool checked) {
-  CheckedReply answer = checked ? buffers_.ask_checked(*worker_, request, config_.arrangement)
-                                : CheckedReply{worker_->ask(request, {})};
-  worker_->pause();
+CheckedReply VariantRunner::ask(const Request& request, bool checked) {
+  CheckedReply answer = buffers_.ask(*worker_, request, config_.arrangement, checked);
   last_call_was_checked_ = checked;
   max_error_ = std::max(max_error_, answer.max_error);
+  calls_in_last_block_ = answer.reply.calls - std::exchange(calls_, answer.reply.calls);
   outcome_ = answer.reply.outcome;
-  if (outcome_.ok()) quickest_call_s_ = std::min(quickest_call_s_, answer.reply.measured.best_s());
   if (outcome_.status == Status::wrong && timing_has_begun_)
     outcome_.reason.insert(0, "right at first, but wrong after timing: ");
-  return std::move(answer.reply);
+  if (outcome_.ok() && checks_clock_ && config_.checks_calls)
+    outcome_ = check_time_span(answer.reply, answer.trip);
+  if (outcome_.ok()) quickest_call_s_ = std::min(quickest_call_s_, answer.reply.measured.best_s());
+  return answer;
 }
 
 void VariantRunner::start() {
   prepare_and_bind();
   // The reference is slow, so it runs only once a variant has accepted the case.
   if (!outcome_.ok()) return;
-  outcome_ = buffers_.compute_expected();
+  outcome_ = buffers_.compute_expected(config_.method == TimingMethod::switched_inputs);
   if (!outcome_.ok()) return worker_->pause();
   ask(RunRequest{}, true);
   failed_first_check_ = outcome_.failed();
@@ -56,15 +60,49 @@ void VariantRunner::check_at_other_end() {
   ask(RunRequest{}, true);
 }
 
-std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
-  if (!outcome_.ok()) return std::nullopt;
+void VariantRunner::bind_again() {
+  if (!outcome_.ok()) return;
+  outcome_ = buffers_.bind(*worker_, config_.arrangement, Anchor::start);
+  worker_->pause();
+}
+
+void VariantRunner::begin_timing() {
   timing_has_begun_ = true;
-  const double throttled_before_s = throttled_seconds();
-  const Reply reply = ask(SampleRequest{block.count, block.warm_up, config_.cache}, block.checked);
-  throttled_s_ += throttled_seconds() - throttled_before_s;
+  if (config_.method == TimingMethod::switched_inputs)
+    outcome_ = buffers_.share_alternates(*worker_, config_.arrangement);
+  if (!outcome_.ok() || !checks_clock_ || !config_.audits_clock) return;
+  const Outcome audit = audit_clock([this](int samples) -> std::optional<BlockTimes> {
+    const CheckedReply answer = ask(SampleRequest{.count = samples, .warm_up = false}, false);
+    if (!outcome_.ok()) return std::nullopt;
+    return BlockTimes{answer.reply.measured.total_s(), answer.trip.seconds()};
+  });
+  if (outcome_.ok()) outcome_ = audit;
+}
+
+std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
+  if (outcome_.ok() && !timing_has_begun_) begin_timing();
   if (!outcome_.ok()) return std::nullopt;
-  keep(reply);
-  return reply.measured;
+  const TimingMethod method = block.method.value_or(config_.method);
+  SampleRequest request{block.count, block.warm_up, config_.cache};
+  if (method == TimingMethod::switched_inputs)
+    request.switching =
+        block.switching.value_or(switching_for(plan(), quickest_call_s_, quickest_call_s_));
+
+  const double throttled_before_s = throttled_seconds();
+  CheckedReply answer = ask(request, block.checked);
+  throttled_s_ += throttled_seconds() - throttled_before_s;
+  Measurement& measured = answer.reply.measured;
+  if (outcome_.ok() && checks_clock_) outcome_ = floor_check_.check(measured.best_s());
+  if (!outcome_.ok()) return std::nullopt;
+
+  untimed_s_ = answer.trip.seconds() - measured.total_s();
+  // These two say what the driver asked for, whatever the worker says.
+  measured.timing_method = method;
+  measured.call_check = request.switching ? request.switching->check : CallCheck::none;
+  if (measured.call_check == CallCheck::batch && measured.batch == 1)
+    measured.call_check = CallCheck::full;
+  keep(answer.reply);
+  return measured;
 }
 
 void VariantRunner::keep(const Reply& reply) {

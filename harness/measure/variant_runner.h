@@ -6,16 +6,25 @@
 #include <string>
 
 #include "harness/measure/case_buffers.h"
+#include "harness/measure/switching.h"
 #include "harness/model/result.h"
 
 namespace pixbench {
+
+/// A call this long refills the caches many times over, and so needs no warm-up.
+inline constexpr double longest_warmed_call_s = 0.25;
 
 /// One block of samples, as a command's policy chooses it.
 struct SampleBlock {
   int count = 1;
   bool warm_up = true;
-  /// Set this to check the outputs after the block, so that `finish` needs no extra call.
+  /// Set this to have the driver compare the last call's outputs, so that `finish` needs no extra
+  /// call.
   bool checked = false;
+  /// The default is the method of the runner's configuration.
+  std::optional<TimingMethod> method;
+  /// The default suits the runner's quickest call.
+  std::optional<Switching> switching;
 };
 
 /// Prepares, checks and times one variant on one case. Every command runs variants through this
@@ -42,7 +51,10 @@ class VariantRunner {
   /// only if the outcome is still ok after `finish`.
   std::optional<Measurement> sample(const SampleBlock& block);
 
-  /// Checks one more call, unless the last call was checked.
+  /// Has the worker read its inputs again, as an older one on a device does only when it binds.
+  void bind_again();
+
+  /// Checks one more call, unless the driver compared the outputs of the last one.
   void finish();
 
   /// Prepares the variant and calls it once, in place of all the steps above. Nothing is checked.
@@ -52,14 +64,21 @@ class VariantRunner {
 
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   [[nodiscard]] const RunConfig& config() const { return config_; }
+  [[nodiscard]] const Plan& plan() const { return case_.plan; }
   [[nodiscard]] double max_error() const { return max_error_; }
   [[nodiscard]] std::size_t samples_taken() const { return measured_.samples_s.size(); }
+  [[nodiscard]] CallCheck call_check() const { return measured_.call_check; }
 
   /// Returns true if the variant failed the check in `start`, which `pixbench check` can reproduce.
   [[nodiscard]] bool failed_first_check() const { return failed_first_check_; }
 
   /// Returns the shortest call so far, the first check's included. It is for pacing, not reporting.
   [[nodiscard]] double quickest_call_s() const { return quickest_call_s_; }
+
+  /// Returns the part of the last block's round trip that was in no sample, and its number of
+  /// calls.
+  [[nodiscard]] double untimed_s() const { return untimed_s_; }
+  [[nodiscard]] std::int64_t calls_in_last_block() const { return calls_in_last_block_; }
 
   /// Returns the name of the clock that took the samples.
   [[nodiscard]] std::string clock() const { return device_ ? device_->clock : "wall"; }
@@ -70,7 +89,8 @@ class VariantRunner {
 
  private:
   void prepare_and_bind();
-  Reply ask(const Request& request, bool checked);
+  CheckedReply ask(const Request& request, bool checked);
+  void begin_timing();
   void keep(const Reply& reply);
 
   std::shared_ptr<Endpoint> worker_;
@@ -78,6 +98,8 @@ class VariantRunner {
   Case case_;
   RunConfig config_;
   BufferAccess& buffers_;
+  bool checks_clock_;
+  FloorCheck floor_check_;
 
   Outcome outcome_;
   bool failed_first_check_ = false;
@@ -86,6 +108,9 @@ class VariantRunner {
   double max_error_ = 0;
   double quickest_call_s_ = std::numeric_limits<double>::infinity();
   double throttled_s_ = 0;
+  double untimed_s_ = 0;
+  std::int64_t calls_ = 0;
+  std::int64_t calls_in_last_block_ = 0;
   Measurement measured_;
   std::optional<DeviceState> device_;
   std::optional<JobReport> job_;

@@ -17,8 +17,11 @@ constexpr double least_setup_limit_s = 10;
 // The socket closes shortly before the exit status is available, so wait this long for it.
 constexpr double exit_limit_s = 2;
 
-// A worker that fills its own buffers also runs the naive reference.
+// A worker that fills its own buffers, or finds its own alternates, runs the naive reference.
 constexpr double fill_limit_s = 1800;
+
+// This allows for the full comparisons of one block, and for those that explain a failure.
+constexpr double check_s_per_byte = 5e-8;
 
 double sample_slack_s(const SampleRequest& request) {
   return 5 + request.count * (request.cache == CacheState::cold ? 0.5 : 0.002);
@@ -36,13 +39,16 @@ void WorkerProcess::start() {
 
 double WorkerProcess::time_limit_for(const Request& request) const {
   if (std::holds_alternative<RunRequest>(request)) return time_limit_s_;
-  if (std::holds_alternative<FillRequest>(request)) return std::max(time_limit_s_, fill_limit_s);
+  const auto* alternates = std::get_if<AlternatesRequest>(&request);
+  if (std::holds_alternative<FillRequest>(request) ||
+      (alternates != nullptr && !alternates->alternates))
+    return std::max(time_limit_s_, fill_limit_s);
   const auto* sample = std::get_if<SampleRequest>(&request);
   if (sample == nullptr) return std::max(time_limit_s_, least_setup_limit_s);
   // One call may take the whole limit. Each other call gets five times as long as the last one
-  // took, and there is some slack for batches and for flushing the caches.
+  // took, and there is some slack for batches, for checks and for flushing the caches.
   return time_limit_s_ + (sample->count + 1) * std::min(time_limit_s_, 5 * last_run_s_) +
-         sample_slack_s(*sample);
+         sample_slack_s(*sample) + (sample->switching ? image_bytes_ * check_s_per_byte : 0);
 }
 
 Reply WorkerProcess::exchange(const Request& request, const std::vector<int>& files) {
@@ -68,7 +74,10 @@ Reply WorkerProcess::ask(const Request& request, const std::vector<int>& files) 
   throw_if_interrupted();
   if (!process_) start();
   process_->resume();
-  if (std::holds_alternative<PrepareRequest>(request)) process_->forget_output();
+  if (const auto* prepare = std::get_if<PrepareRequest>(&request)) {
+    process_->forget_output();
+    image_bytes_ = static_cast<double>(prepare->shape.bytes());
+  }
 
   Reply reply;
   try {

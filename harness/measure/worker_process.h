@@ -30,7 +30,7 @@ class WorkerProcess : public Endpoint {
   /// Limits the process to these CPUs, from its next start.
   void confine_to(const std::vector<int>& cpus) { cpus_ = cpus; }
 
-  void end() { process_.reset(); }
+  void end() override { process_.reset(); }
 
  private:
   void start();
@@ -42,6 +42,7 @@ class WorkerProcess : public Endpoint {
   bool starts_processes_;
   std::vector<int> cpus_;
   double last_run_s_ = 0;
+  double image_bytes_ = 0;
   std::optional<Channel> channel_;
   std::optional<Subprocess> process_;
 };

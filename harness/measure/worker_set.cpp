@@ -87,7 +87,8 @@ void WorkerSet::add(WorkerFile worker, Progress& progress) {
   }
   for (const VariantInfo& variant : held.variants) {
     if (owners_.emplace(variant.name, workers_.size()).second) {
-      catalog_.variants.push_back(variant);
+      catalog_.variants.emplace_back(variant).checks_calls =
+          worker.description.has_ability(checked_calls_ability);
     } else if (variant.role != Role::reference) {
       progress.note(fmt::format("{} is taken from {}, not from {}", variant.name,
                                 worker_of(variant.name).path, worker.path));

@@ -6,8 +6,12 @@
 
 #include "harness/base/json.h"
 #include "harness/model/field.h"
+#include "harness/model/measurement.h"
 
 namespace pixbench {
+
+PIXBENCH_JSON_ENUM(TimingMethod, timing_method_names)
+PIXBENCH_JSON_ENUM(CallCheck, call_check_names)
 
 /// Leaves the member at its default if the field is missing.
 template <class Member>

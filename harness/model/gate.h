@@ -64,6 +64,7 @@ struct Verdict {
   bool slowdown_accepted = false;
   /// False on a device or on ranks, where the error rates have not been measured.
   bool calibrated = true;
+  TimingMethod timing_method = TimingMethod::repeated_input;
   std::optional<double> ratio;
   std::optional<std::array<double, 2>> interval;
   double confidence = 0;

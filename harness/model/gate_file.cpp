@@ -20,6 +20,7 @@ void visit_verdict_fields(AnyVerdict& verdict, Visit visit) {
   visit("threshold", verdict.threshold);
   visit("slowdown_accepted", verdict.slowdown_accepted);
   visit("calibrated", verdict.calibrated);
+  visit("timing_method", verdict.timing_method);
   visit("ratio", verdict.ratio);
   visit("interval", verdict.interval);
   visit("confidence", verdict.confidence);

@@ -4,10 +4,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -18,18 +20,60 @@ namespace pixbench {
 /// Accepts times from a picosecond to some decades.
 inline bool is_plausible_time(double seconds) { return seconds >= 1e-12 && seconds <= 1e9; }
 
+/// What the input is from one timed call to the next.
+enum class TimingMethod {
+  /// Every call has the same input. Results that name no method were timed in this way.
+  repeated_input,
+  /// The worker's harness switches among a few inputs.
+  switched_inputs,
+  /// The driver gives each call an input that the process has never seen.
+  unseen_inputs,
+};
+
+inline constexpr std::array<std::string_view, 3> timing_method_names{
+    "repeated_input", "switched_inputs", "unseen_inputs"};
+
+inline std::string timing_method_name(TimingMethod method) {
+  return std::string(timing_method_names.at(static_cast<std::size_t>(method)));
+}
+
+/// How the output of a timed call is checked, from the most thorough way to the least.
+enum class CallCheck {
+  full,
+  /// Every call is checked at random places, and one call of each block in full.
+  places,
+  /// The calls of a batch have one input, and only the last of them is checked.
+  batch,
+  /// Only the calls before and after the samples are checked.
+  none,
+};
+
+inline constexpr std::array<std::string_view, 4> call_check_names{"full", "places", "batch",
+                                                                  "none"};
+
 /// The values that are measured on the CPU and on every other device.
 struct Measurement {
   std::vector<double> samples_s;
   std::int64_t batch = 1;
   std::map<std::string, double> counters;
+  TimingMethod timing_method = TimingMethod::repeated_input;
+  CallCheck call_check = CallCheck::none;
 
-  /// Samples accumulate, and the largest batch is kept. Any other field takes the newest value.
+  /// Samples accumulate, and the largest batch and the weakest check are kept. Any other field
+  /// takes the newest value.
   void add_block(Measurement block) {
+    if (!samples_s.empty()) block.call_check = std::max(block.call_check, call_check);
     samples_s.insert(samples_s.end(), block.samples_s.begin(), block.samples_s.end());
     block.samples_s = std::move(samples_s);
     block.batch = std::max(block.batch, batch);
     *this = std::move(block);
+  }
+
+  /// Returns the time of all calls in all samples together.
+  [[nodiscard]] double total_s() const {
+    double sum = 0;
+    for (const double seconds : samples_s) sum += seconds;
+    return sum * static_cast<double>(batch);
   }
 
   /// There must be at least one sample.
@@ -46,6 +90,14 @@ void visit_fields(Is<Measurement> auto& measured, auto&& visit) {
          R"({"minimum": 1})"},
         measured.batch);
   visit({"counters", "", "The figures that the variant reports about itself."}, measured.counters);
+  visit({"timing_method", "",
+         "`switched_inputs`, or `repeated_input` if every call had the same input, which is also "
+         "what a result without this field means."},
+        measured.timing_method);
+  visit({"call_check", "",
+         "How each timed call was checked, at the least: in `full`, at random `places`, once for "
+         "each `batch`, or `none`."},
+        measured.call_check);
 }
 
 /// What a device other than the host's CPU adds to a measurement.

@@ -44,7 +44,7 @@ std::string claim(const Verdict& verdict, const std::string& than) {
       return fmt::format("is {} slower{}", size, than);
     case VerdictKind::accepted:
       return verdict.ratio ? fmt::format("is, as accepted, {} slower{}", size, than)
-                           : "is, as accepted, not run";
+                           : "is, as accepted, not timed";
     case VerdictKind::base_failed:
       return ran + ", but the base did not" + (verdict.subject.checked() ? "," : "");
     case VerdictKind::inconclusive:

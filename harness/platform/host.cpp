@@ -48,6 +48,12 @@ void restrict_to_cpus(const std::vector<int>& cpus) {
   if (sched_setaffinity(0, sizeof mask, &mask) != 0) throw InputError("--cpus: the system refused");
 }
 
+PinnedToCpus::~PinnedToCpus() {
+  cpu_set_t mask{};
+  for (const int cpu : before_) CPU_SET(cpu, &mask);
+  sched_setaffinity(0, sizeof mask, &mask);
+}
+
 int usable_threads() {
   const double allowed = std::max<double>(1, static_cast<double>(allowed_cpus().size()));
   // A fractional quota is rounded down, because an extra thread would cause throttling.

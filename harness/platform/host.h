@@ -14,6 +14,18 @@ std::vector<int> allowed_cpus();
 /// Narrows the affinity mask, which workers inherit. Throws `InputError` for a CPU outside it.
 void restrict_to_cpus(const std::vector<int>& cpus);
 
+/// Narrows the affinity mask for as long as it lives.
+class PinnedToCpus {
+ public:
+  explicit PinnedToCpus(const std::vector<int>& cpus) { restrict_to_cpus(cpus); }
+  PinnedToCpus(const PinnedToCpus&) = delete;
+  PinnedToCpus& operator=(const PinnedToCpus&) = delete;
+  ~PinnedToCpus();
+
+ private:
+  std::vector<int> before_ = allowed_cpus();
+};
+
 /// Returns the thread count for `--threads all`: the CPUs in the affinity mask, capped by the
 /// cgroup quota.
 int usable_threads();

@@ -6,7 +6,14 @@
 
 namespace pixbench {
 
-/// Makes a file in memory that other processes can map. Throws `std::system_error`.
+// These throw `std::system_error`.
+
+/// Makes a file in memory that other processes can map, but not resize.
 Descriptor make_shared_memory(std::int64_t bytes);
+
+/// Returns a descriptor whose mappings cannot be made writable.
+Descriptor reopen_read_only(int file);
+
+Descriptor duplicate(int file);
 
 }  // namespace pixbench

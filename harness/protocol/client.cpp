@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/platform/shared_memory.h"
 #include "harness/protocol/validation.h"
 
 namespace pixbench {
@@ -69,6 +70,16 @@ Outcome bind_images(Endpoint& worker, const std::vector<GuardedImage>& inputs,
     files.push_back(image.file());
   }
   return worker.ask(request, files).outcome;
+}
+
+Outcome send_alternates(Endpoint& worker, const KnownInputs& known) {
+  std::array<Descriptor, known_input_count> read_only;
+  std::vector<int> files(read_only.size());
+  for (std::size_t input = 0; input < files.size(); ++input) {
+    read_only.at(input) = reopen_read_only(known.expected.at(input)->file());
+    files[input] = read_only.at(input).get();
+  }
+  return worker.ask(AlternatesRequest{known.alternates}, files).outcome;
 }
 
 }  // namespace pixbench

@@ -27,4 +27,7 @@ Outcome prepare_floor(Endpoint& worker, const Case& the_case, const Execution& e
 Outcome bind_images(Endpoint& worker, const std::vector<GuardedImage>& inputs,
                     const std::vector<GuardedImage>& outputs);
 
+/// The worker gets the expected outputs read-only.
+Outcome send_alternates(Endpoint& worker, const KnownInputs& known);
+
 }  // namespace pixbench

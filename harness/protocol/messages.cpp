@@ -43,11 +43,19 @@ PIXBENCH_JSON_STRUCT(PrepareRequest, algorithm, shape, params, subject, variant,
                      device, device_index, heap_offset, ranks, launcher)
 PIXBENCH_JSON_STRUCT(BindRequest, inputs, outputs, shared_files)
 PIXBENCH_JSON_STRUCT(FillRequest, dataset, seed, layout)
+PIXBENCH_JSON_STRUCT(Position, x, y, plane)
+PIXBENCH_JSON_STRUCT(OutputPixel, output, at)
+PIXBENCH_JSON_STRUCT(Patch, input, at, width, height)
+PIXBENCH_JSON_STRUCT(Bound, error, bitwise)
+PIXBENCH_JSON_STRUCT(Alternates, patches, values, bound, differences)
+PIXBENCH_JSON_STRUCT(AlternatesRequest, alternates, shared_files)
 PIXBENCH_JSON_STRUCT(RunRequest, check)
-PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check)
+PIXBENCH_JSON_STRUCT(Switching, seed, check, places)
+PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check, switching)
 PIXBENCH_JSON_STRUCT(RoofRequest, threads, device, device_index)
 PIXBENCH_JSON_STRUCT(UnknownRequest, op)
-PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job)
+PIXBENCH_JSON_STRUCT(TimeSpan, start_ns, end_ns, untimed_s)
+PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job, span, calls, last_input)
 
 namespace {
 
@@ -86,6 +94,8 @@ std::string encode(const Request& request) {
         if constexpr (!std::is_empty_v<Type>) out = typed;
       },
       request);
+  // Older workers get no field that they do not know.
+  if (out.contains("switching") && out["switching"].is_null()) out.erase("switching");
   out["op"] = op_of(request);
   return json_text(out);
 }

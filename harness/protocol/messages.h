@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -14,6 +15,7 @@
 
 #include "harness/api/recipe.h"
 #include "harness/cases/catalog.h"
+#include "harness/check/alternates.h"
 #include "harness/check/placement.h"
 #include "harness/model/execution.h"
 #include "harness/model/run.h"
@@ -23,6 +25,10 @@ namespace pixbench {
 /// A worker started with this as its only argument serves requests on `protocol_socket`.
 inline constexpr const char* serve_flag = "--serve";
 inline constexpr int protocol_socket = 3;
+
+/// A worker with this ability answers an `AlternatesRequest`, checks its timed calls, and puts a
+/// `TimeSpan` in each reply that has times.
+inline constexpr const char* checked_calls_ability = "checked_calls";
 
 /// Asks what the worker holds and how it was built.
 struct DescribeRequest {
@@ -86,12 +92,33 @@ struct FillRequest {
   Layout layout;
 };
 
+/// Gives the worker's harness the inputs among which timed calls are to switch. It follows a
+/// `BindRequest`, and the three files of expected outputs travel with it.
+struct AlternatesRequest {
+  static constexpr std::string_view op = "alternates";
+
+  /// After a `FillRequest` this is unset, and the worker finds its own.
+  std::optional<Alternates> alternates;
+  /// This has the same meaning as `BindRequest::shared_files`.
+  std::vector<SharedFile> shared_files;
+};
+
 /// Calls the kernel once.
 struct RunRequest {
   static constexpr std::string_view op = "run";
 
   /// After a `FillRequest`, this has the worker poison its outputs first and compare them after.
   bool check = false;
+};
+
+/// Has the worker's harness switch the input and spoil the output before each call, and check the
+/// output after it.
+struct Switching {
+  /// This decides the order of the inputs, the places, and the call that is compared in full.
+  std::uint32_t seed = 0;
+  CallCheck check = CallCheck::places;
+  /// The number of output pixels to spoil.
+  int places = 1;
 };
 
 /// Takes one block of samples.
@@ -103,6 +130,8 @@ struct SampleRequest {
   CacheState cache = CacheState::warm;
   /// This has the same meaning as `RunRequest::check`.
   bool check = false;
+  /// This needs an `AlternatesRequest` first.
+  std::optional<Switching> switching;
 };
 
 /// Measures the peak arithmetic and the bandwidth of the CPU or of a device.
@@ -119,8 +148,9 @@ struct UnknownRequest {
   std::string op;
 };
 
-using Request = std::variant<UnknownRequest, DescribeRequest, PlanRequest, PrepareRequest,
-                             BindRequest, FillRequest, RunRequest, SampleRequest, RoofRequest>;
+using Request =
+    std::variant<UnknownRequest, DescribeRequest, PlanRequest, PrepareRequest, BindRequest,
+                 FillRequest, AlternatesRequest, RunRequest, SampleRequest, RoofRequest>;
 
 inline std::string op_of(const Request& request) {
   return std::visit([](const auto& held) { return std::string(held.op); }, request);
@@ -135,6 +165,10 @@ struct Description {
   Catalog catalog;
   /// The key is the name of a Halide variant.
   std::map<std::string, std::vector<Recipe>> recipes;
+
+  [[nodiscard]] bool has_ability(std::string_view ability) const {
+    return std::find(abilities.begin(), abilities.end(), ability) != abilities.end();
+  }
 };
 
 /// What a job reports that the driver cannot see for itself.
@@ -149,6 +183,16 @@ struct JobReport {
   std::optional<double> floor_s;
 };
 
+/// Accounts for all the time that a worker spent on a request, so that the driver can hold it
+/// against its own clock.
+struct TimeSpan {
+  /// These are readings of `CLOCK_MONOTONIC`.
+  std::int64_t start_ns = 0;
+  std::int64_t end_ns = 0;
+  /// The part of the span that is in no sample.
+  double untimed_s = 0;
+};
+
 struct Reply {
   Outcome outcome;
   std::optional<Description> description;
@@ -158,6 +202,11 @@ struct Reply {
   std::optional<DeviceState> device;
   std::optional<Roof> roof;
   std::optional<JobReport> job;
+  std::optional<TimeSpan> span;
+  /// The number of calls since `prepare`, warm-ups included.
+  std::int64_t calls = 0;
+  /// The input of the last call, whose output is still in the buffers. 0 is the case's own.
+  int last_input = 0;
 };
 
 std::string encode(const Request& request);
@@ -177,6 +226,9 @@ class Endpoint {
 
   /// Keeps the worker off the CPUs until the next request, where that is possible.
   virtual void pause() {}
+
+  /// Frees what the worker holds. The next request must be a `PrepareRequest`.
+  virtual void end() {}
 };
 
 }  // namespace pixbench

@@ -122,6 +122,9 @@ void require_sound(const Reply& reply, const Request& request) {
           "its times are missing, uncalled for or not positive");
   require(!reply.outcome.ok() || !checks_itself || reply.job,
           "it does not say what its ranks found");
+  const int inputs = sample != nullptr && sample->switching ? known_input_count : 1;
+  require(reply.last_input >= 0 && reply.last_input < inputs, "it names an input that it has not");
+  require(reply.calls >= 0, "its number of calls is negative");
   for (const auto& [name, value] : reply.measured.counters)
     require(std::isfinite(value), "the counter " + name + " is not finite");
 }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/platform/clock.h"
 #include "harness/worker/device.h"
 #include "harness/worker/roof.h"
 #include "harness/worker/thread_pool.h"
@@ -32,6 +33,9 @@ class CpuDevice : public Device {
   void bind_views(std::vector<ConstView> inputs, std::vector<View> outputs);
 
  private:
+  void check_steady_clock(std::int64_t earlier_ns);
+
+  bool clock_is_simulated_ = clock_is_simulated();
   ThreadPool pool_;
   std::string isa_;
   std::vector<ConstView> inputs_;

@@ -13,19 +13,13 @@
 
 #include <pixbench/variant.h>
 
-#include "harness/check/guarded_image.h"
+#include "harness/check/workload.h"
 #include "harness/model/run.h"
 
 namespace pixbench {
 
 using Images = std::span<const GuardedImage>;
-
-template <class AnyView>
-std::vector<AnyView> views_of(Images images) {
-  std::vector<AnyView> views;
-  for (const GuardedImage& image : images) views.push_back(image.view());
-  return views;
-}
+using Pieces = std::span<const Piece>;
 
 /// Where kernels run, and the clock that times them. The sampling loop is in sampling.h.
 class Device : public Context {
@@ -52,11 +46,28 @@ class Device : public Context {
   /// cannot be timed by itself.
   [[nodiscard]] virtual bool uses_host_clock() const = 0;
 
-  /// Copies the host's outputs, with their poison, to a device that has its own memory.
+  /// These copy whole images between the host and a device that has its own memory.
+  virtual void upload_inputs() {}
   virtual void upload_outputs() {}
-
-  /// Copies what the kernel wrote back to the host's outputs.
   virtual void download_outputs() {}
+
+  /// These copy only a few pieces of the images.
+  virtual void upload_input_pieces(Pieces /*pieces*/) {}
+  virtual void upload_output_pieces(Pieces /*pieces*/) {}
+  virtual void download_output_pieces(Pieces /*pieces*/) {}
+
+  /// Returns true if the device's copy of the inputs no longer equals the host's.
+  virtual bool inputs_differ() { return false; }
+
+  /// Returns true if the argument is true here or on any device that makes the same calls, such as
+  /// another rank's.
+  virtual bool anywhere(bool here) { return here; }
+
+  /// If the last calls did something that makes their time false, this says what, once.
+  std::optional<std::string> take_fault() { return std::exchange(fault_, std::nullopt); }
+
+  /// Adds to the number of calls of the kernel, and returns the number of the last one.
+  std::int64_t count_calls(std::int64_t calls) { return calls_ += calls; }
 
   /// Downloads the outputs after a block of samples, and returns what else the device measured.
   virtual std::optional<DeviceState> finish_block() {
@@ -70,8 +81,13 @@ class Device : public Context {
   /// Measures peak arithmetic throughput and memory bandwidth, using its own buffers.
   virtual Roof measure_roof() { throw Unavailable("this device has no way to measure its limits"); }
 
+ protected:
+  void report_fault(std::string what) { fault_ = std::move(what); }
+
  private:
   std::map<std::string, double> counters_;
+  std::optional<std::string> fault_;
+  std::int64_t calls_ = 0;
 };
 
 /// A device that has memory of its own, and that one host thread feeds.

@@ -6,6 +6,7 @@
 
 #include "harness/api/registry.h"
 #include "harness/cases/parameters.h"
+#include "harness/check/workload.h"
 #include "harness/worker/heap.h"
 
 namespace pixbench {
@@ -28,10 +29,7 @@ PlannedCase plan_in_registry(const std::string& algorithm, const Shape& shape,
 }
 
 Shapes shapes_of(PixelType type, const Plan& plan) {
-  Shapes shapes{type};
-  for (const Port& port : plan.inputs) shapes.inputs.push_back(port.shape);
-  for (const Port& port : plan.outputs) shapes.outputs.push_back(port.shape);
-  return shapes;
+  return {type, shapes_of(plan.inputs), shapes_of(plan.outputs)};
 }
 
 const Variant<ParamValues>& variant_to_prepare(const PrepareRequest& request, const Plan& plan) {

@@ -1,7 +1,5 @@
 #include "harness/worker/session.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <new>
 #include <variant>
@@ -11,6 +9,8 @@
 #include <pixbench/build_facts.h>
 
 #include "harness/api/registry.h"
+#include "harness/platform/clock.h"
+#include "harness/platform/shared_memory.h"
 #include "harness/worker/cpu_device.h"
 #include "harness/worker/delegate.h"
 #include "harness/worker/sampling.h"
@@ -34,6 +34,7 @@ VariantInfo describe_variant(const Variant<ParamValues>& variant) {
   VariantInfo info{variant.name, variant.idea,     variant.role,   variant.types,
                    variant.isas, variant.parallel, variant.device, variant.interleaved};
   info.distributed = delegate().variants.contains(variant.name);
+  info.checks_calls = true;
   if (variant.device.empty()) return info;
   try {
     info.timed = device_kind(variant.device).timed;
@@ -49,16 +50,16 @@ Description describe() {
   const auto known = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text);
   };
-  Description description{
-      .name = facts.name,
-      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
-                    "devices", "heap_offset", "roof", "counters", "recipes", "ranks"},
-      .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
-                registry().libraries},
-      .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
-                 known(facts.url)},
-      .left_out = facts.left_out,
-      .recipes = registry().recipes};
+  Description description{.name = facts.name,
+                          .abilities = {"plan", "prepare", "bind", "run", "sample", "expected",
+                                        "floor", "cold_cache", "devices", "heap_offset", "roof",
+                                        "counters", "recipes", "ranks", checked_calls_ability},
+                          .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
+                                    registry().libraries},
+                          .source = {known(facts.commit), known(facts.commit_time),
+                                     known(facts.branch), facts.dirty, known(facts.url)},
+                          .left_out = facts.left_out,
+                          .recipes = registry().recipes};
   for (const auto& [name, suite] : registry().suites)
     description.catalog.algorithms.push_back(suite.info);
   for (const auto& [name, variant] : registry().variants) {
@@ -71,6 +72,30 @@ Description describe() {
 }  // namespace
 
 Reply Session::ask(const Request& request, const std::vector<int>& files) {
+  const std::int64_t start_ns = monotonic_ns();
+  Reply reply = dispatch(request, files);
+  if (reply.measured.samples_s.empty()) return reply;
+  const std::int64_t end_ns = monotonic_ns();
+  reply.span = {start_ns, end_ns,
+                1e-9 * static_cast<double>(end_ns - start_ns) - reply.measured.total_s()};
+  return reply;
+}
+
+void Session::unbind() {
+  checker_.reset();
+  writable_inputs_.clear();
+  images_.clear();
+}
+
+void Session::end() {
+  kernels_.clear();
+  checker_.reset();
+  device_.reset();
+  unbind();
+  variant_ = nullptr;
+}
+
+Reply Session::dispatch(const Request& request, const Files& files) {
   try {
     if (route_to_delegate(request)) return delegate_->ask(request, files);
     return std::visit([&, this](const auto& typed) { return this->answer(typed, files); }, request);
@@ -113,10 +138,7 @@ Reply Session::answer(const RoofRequest& request, const Files& /*files*/) {
 }
 
 Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
-  kernels_.clear();
-  device_.reset();
-  images_.clear();
-  variant_ = nullptr;
+  end();
   planned_ = plan_in_registry(request.algorithm, request.shape, request.params);
   if (request.subject == "floor") {
     device_ = open_device(request.device, request.device_index, request.threads, request.isa);
@@ -135,22 +157,45 @@ Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
 
 Reply Session::answer(const BindRequest& request, const Files& files) {
   require_prepared();
-  images_.clear();
+  unbind();
   const auto map_next = [&](const Placement& placement, Access access) {
-    Descriptor own(
-        checked(fcntl(files.at(images_.size()), F_DUPFD_CLOEXEC, 0), "keeping a buffer"));
-    images_.emplace_back(placement, std::move(own), access);
+    images_.emplace_back(placement, duplicate(files.at(images_.size())), access);
   };
   for (const Placement& placement : request.inputs) map_next(placement, Access::read_only);
+  input_count_ = images_.size();
   for (const Placement& placement : request.outputs) map_next(placement, Access::read_write);
-  const Images inputs = Images(images_).first(request.inputs.size());
-  const Images outputs = Images(images_).subspan(request.inputs.size());
-  if (variant_ != nullptr && variant_->screen) {
-    const auto decline =
-        variant_->screen(views_of<ConstView>(inputs), views_of<View>(outputs), planned_.params);
-    if (decline) return {Outcome::decline(decline->reason)};
+  const Outcome screened = screen();
+  return {screened.ok() ? device_->bind(inputs(), outputs()) : screened};
+}
+
+Images Session::inputs() const { return Images(images_).first(input_count_); }
+Images Session::outputs() const { return Images(images_).subspan(input_count_); }
+
+Outcome Session::screen() const {
+  if (variant_ == nullptr || !variant_->screen) return {};
+  const std::optional<Decline> decline =
+      variant_->screen(views_of<ConstView>(inputs()), views_of<View>(outputs()), planned_.params);
+  return decline ? Outcome::decline(decline->reason) : Outcome{};
+}
+
+Reply Session::answer(const AlternatesRequest& request, const Files& files) {
+  require_bound();
+  if (!request.alternates) throw InputError("only a job finds its own alternates");
+  checker_.reset();
+  writable_inputs_.clear();
+  for (const GuardedImage& input : inputs()) writable_inputs_.push_back(input.writable_alias());
+  const HostViews views{views_of<View>(writable_inputs_), views_of<View>(outputs())};
+
+  for (int alternate = 1; alternate < known_input_count; ++alternate) {
+    InputSwitch input_switch(*request.alternates, planned_.plan.inputs, views.inputs, 0);
+    input_switch.select(alternate);
+    if (const Outcome screened = screen(); !screened.ok())
+      return {Outcome::decline("on the inputs among which timed calls switch: " + screened.reason)};
   }
-  return {device_->bind(inputs, outputs)};
+  checker_.emplace(map_known_inputs(*request.alternates, planned_.plan,
+                                    [&](int input) { return duplicate(files.at(input)); }),
+                   planned_.plan, views, *device_);
+  return {};
 }
 
 Reply Session::answer(const RunRequest& /*request*/, const Files& /*files*/) {
@@ -160,7 +205,8 @@ Reply Session::answer(const RunRequest& /*request*/, const Files& /*files*/) {
 
 Reply Session::answer(const SampleRequest& request, const Files& /*files*/) {
   require_bound();
-  return sample_fastest(*device_, kernels_, request);
+  if (variant_ == nullptr) return sample_fastest(*device_, kernels_, request);
+  return take_samples(*device_, kernels_.front(), request, checker_ ? &*checker_ : nullptr);
 }
 
 void Session::require_prepared() const {

@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <chrono>
+#include <cstring>
 #include <functional>
 #include <limits>
+#include <thread>
 
 #include "harness/backends/cuda/cuda_device.h"
 #include "harness/backends/cuda/gpu_clocks.h"
@@ -10,6 +13,11 @@ namespace {
 
 // Half a second or so: longer than any launch sequence takes to enqueue.
 constexpr long long hold_limit_cycles = 1'000'000'000;
+
+// Work on another stream gets this long to show itself while the timed stream is held. Work that
+// takes much longer is still unfinished when the call is checked.
+constexpr std::chrono::microseconds other_stream_wait{200};
+constexpr std::size_t most_watched_pixels = 8;
 
 struct HoldFlags {
   int open;
@@ -103,9 +111,11 @@ CudaDevice::CudaDevice(int index) : index_(index) {
   }
   if (device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
     throw Unavailable("the GPU is older than compute capability 8.0");
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
-  stream_.reset(stream);
+  for (Stream* owner : {&stream_, &reading_stream_}) {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+    owner->reset(stream);
+  }
   for (Event* owner : {&start_, &stop_}) {
     cudaEvent_t event = nullptr;
     check(cudaEventCreate(&event), "making an event");
@@ -147,22 +157,83 @@ Outcome CudaDevice::bind(Images inputs, Images outputs) {
   };
   for (const GuardedImage& image : inputs) inputs_.push_back(mirror(image, input_mirrors_));
   for (const GuardedImage& image : outputs) outputs_.push_back(mirror(image, output_mirrors_));
-  copy(input_mirrors_, cudaMemcpyHostToDevice);
+  upload_inputs();
   return {};
+}
+
+void CudaDevice::enqueue_copy(const Mirror& mirror, const ByteRange& range,
+                              cudaMemcpyKind direction) const {
+  std::byte* from = mirror.on_host(range.begin);
+  std::byte* to = mirror.on_gpu(range.begin);
+  if (direction == cudaMemcpyDeviceToHost) std::swap(from, to);
+  check(cudaMemcpyAsync(to, from, range.end - range.begin, direction, stream_.get()),
+        "copying an image");
 }
 
 void CudaDevice::copy(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction) const {
   for (const Mirror& mirror : mirrors) {
-    const Placement& placement = mirror.image->placement();
-    for (const ByteRange& range : placement.used_pages()) {
-      std::byte* from = mirror.image->view().raw_row(0) - placement.first_byte + range.begin;
-      std::byte* to = mirror.memory.get() + range.begin;
-      if (direction == cudaMemcpyDeviceToHost) std::swap(from, to);
-      check(cudaMemcpyAsync(to, from, range.end - range.begin, direction, stream_.get()),
-            "copying an image");
-    }
+    for (const ByteRange& range : mirror.image->placement().used_pages())
+      enqueue_copy(mirror, range, direction);
   }
   check(cudaStreamSynchronize(stream_.get()), "copying an image");
+}
+
+void CudaDevice::copy(const std::vector<Mirror>& mirrors, Pieces pieces,
+                      cudaMemcpyKind direction) const {
+  for (const Piece& piece : pieces)
+    enqueue_copy(mirrors[piece.image], mirrors[piece.image].range_of(piece), direction);
+  check(cudaStreamSynchronize(stream_.get()), "copying an image");
+}
+
+void CudaDevice::upload_outputs() {
+  spoiled_.clear();
+  copy(output_mirrors_, cudaMemcpyHostToDevice);
+}
+
+void CudaDevice::upload_input_pieces(Pieces pieces) {
+  copy(input_mirrors_, pieces, cudaMemcpyHostToDevice);
+}
+
+void CudaDevice::upload_output_pieces(Pieces pieces) {
+  const Pieces watched = pieces.first(std::min(pieces.size(), most_watched_pixels));
+  spoiled_.assign(watched.begin(), watched.end());
+  copy(output_mirrors_, pieces, cudaMemcpyHostToDevice);
+}
+
+void CudaDevice::download_output_pieces(Pieces pieces) {
+  copy(output_mirrors_, pieces, cudaMemcpyDeviceToHost);
+}
+
+bool CudaDevice::differs_from_host(const Mirror& mirror, const ByteRange& range) const {
+  constexpr std::int64_t most_bytes_at_once = 16 << 20;
+  std::vector<std::byte> bytes;
+  for (std::int64_t at = range.begin; at < range.end; at += most_bytes_at_once) {
+    bytes.resize(std::min(range.end - at, most_bytes_at_once));
+    check(cudaMemcpyAsync(bytes.data(), mirror.on_gpu(at), bytes.size(), cudaMemcpyDeviceToHost,
+                          reading_stream_.get()),
+          "reading an image");
+    check(cudaStreamSynchronize(reading_stream_.get()), "reading an image");
+    if (std::memcmp(bytes.data(), mirror.on_host(at), bytes.size()) != 0) return true;
+  }
+  return false;
+}
+
+bool CudaDevice::inputs_differ() {
+  for (const Mirror& mirror : input_mirrors_) {
+    for (const ByteRange& range : mirror.image->placement().used_pages()) {
+      if (differs_from_host(mirror, range)) return true;
+    }
+  }
+  return false;
+}
+
+bool CudaDevice::spoiled_pixels_were_written() const {
+  if (spoiled_.empty()) return false;
+  std::this_thread::sleep_for(other_stream_wait);
+  return std::any_of(spoiled_.begin(), spoiled_.end(), [this](const Piece& piece) {
+    const Mirror& mirror = output_mirrors_[piece.image];
+    return differs_from_host(mirror, mirror.range_of(piece));
+  });
 }
 
 double CudaDevice::between_events(const std::function<void()>& enqueue,
@@ -207,9 +278,15 @@ std::optional<double> CudaDevice::time_sample(const Kernel& kernel, std::int64_t
   flags->open = 0;
   flags->timed_out = 0;
   launch(*this, {1, dim3(1)}, hold_stream, flags);
-  const double seconds =
-      between_events([&] { enqueue_calls(kernel, calls); }, [&] { flags->open = 1; });
+  bool written_early = false;
+  const double seconds = between_events([&] { enqueue_calls(kernel, calls); },
+                                        [&] {
+                                          written_early = spoiled_pixels_were_written();
+                                          flags->open = 1;
+                                        });
   holding_works_ = flags->timed_out == 0;
+  if (holding_works_ && written_early)
+    report_fault("the output was written before the context's stream had started on the call");
   return holding_works_ ? std::optional(seconds) : std::nullopt;
 }
 

@@ -4,6 +4,8 @@
 
 #include "datasets/recipes.h"
 #include "harness/api/registry.h"
+#include "harness/backends/mpi/world.h"
+#include "harness/check/input_switch.h"
 
 namespace pixbench::mpi {
 namespace {
@@ -13,31 +15,78 @@ constexpr std::int64_t reference_bytes_per_pixel = 16;
 constexpr std::int64_t most_reference_bytes = 256 << 20;
 constexpr std::int64_t slice_pixels = 1 << 20;
 
-void fill_expected(const Case& whole, std::uint64_t seed, Rows slice,
-                   const std::vector<View>& expected, Context& context) {
+constexpr std::int64_t sampled_rows = 16;
+
+/// How a band is split into slices.
+struct Slicing {
+  std::int64_t rows;
+  std::int64_t at_once;
+  std::int64_t bytes_at_once;
+};
+
+Slicing slicing_for(const Case& whole, int threads) {
+  const std::int64_t reach = whole.plan.reach->rows;
+  const std::int64_t rows =
+      std::max({slice_pixels / whole.shape.width, 4 * reach, std::int64_t{1}});
+  const std::int64_t bytes = reference_bytes_per_pixel * whole.shape.width * whole.shape.planes *
+                             std::min(rows + 3 * reach, whole.shape.height);
+  const std::int64_t at_once = std::clamp<std::int64_t>(most_reference_bytes / bytes, 1, threads);
+  return {rows, at_once, at_once * bytes};
+}
+
+std::vector<Image> generate_inputs(const Case& whole, std::uint64_t seed, Rows rows) {
+  std::vector<Image> images;
+  for (const Port& port : with_height(whole.plan, rows.count()).inputs)
+    fill_from_dataset(whole.dataset, seed++, images.emplace_back(port.shape).view(), rows.begin,
+                      whole.shape.height);
+  return images;
+}
+
+template <class AnyView>
+std::vector<AnyView> image_views(std::vector<Image>& images) {
+  std::vector<AnyView> views(images.size());
+  std::transform(images.begin(), images.end(), views.begin(),
+                 [](Image& image) { return image.view(); });
+  return views;
+}
+
+/// One of a case's known inputs.
+struct InputSource {
+  const Case& whole;
+  std::uint64_t seed;
+  const Alternates& alternates;
+  int input;
+};
+
+void store_slice(const InputSource& source, Rows slice, ExpectedOutputs& expected,
+                 Context& context) {
+  const Case& whole = source.whole;
   const auto [reach, period] = *whole.plan.reach;
   Rows window = Rows{slice.begin - reach, slice.end + reach}.within({0, whole.shape.height});
   window.begin -= window.begin % period;
 
   const Plan plan = with_height(whole.plan, window.count());
-  Shapes shapes{whole.shape.type};
-  std::vector<Image> images;
-  std::vector<ConstView> inputs;
-  std::vector<View> outputs;
-  outputs.reserve(plan.outputs.size());
-  for (const Port& port : plan.inputs) {
-    const View view = images.emplace_back(shapes.inputs.emplace_back(port.shape)).view();
-    fill_from_dataset(whole.dataset, seed++, view, window.begin, whole.shape.height);
-    inputs.push_back(view);
-  }
-  for (const Port& port : plan.outputs)
-    outputs.push_back(images.emplace_back(shapes.outputs.emplace_back(port.shape)).view());
+  std::vector<Image> inputs = generate_inputs(whole, source.seed, window);
+  InputSwitch input_switch(source.alternates, plan.inputs, image_views<View>(inputs), window.begin);
+  input_switch.select(source.input);
+  const Shapes shapes{whole.shape.type, shapes_of(plan.inputs), shapes_of(plan.outputs)};
+  std::vector<Image> outputs(shapes.outputs.begin(), shapes.outputs.end());
 
   const Prepared reference =
       registry().find(whole.algorithm, Role::reference)->prepare(shapes, whole.params, context);
-  std::get<Kernel>(reference)(inputs, outputs, context);
+  std::get<Kernel>(reference)(image_views<ConstView>(inputs), image_views<View>(outputs), context);
   for (std::size_t i = 0; i < outputs.size(); ++i)
-    copy_pixels(outputs[i].band(slice.begin - window.begin, slice.count()), expected[i]);
+    expected.store(i, outputs[i].view().band(slice.begin - window.begin, slice.count()),
+                   slice.begin);
+}
+
+void store_band(const InputSource& source, Rows rows, ExpectedOutputs& expected, Context& context) {
+  const Slicing slicing = slicing_for(source.whole, context.threads());
+  context.parallel_for(slicing.at_once, [&](std::int64_t first, int /*thread*/) {
+    for (std::int64_t top = rows.begin + first * slicing.rows; top < rows.end;
+         top += slicing.at_once * slicing.rows)
+      store_slice(source, Rows{top, top + slicing.rows}.within(rows), expected, context);
+  });
 }
 
 }  // namespace
@@ -53,28 +102,32 @@ std::unique_ptr<Workload> make_band(const Case& whole, std::uint64_t seed, Rows 
                                     Context& context) {
   Case own = whole;
   own.plan = with_height(whole.plan, rows.count());
-  const std::int64_t reach = whole.plan.reach->rows;
-  const std::int64_t step =
-      std::max({slice_pixels / whole.shape.width, 4 * reach, std::int64_t{1}});
-  const std::int64_t slice_bytes = reference_bytes_per_pixel * whole.shape.width *
-                                   whole.shape.planes *
-                                   std::min(step + 3 * reach, whole.shape.height);
-  const std::int64_t at_once =
-      std::clamp<std::int64_t>(most_reference_bytes / slice_bytes, 1, context.threads());
-  if (const Outcome room = Workload::fits_in_memory(own, at_once * slice_bytes, copies); !room.ok())
+  const std::int64_t reference_bytes = slicing_for(whole, context.threads()).bytes_at_once;
+  if (const Outcome room = Workload::fits_in_memory(own, reference_bytes, copies); !room.ok())
     throw Unavailable(room.reason);
   auto band = std::make_unique<Workload>(own, seed, rows.begin);
-
-  context.parallel_for(at_once, [&](std::int64_t first, int /*thread*/) {
-    for (std::int64_t top = first * step; top < rows.count(); top += at_once * step) {
-      const Rows slice = Rows{rows.begin + top, rows.begin + top + step}.within(rows);
-      std::vector<View> expected;
-      for (const GuardedImage& image : band->expected())
-        expected.push_back(image.view().band(top, slice.count()));
-      fill_expected(whole, seed, slice, expected, context);
-    }
-  });
+  band->expected()->close_file();
+  store_band({whole, seed, Alternates(), 0}, rows, *band->expected(), context);
   return band;
+}
+
+KnownInputs find_band_alternates(const Case& whole, std::uint64_t seed, Rows rows,
+                                 const Expectation& original, Context& context) {
+  const std::int64_t middle = whole.shape.height / 2;
+  std::vector<Image> samples = generate_inputs(
+      whole, seed, Rows{middle, middle + sampled_rows}.within({0, whole.shape.height}));
+  return find_alternates(
+      {.plan = whole.plan,
+       .samples = image_views<ConstView>(samples),
+       .seed = seed,
+       .bands = *whole.ranks,
+       .original = original,
+       .compute =
+           [&](const Alternates& alternates, int alternate, ExpectedOutputs& expected) {
+             expected.close_file();
+             store_band({whole, seed, alternates, alternate}, rows, expected, context);
+           },
+       .in_any_band = World::is_true_anywhere});
 }
 
 }  // namespace pixbench::mpi

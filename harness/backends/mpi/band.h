@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "harness/backends/mpi/mpi.h"
-#include "harness/check/workload.h"
+#include "harness/check/alternates.h"
 
 namespace pixbench::mpi {
 
@@ -16,5 +16,10 @@ Plan with_height(Plan plan, std::int64_t height);
 /// communication. Throws `Unavailable` if `copies` of the band do not fit in memory.
 std::unique_ptr<Workload> make_band(const Case& whole, std::uint64_t seed, Rows rows, int copies,
                                     Context& context);
+
+/// Finds the alternates of the whole image, and computes their expected outputs for a rank's rows.
+/// It is collective, and every rank gets the same patches.
+KnownInputs find_band_alternates(const Case& whole, std::uint64_t seed, Rows rows,
+                                 const Expectation& original, Context& context);
 
 }  // namespace pixbench::mpi

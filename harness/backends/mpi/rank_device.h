@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
@@ -43,13 +44,17 @@ class RankDevice : public CpuDevice, public Job {
     return seconds;
   }
 
+  bool anywhere(bool here) override { return World::is_true_anywhere(here); }
+
   /// Returns this rank's compute time, which excludes waiting, in the fastest of the latest
-  /// samples.
-  double take_compute_s(const std::vector<double>& samples_s) {
+  /// samples. Each sample is the mean of `timings` calls of `time_calls`.
+  double take_compute_s(const std::vector<double>& samples_s, std::int64_t timings) {
     // The samples are the last entries, and any before them are the warm-up's.
     const std::vector<double> compute_s = std::exchange(compute_s_, {});
-    return *(compute_s.end() -
-             (samples_s.end() - std::min_element(samples_s.begin(), samples_s.end())));
+    const auto first =
+        compute_s.end() -
+        timings * (samples_s.end() - std::min_element(samples_s.begin(), samples_s.end()));
+    return std::accumulate(first, first + timings, 0.0) / static_cast<double>(timings);
   }
 
  private:

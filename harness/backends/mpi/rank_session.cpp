@@ -21,11 +21,10 @@ namespace {
 constexpr std::int64_t most_twice_checked_bytes = 8 << 20;
 constexpr int floor_samples = 3;
 
-template <class AnyView>
-std::vector<AnyView> views_without_pixels(const std::vector<Shape>& shapes) {
-  std::vector<AnyView> views(shapes.size());
-  std::transform(shapes.begin(), shapes.end(), views.begin(),
-                 [](const Shape& shape) { return AnyView::dense(nullptr, shape); });
+std::vector<View> views_without_pixels(const std::vector<Port>& ports) {
+  std::vector<View> views(ports.size());
+  std::transform(ports.begin(), ports.end(), views.begin(),
+                 [](const Port& port) { return View::dense(nullptr, port.shape); });
   return views;
 }
 
@@ -40,6 +39,12 @@ void add_hash(std::string& sum, const std::string& part) {
 Reply RankSession::ask(const Request& request) {
   if (const auto* typed = std::get_if<RunRequest>(&request)) return run(*typed);
   if (const auto* typed = std::get_if<SampleRequest>(&request)) return sample(*typed);
+  if (const auto* typed = std::get_if<AlternatesRequest>(&request)) {
+    take_alternates(*typed);
+    return {};
+  }
+  checker_.reset();
+  known_ = {};
   try {
     if (const auto* typed = std::get_if<PrepareRequest>(&request)) return {prepare(*typed)};
     if (const auto* to_bind = std::get_if<BindRequest>(&request)) {
@@ -57,6 +62,7 @@ Reply RankSession::ask(const Request& request) {
 
 Outcome RankSession::prepare(const PrepareRequest& request) {
   kernel_ = nullptr;
+  output_hash_.clear();
   band_.reset();
   shared_.clear();
   if (request.ranks != world_.ranks)
@@ -89,30 +95,41 @@ Outcome RankSession::prepare(const PrepareRequest& request) {
 
 void RankSession::bind(const BindRequest& request) {
   shared_.clear();
-  const auto own_rows = [&](const Placement& placement, Access access) {
-    Descriptor file = open_shared(request.shared_files.at(shared_.size()));
-    return shared_.emplace_back(placement, std::move(file), access)
-        .view()
-        .band(rows_.begin, rows_.count());
+  const auto own_rows = [&](const GuardedImage& image) {
+    return image.view().band(rows_.begin, rows_.count());
   };
-  std::vector<ConstView> inputs(request.inputs.size());
-  std::vector<View> outputs(request.outputs.size());
-  for (std::size_t i = 0; i < inputs.size(); ++i)
-    inputs[i] = own_rows(request.inputs[i], Access::read_only);
-  for (std::size_t i = 0; i < outputs.size(); ++i)
-    outputs[i] = own_rows(request.outputs[i], Access::read_write);
-  device_->bind_views(inputs, outputs);
+  std::size_t files = 0;
+  const auto map_next = [&](const Placement& placement, Access access) {
+    return own_rows(
+        shared_.emplace_back(placement, open_shared(request.shared_files.at(files++)), access));
+  };
+  views_ = {.first_row = rows_.begin};
+  std::vector<ConstView> inputs;
+  inputs.reserve(request.inputs.size());
+  for (const Placement& placement : request.inputs) {
+    inputs.push_back(map_next(placement, Access::read_only));
+    views_.inputs.push_back(own_rows(shared_.emplace_back(shared_.back().writable_alias())));
+  }
+  for (const Placement& placement : request.outputs)
+    views_.outputs.push_back(map_next(placement, Access::read_write));
+  device_->bind_views(inputs, views_.outputs);
+}
+
+void RankSession::bind_views(HostViews views) {
+  views_ = std::move(views);
+  device_->bind_views({views_.inputs.begin(), views_.inputs.end()}, views_.outputs);
 }
 
 void RankSession::fill(const FillRequest& request) {
   case_.dataset = request.dataset;
   case_.layout = request.layout;
+  seed_ = request.seed;
   if (rows_.count() == 0) {
-    const Shapes empty = shapes_of(case_.shape.type, with_height(case_.plan, 0));
-    return device_->bind_views(views_without_pixels<ConstView>(empty.inputs),
-                               views_without_pixels<View>(empty.outputs));
+    const Plan empty = with_height(case_.plan, 0);
+    return bind_views(
+        {views_without_pixels(empty.inputs), views_without_pixels(empty.outputs), rows_.begin});
   }
-  band_ = make_band(case_, request.seed, rows_, world_.ranks_on_this_machine, *device_);
+  band_ = make_band(case_, seed_, rows_, world_.ranks_on_this_machine, *device_);
   anchor_band_at(Anchor::start);
 }
 
@@ -120,11 +137,34 @@ void RankSession::anchor_band_at(Anchor anchor) {
   if (!band_) return;
   band_->anchor_at(anchor);
   const Buffers& buffers = band_->buffers(Arrangement::planar);
-  device_->bind(buffers.inputs, buffers.outputs);
+  bind_views({views_of<View>(buffers.inputs), views_of<View>(buffers.outputs), rows_.begin});
+}
+
+Expectation RankSession::own_expectation() {
+  double tolerance = band_ ? band_->expectation().bound.error : 0;
+  World::take_greatest({&tolerance, 1});
+  if (!band_) {
+    return {std::make_shared<ExpectedOutputs>(shapes_of(with_height(case_.plan, 0).outputs), 0),
+            {tolerance}};
+  }
+  band_->set_tolerance(tolerance);
+  return band_->expectation();
+}
+
+void RankSession::take_alternates(const AlternatesRequest& request) {
+  checker_.reset();
+  if (request.alternates) {
+    known_ = map_known_inputs(*request.alternates, case_.plan, [&](int input) {
+      return open_shared(request.shared_files.at(input));
+    });
+  } else {
+    known_ = find_band_alternates(case_, seed_, rows_, own_expectation(), *device_);
+  }
+  checker_.emplace(known_, case_.plan, views_, *device_);
 }
 
 /// Timing is collective, so every rank must run the same number of floor kernels.
-double RankSession::measure_floor(CacheState cache) {
+std::optional<double> RankSession::measure_floor(CacheState cache) {
   std::vector<Kernel> ways;
   if (band_)
     ways =
@@ -133,13 +173,14 @@ double RankSession::measure_floor(CacheState cache) {
   World::take_greatest({&most_ways, 1});
   const Kernel last = ways.empty() ? Kernel([](Inputs, Outputs, Context&) {}) : ways.back();
   ways.resize(static_cast<std::size_t>(most_ways), last);
-  return sample_fastest(*device_, ways, {.count = floor_samples, .cache = cache}).measured.best_s();
+  const Reply reply = sample_fastest(*device_, ways, {.count = floor_samples, .cache = cache});
+  return reply.outcome.ok() ? std::optional(reply.measured.best_s()) : std::nullopt;
 }
 
 Reply RankSession::run(const RunRequest& request) {
   const auto run_at = [&](Anchor anchor) {
     anchor_band_at(anchor);
-    return with_report(request.check, [&] { return run_once(*device_, kernel_); });
+    return with_report(request.check, false, [&] { return run_once(*device_, kernel_); });
   };
   if (!request.check || case_.plan.bytes() > most_twice_checked_bytes) return run_at(Anchor::start);
   // The second call is made even after a failure, because the other ranks make it too.
@@ -151,33 +192,42 @@ Reply RankSession::run(const RunRequest& request) {
 Reply RankSession::sample(const SampleRequest& request) {
   std::optional<double> floor_s;
   if (request.check) floor_s = measure_floor(request.cache);
-  Reply reply =
-      with_report(request.check, [&] { return take_samples(*device_, kernel_, request); });
+  const bool times_each_call = request.switching && request.switching->check != CallCheck::batch;
+  Reply reply = with_report(request.check, times_each_call, [&] {
+    return take_samples(*device_, kernel_, request, checker_ ? &*checker_ : nullptr);
+  });
   reply.job->floor_s = floor_s;
   return reply;
 }
 
-Reply RankSession::with_report(bool check, const std::function<Reply()>& time_kernel) {
-  if (check) {
-    double tolerance = band_ ? band_->tolerance() : 0;
-    World::take_greatest({&tolerance, 1});
-    if (band_) {
-      band_->set_tolerance(tolerance);
-      band_->poison(Arrangement::planar);
-    }
-  }
-  Reply reply = time_kernel();
-  JobReport& report = reply.job.emplace(JobReport{.threads = device_->threads()});
-  if (check && band_) {
-    const Workload::Verification verification = band_->verify(Arrangement::planar);
-    reply.outcome = verification.outcome;
-    report.max_error = verification.max_error;
-    report.state.output_hash = fmt::format(
+void RankSession::verify_band(const Expectation& own, Reply& reply) {
+  const bool is_own = reply.last_input == 0;
+  const Workload::Verification verification =
+      band_->verify(Arrangement::planar, is_own ? own : known_.expectation(reply.last_input));
+  reply.outcome = verification.outcome;
+  if (is_own) {
+    reply.job->max_error = verification.max_error;
+    output_hash_ = fmt::format(
         "{:016x}", hash_images(band_->planar_outputs(Arrangement::planar), rows_.begin));
   }
+  reply.job->state.output_hash = output_hash_;
+}
+
+Reply RankSession::with_report(bool check, bool times_each_call,
+                               const std::function<Reply()>& time_kernel) {
+  const Expectation own = check ? own_expectation() : Expectation();
+  if (check && band_) band_->poison(Arrangement::planar, own);
+  Reply reply = time_kernel();
+  JobReport& report = reply.job.emplace(JobReport{.threads = device_->threads()});
+  if (band_ && band_->restore_changed_inputs(Arrangement::planar))
+    reply.outcome = changed_input(device_->count_calls(0));
+  if (!reply.outcome.ok()) return reply;
+  if (check && band_) verify_band(own, reply);
+
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const double compute_s = device_->take_compute_s(reply.measured.samples_s);
+  const double compute_s =
+      device_->take_compute_s(reply.measured.samples_s, times_each_call ? reply.measured.batch : 1);
   report.state.per_rank = {{rows_.begin, rows_.count(), compute_s,
                             reply.measured.best_s() - compute_s, usage.ru_maxrss * 1024}};
   return reply;

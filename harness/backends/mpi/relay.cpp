@@ -21,6 +21,8 @@ class Relay : public Endpoint {
       }
     } else if (auto* bind = std::get_if<BindRequest>(&passed_on)) {
       for (const int file : files) bind->shared_files.push_back(share(file));
+    } else if (auto* alternates = std::get_if<AlternatesRequest>(&passed_on)) {
+      for (const int file : files) alternates->shared_files.push_back(share(file));
     }
     return launch_.value().ask(passed_on);
   }

@@ -62,6 +62,12 @@ void World::take_greatest(std::span<double> values) {
                MPI_DOUBLE, MPI_MAX);
 }
 
+bool World::is_true_anywhere(bool here) {
+  double flag = here ? 1 : 0;
+  take_greatest({&flag, 1});
+  return flag != 0;
+}
+
 std::string World::broadcast(std::string text) {
   using namespace std::chrono_literals;
   auto bytes = static_cast<int>(text.size());

@@ -26,6 +26,7 @@ class World {
   static void barrier();
   /// Replaces each value with its maximum over all ranks.
   static void take_greatest(std::span<double> values);
+  static bool is_true_anywhere(bool here);
   /// Returns rank 0's text. The other ranks sleep while they wait, because another variant may be
   /// running a sample block.
   static std::string broadcast(std::string text);

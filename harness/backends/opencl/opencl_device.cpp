@@ -1,6 +1,7 @@
 // The `opencl` device.
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include <fmt/format.h>
@@ -103,8 +104,33 @@ class OpenClDevice : public Accelerator {
     queue_.enqueueFillBuffer(flush_buffer_, cl_uint4{}, 0, bytes);
   }
 
+  void upload_inputs() override { upload(input_mirrors_); }
   void upload_outputs() override { upload(output_mirrors_); }
   void download_outputs() override { download(); }
+  void upload_input_pieces(Pieces pieces) override { upload(input_mirrors_, pieces); }
+  void upload_output_pieces(Pieces pieces) override { upload(output_mirrors_, pieces); }
+
+  void download_output_pieces(Pieces pieces) override {
+    for (const Piece& piece : pieces) {
+      const Mirror& mirror = output_mirrors_[piece.image];
+      queue_.enqueueReadBuffer(mirror.buffer, CL_FALSE, mirror.offset_of(piece), piece.bytes,
+                               mirror.host.raw_row(0) + piece.offset);
+    }
+    queue_.finish();
+  }
+
+  bool inputs_differ() override {
+    bool differ = false;
+    std::vector<std::byte> copy;
+    for (const Mirror& mirror : input_mirrors_) {
+      mirror.for_each_part([&](std::size_t offset, std::size_t bytes, const void* host) {
+        copy.resize(bytes);
+        queue_.enqueueReadBuffer(mirror.buffer, CL_TRUE, offset, bytes, copy.data());
+        differ |= std::memcmp(copy.data(), host, bytes) != 0;
+      });
+    }
+    return differ;
+  }
 
   std::optional<DeviceState> finish_block() override {
     return DeviceState{.clock = "events",
@@ -132,11 +158,18 @@ class OpenClDevice : public Accelerator {
     View device;
     cl::Buffer buffer;
 
+    /// The planes lie further apart in the buffer than on the host.
+    [[nodiscard]] std::size_t offset_of(const Piece& piece) const {
+      const std::int64_t size = pixel_bytes(host.type);
+      const std::int64_t plane = piece.offset / (host.plane_stride * size);
+      return piece.offset + plane * (device.plane_stride - host.plane_stride) * size;
+    }
+
     /// Calls `copy(offset in the buffer, bytes, host address)` once per plane, including the
     /// markers between its rows. If the host has guard pages between the rows, it calls it once per
     /// row.
     template <class Copy>
-    void for_each_piece(Copy copy) const {
+    void for_each_part(Copy copy) const {
       const std::int64_t size = pixel_bytes(host.type);
       const std::int64_t rows =
           (host.row_stride - host.width) * size < page_bytes() ? host.height : 1;
@@ -171,7 +204,7 @@ class OpenClDevice : public Accelerator {
   double upload(const std::vector<Mirror>& mirrors) {
     const Stopwatch watch;
     for (const Mirror& mirror : mirrors) {
-      mirror.for_each_piece([&](std::size_t offset, std::size_t bytes, const void* host) {
+      mirror.for_each_part([&](std::size_t offset, std::size_t bytes, const void* host) {
         queue_.enqueueWriteBuffer(mirror.buffer, CL_FALSE, offset, bytes, host);
       });
     }
@@ -179,10 +212,19 @@ class OpenClDevice : public Accelerator {
     return watch.seconds();
   }
 
+  void upload(const std::vector<Mirror>& mirrors, Pieces pieces) {
+    for (const Piece& piece : pieces) {
+      const Mirror& mirror = mirrors[piece.image];
+      queue_.enqueueWriteBuffer(mirror.buffer, CL_FALSE, mirror.offset_of(piece), piece.bytes,
+                                mirror.host.raw_row(0) + piece.offset);
+    }
+    queue_.finish();
+  }
+
   double download() {
     const Stopwatch watch;
     for (const Mirror& mirror : output_mirrors_) {
-      mirror.for_each_piece([&](std::size_t offset, std::size_t bytes, void* host) {
+      mirror.for_each_part([&](std::size_t offset, std::size_t bytes, void* host) {
         queue_.enqueueReadBuffer(mirror.buffer, CL_FALSE, offset, bytes, host);
       });
     }

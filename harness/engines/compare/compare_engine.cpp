@@ -47,6 +47,16 @@ std::vector<std::string> cautions_of(const RunComparison& comparison) {
       cautions.push_back(
           fmt::format("{}: {} of its results failed, and have no time.", label, failures));
   }
+  std::set<TimingMethod> methods;
+  for (const ComparedRow& row : comparison.rows) {
+    for (const Result* result : row.results) {
+      if (result != nullptr) methods.insert(result->measured.timing_method);
+    }
+  }
+  if (methods.size() > 1)
+    cautions.emplace_back(
+        "Some of these times were taken on one repeated input, and others on switched inputs with "
+        "every call checked. A variant that skips work is quicker only in the first kind.");
   for (std::size_t index = 0; index < comparison.processors.size(); ++index) {
     const Processor& processor = comparison.processors[index];
     if (!processor.device) continue;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,12 +12,33 @@ namespace {
 // With fewer pairs, the interval is too wide to be useful.
 constexpr std::size_t fewest_pairs_shown = 4;
 
+// An anomaly fails the candidate once it has appeared this often, and in most of the pairs.
+constexpr int fewest_pairs_with_anomaly = 4;
+
+void decide_without_times(Comparison& comparison, VerdictKind kind, const std::string& reason) {
+  Verdict& verdict = comparison.verdict;
+  verdict.kind = kind;
+  verdict.reason = reason;
+  // If a side fails in one pair, the times of the earlier pairs are discarded too.
+  verdict.pairs.clear();
+  verdict.ratio = verdict.standard_error = std::nullopt;
+  verdict.interval.reset();
+  comparison.decided = true;
+}
+
 std::string with_status(const Outcome& outcome) {
   return fmt::format("{}: {}", status_name(outcome.status), outcome.reason);
 }
 
 std::pair<VerdictKind, std::string> verdict_without_times(const Comparison& comparison,
                                                           const PairResult& pair) {
+  if (pair.right_by_own_rules) {
+    const std::string reason = "wrong by the base's rules: " + pair.candidate.reason +
+                               "\nIt is right by the candidate's own rules.";
+    if (comparison.verdict.slowdown_accepted) return {VerdictKind::accepted, reason};
+    return {VerdictKind::failed,
+            reason + " If the output is meant to change, raise the suite's revision."};
+  }
   if (pair.candidate.failed() || pair.unchecked)
     return {VerdictKind::failed, with_status(pair.candidate)};
   if (!pair.candidate.ok()) {
@@ -51,15 +72,21 @@ Finding estimate(Verdict& verdict, const PairedTest& test) {
 void Comparison::record(const PairResult& pair) {
   if (pair.times) {
     verdict.subject.clock = pair.clock;
+    verdict.timing_method = pair.method;
     verdict.pairs.push_back(*pair.times);
+    if (!pair.anomaly.empty() && ++pairs_with_anomaly >= fewest_pairs_with_anomaly &&
+        2 * pairs_with_anomaly > std::ssize(verdict.pairs))
+      fail(fmt::format("wrong: in {} of {} pairs, {}", pairs_with_anomaly, verdict.pairs.size(),
+                       pair.anomaly));
     return;
   }
-  std::tie(verdict.kind, verdict.reason) = verdict_without_times(*this, pair);
-  // If a side fails in one pair, the times of the earlier pairs are discarded too.
-  verdict.pairs.clear();
-  verdict.ratio = verdict.standard_error = std::nullopt;
-  verdict.interval.reset();
-  decided = true;
+  const auto [kind, reason] = verdict_without_times(*this, pair);
+  decide_without_times(*this, kind, reason);
+}
+
+void Comparison::fail(const std::string& reason) {
+  if (!decided || verdict.kind != VerdictKind::failed)
+    decide_without_times(*this, VerdictKind::failed, reason);
 }
 
 void Comparison::look(const PairedTest& test) {

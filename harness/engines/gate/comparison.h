@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "harness/model/gate.h"
 #include "harness/stats/paired.h"
@@ -16,6 +17,14 @@ struct PairResult {
   std::string clock = "wall";
   /// This is true if a side was ready, but the reference produced no output to check it against.
   bool unchecked = false;
+  TimingMethod method = TimingMethod::repeated_input;
+  /// This is true if the calls were too short to be timed and checked one by one.
+  bool batched = false;
+  /// This is true if the candidate is wrong only by the base's reference or tolerance.
+  bool right_by_own_rules = false;
+  /// Something seen in the candidate's times that makes them false if it recurs. In a single pair
+  /// it may be noise.
+  std::string anomaly;
 };
 
 /// One comparison of the base with the candidate, from the first pair to the verdict.
@@ -29,9 +38,16 @@ struct Comparison {
   /// This is true if the latest look ruled out a slowdown. The verdict is then `same`, unless more
   /// pairs change the finding.
   bool slowdown_ruled_out = false;
+  /// These go into the gate's lists of the same names.
+  std::vector<std::string> rule_changes;
+  std::vector<std::string> notices;
+  int pairs_with_anomaly = 0;
 
   /// Keeps the pair's times, or gives the verdict that follows from a side that did not run.
   void record(const PairResult& pair);
+
+  /// Gives the verdict `failed`, unless it has that already, and discards any times.
+  void fail(const std::string& reason);
 
   /// Tests the pairs so far, and updates the verdict. Call it only when the number of pairs is one
   /// of `PairedTest::looks`.

@@ -6,6 +6,7 @@
 #include <random>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/base/text.h"
 #include "harness/measure/metadata.h"
@@ -18,6 +19,12 @@ namespace {
 // First pairs may overrun the budget by this much, so that a short budget costs precision but does
 // not let a wrong result through.
 constexpr double grace_for_checks_s = 10;
+
+void fail_changed_rules(Comparison& comparison) {
+  if (comparison.rule_changes.empty()) return;
+  comparison.fail(fmt::format("--strict allows no change to the rules\n{}",
+                              fmt::join(comparison.rule_changes, "\n")));
+}
 
 /// Runs every undecided comparison up to the next look (a pair count at which it is tested), and
 /// repeats. Every case thus gets some of the budget before the hard ones use it up. Returns false
@@ -43,6 +50,7 @@ bool run_looks(GatePlan& plan, const PairedTest& test, const GateOptions& option
           return false;
         const Stopwatch spent;
         comparison.record(plan.run_pair(index, random));
+        if (options.strict) fail_changed_rules(comparison);
         comparison.verdict.duration_s += spent.seconds();
       }
       if (!comparison.decided && pairs >= PairedTest::looks.front()) comparison.look(test);
@@ -57,6 +65,7 @@ FinishedGate run_gate(GatePlan& plan, const GateOptions& options, Progress& prog
   FinishedGate finished{plan.gate};
   Gate& gate = finished.gate;
   gate.fail_on_inconclusive = options.fail_on_inconclusive;
+  gate.strict = options.strict;
   gate.shard = {options.shard.number, options.shard.count};
 
   const double throttled_before_s = throttled_seconds();
@@ -75,6 +84,9 @@ FinishedGate run_gate(GatePlan& plan, const GateOptions& options, Progress& prog
 
   int unchecked = 0;
   for (Comparison* comparison : plan.comparisons) {
+    if (options.strict) fail_changed_rules(*comparison);
+    add_new(gate.rule_changes, comparison->rule_changes);
+    add_new(gate.notices, comparison->notices);
     if (!comparison->decided && comparison->verdict.pairs.empty()) ++unchecked;
     if (!comparison->decided) comparison->give_up(test, cause);
     gate.verdicts.push_back(comparison->verdict);

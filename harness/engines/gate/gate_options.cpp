@@ -32,6 +32,7 @@ std::string rerun_command(const GateOptions& options, const Verdict& verdict,
   std::vector<std::string> words = std::move(selection);
   if (verdict.threshold != threshold_without_flags(options))
     words.insert(words.end(), {"--threshold", fmt::format("{:g}", verdict.threshold * 100)});
+  if (options.strict) words.emplace_back("--strict");
   if (options.rerun_as) return *options.rerun_as + " " + shell_command(words);
   words.insert(words.begin(), {program_invocation_name, "gate"});
   for (const std::string& path : options.base) words.insert(words.end(), {"--base", path});

@@ -44,6 +44,8 @@ struct GateOptions {
   std::optional<double> budget_s;
   Shard shard;
   bool fail_on_inconclusive = false;
+  /// If this is set, every change to the rules fails, and every timed call gets an unseen input.
+  bool strict = false;
   std::optional<std::string> rerun_as;
   /// The command line, to be recorded.
   std::vector<std::string> typed;

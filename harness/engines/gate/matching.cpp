@@ -9,11 +9,11 @@
 #include <fmt/ranges.h>
 
 #include "harness/cases/names.h"
-#include "harness/cases/parameters.h"
+#include "harness/engines/gate/case_matching.h"
+#include "harness/engines/gate/rule_changes.h"
 #include "harness/measure/left_out.h"
 #include "harness/measure/metadata.h"
 #include "harness/measure/replay.h"
-#include "harness/measure/resolved_selection.h"
 
 namespace pixbench {
 namespace {
@@ -24,16 +24,42 @@ struct Match {
   std::string candidate;
 };
 
-/// Returns the candidate's catalog, plus the algorithms and variants that only the base has.
-Catalog joint_catalog(const WorkerSet& base, const WorkerSet& candidate) {
-  Catalog joint = candidate.catalog();
-  for (const SuiteInfo& suite : base.catalog().algorithms) {
+/// Returns the first catalog, plus the algorithms and variants that only the second has.
+Catalog joint_catalog(const WorkerSet& first, const WorkerSet& second) {
+  Catalog joint = first.catalog();
+  for (const SuiteInfo& suite : second.catalog().algorithms) {
     if (joint.find_suite(suite.name) == nullptr) joint.algorithms.push_back(suite);
   }
-  for (const VariantInfo& variant : base.catalog().variants) {
-    if (candidate.find_variant(variant.name) == nullptr) joint.variants.push_back(variant);
+  for (const VariantInfo& variant : second.catalog().variants) {
+    if (first.find_variant(variant.name) == nullptr) joint.variants.push_back(variant);
   }
   return joint;
+}
+
+/// Returns the variants that the flags select by either build's account of their roles and devices,
+/// so that a candidate cannot take a variant out of the gate.
+std::vector<VariantInfo> select_by_either(const Selection& selection, const WorkerSet& base,
+                                          const WorkerSet& candidate) {
+  std::set<std::string> names;
+  const auto select_from = [&](const Catalog& catalog) {
+    for (const VariantInfo& variant : select_variants(catalog, selection, Purpose::gating))
+      names.insert(variant.name);
+  };
+  try {
+    select_from(joint_catalog(base, candidate));
+  } catch (const InputError&) {
+    // The candidate's selection reports the error, if it has one too.
+    names.clear();
+  }
+  Catalog joint = joint_catalog(candidate, base);
+  try {
+    select_from(joint);
+  } catch (const InputError&) {
+    if (names.empty()) throw;
+  }
+  std::erase_if(joint.variants,
+                [&](const VariantInfo& variant) { return !names.contains(variant.name); });
+  return joint.variants;
 }
 
 const VariantInfo& the_one_variant(const WorkerSet& workers, const std::string& filter) {
@@ -50,11 +76,11 @@ const VariantInfo& the_one_variant(const WorkerSet& workers, const std::string& 
 }
 
 /// Fills the two lists of variants in `matched`, which pair up by position.
-void match_variants(const GateOptions& options, const Catalog& joint, const WorkerSet& base,
-                    const WorkerSet& candidate, MatchedWorkers& matched) {
+void match_variants(const GateOptions& options, const WorkerSet& base, const WorkerSet& candidate,
+                    MatchedWorkers& matched) {
   if (options.pairs.empty()) {
     matched.base_variants = matched.variants =
-        select_variants(joint, options.scope.selection, Purpose::gating);
+        select_by_either(options.scope.selection, base, candidate);
   }
   for (const auto& [old_filter, new_filter] : options.pairs) {
     const VariantInfo& old_one =
@@ -71,53 +97,81 @@ void match_variants(const GateOptions& options, const Catalog& joint, const Work
   }
 }
 
-Side side_of(const WorkerSet& workers, const std::string& name, const Case& the_case,
+Side side_of(const WorkerSet& workers, const std::string& name, const CaseForm& form,
              const Selection& selection) {
   const VariantInfo* variant = workers.find_variant(name);
-  return {&workers, variant, the_case,
-          variant == nullptr ? RunConfig{Outcome::decline("it has no such variant")}
-                             : configure_run(*variant, the_case, selection, Purpose::gating)};
+  if (variant == nullptr)
+    return {&workers, variant, form.the_case, {Outcome::decline("it has no such variant")}};
+  Side side{&workers, variant, form.the_case,
+            configure_run(*variant, form.the_case, selection, Purpose::gating)};
+  if (!form.outcome.ok()) side.config.outcome = form.outcome;
+  return side;
 }
 
-/// Removes the parameters that the base lacks and that are at their defaults, since a new
-/// parameter's default is taken to mean the old behaviour. The base declines a case that it still
-/// cannot run.
-void fit_case_to_base(Side& base, const SuiteInfo& newer) {
-  const SuiteInfo& older = *base.workers->catalog().find_suite(newer.name);
-  Case& the_case = base.the_case;
-  const std::vector<std::string> changed =
-      changed_params(newer, the_case.shape.type, the_case.params);
-  std::erase_if(the_case.params, [&](const auto& param) {
-    return find_parameter(older, param.first) == nullptr &&
-           std::count(changed.begin(), changed.end(), param.first) == 0;
-  });
-  try {
-    if (std::count(older.types.begin(), older.types.end(), the_case.shape.type) == 0)
-      throw InputError(fmt::format("it has no {} form", type_name(the_case.shape.type)));
-    for (const auto& [name, value] : the_case.params) {
-      if (find_parameter(older, name) == nullptr) throw InputError("it has no parameter " + name);
-    }
-    complete_params(older, the_case.shape.type, the_case.params);
-  } catch (const InputError& error) {
-    base.config.outcome = Outcome::decline(error.what());
-  }
+/// Notes what the candidate changed in the algorithm and the case, and whose rules apply.
+void compare_suites(WorkerComparison& comparison, const CaseMatcher& cases, bool both_can_plan,
+                    bool base_can_plan) {
+  const Case& the_case = comparison.candidate.the_case;
+  const SuiteInfo* older = comparison.base.workers->catalog().find_suite(the_case.algorithm);
+  const SuiteInfo* newer = comparison.candidate.workers->catalog().find_suite(the_case.algorithm);
+  if (older == nullptr || older == newer) return;
+  comparison.base_sets_rules =
+      base_can_plan && (newer == nullptr || newer->revision == older->revision);
+  if (newer == nullptr) return;
+  add_new(comparison.rule_changes, suite_changes(*older, *newer));
+  if (cases.is_dropped(the_case))
+    comparison.rule_changes.push_back(fmt::format(
+        "The candidate dropped the case {}, which is gated all the same.", the_case.label()));
+  if (both_can_plan)
+    add_new(comparison.rule_changes, plan_changes(comparison.base.the_case.plan, the_case));
+  if (older->revision != newer->revision && comparison.base.variant != nullptr)
+    comparison.incomparable = fmt::format("the algorithm's revision went from {} to {}",
+                                          older->revision, newer->revision);
 }
 
-void note_what_changed(WorkerComparison& comparison) {
-  const std::string& algorithm = comparison.candidate.the_case.algorithm;
-  const SuiteInfo& newer = *comparison.candidate.workers->catalog().find_suite(algorithm);
-  const int old_revision = comparison.base.workers->catalog().find_suite(algorithm)->revision;
-  if (old_revision != newer.revision) {
-    comparison.incomparable =
-        fmt::format("the algorithm's revision went from {} to {}", old_revision, newer.revision);
-  } else if (!comparison.base.variant->runs_like(*comparison.candidate.variant)) {
+void compare_variants(WorkerComparison& comparison) {
+  const VariantInfo& older = *comparison.base.variant;
+  const VariantInfo& newer = *comparison.candidate.variant;
+  if (older.name == newer.name) add_new(comparison.rule_changes, variant_changes(older, newer));
+  if (comparison.incomparable.empty() && !older.runs_like(newer))
     comparison.incomparable = "it now runs on another kind of device";
-  }
-  if (comparison.incomparable.empty()) {
-    fit_case_to_base(comparison.base, newer);
-  } else {
+  if (!comparison.incomparable.empty())
     comparison.base.config.outcome = Outcome::decline(comparison.incomparable);
+}
+
+/// Fails a candidate whose worker has fewer checks than the base's, whatever else it changed.
+void compare_abilities(WorkerComparison& comparison, bool strict) {
+  const WorkerSet& base = *comparison.base.workers;
+  const VariantInfo& variant = *comparison.candidate.variant;
+  const std::string& counterpart =
+      comparison.base.variant != nullptr ? comparison.base.variant->name : variant.algorithm();
+  const bool base_checks =
+      base.catalog().find_suite(variant.algorithm()) != nullptr &&
+      base.worker_of(counterpart).description.has_ability(checked_calls_ability);
+  if (base_checks && !variant.checks_calls) {
+    comparison.rule_changes.push_back(
+        fmt::format("The candidate's worker {} offers fewer checks than the base's: it cannot "
+                    "check its timed calls.",
+                    comparison.candidate.workers->worker_of(variant.name).description.name));
+    comparison.fail("its worker cannot check its timed calls, and the base's can");
+  } else if (!variant.checks_calls && !strict) {
+    comparison.notices.emplace_back(
+        "Neither build can check its timed calls, so both are timed in the older way, on one "
+        "repeated input, and skipped work may go unnoticed. --strict checks them.");
+  } else if (!base_checks && comparison.base.variant != nullptr && !strict) {
+    comparison.notices.emplace_back(
+        "The base is from an older release that cannot check its timed calls, so both sides are "
+        "timed in the older way, on one repeated input. The candidate is also put through the "
+        "checks on switched inputs.");
   }
+}
+
+std::vector<std::string> added_variants(const WorkerSet& base, const WorkerSet& candidate) {
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : candidate.catalog().variants) {
+    if (base.find_variant(variant.name) == nullptr) names.push_back(variant.name);
+  }
+  return names;
 }
 
 /// Handles a variant that the candidate lacks. If the build merely failed to find a backend, its
@@ -133,6 +187,8 @@ void note_absence(WorkerComparison& comparison) {
         Outcome::skip(fmt::format("{} was left out of its build: {}", part->first, part->second));
     return;
   }
+  comparison.rule_changes.push_back(
+      variant_removal(variant, added_variants(*comparison.base.workers, candidate)));
   comparison.verdict.kind = VerdictKind::removed;
   comparison.decided = true;
 }
@@ -145,8 +201,7 @@ void warn_of_bias(const WorkerComparison& comparison, std::set<std::string>& war
         "some variants run as {} in the base and as {} in the candidate; --isa picks one for both",
         old_isa, new_isa));
   const WorkerFile& old_worker = comparison.base.workers->worker_of(comparison.base.variant->name);
-  const std::vector<std::string>& abilities = old_worker.description.abilities;
-  if (std::count(abilities.begin(), abilities.end(), "heap_offset") == 0)
+  if (!old_worker.description.has_ability("heap_offset"))
     warnings.insert(
         fmt::format("{} is from before the gate, so the placement of its code and scratch memory "
                     "may bias the ratios",
@@ -169,11 +224,13 @@ std::vector<std::string> selecting_flags(const GateOptions& options, const Match
 
 WorkerComparison make_comparison(const GateOptions& options, const Match& match,
                                  const Case& the_case, const WorkerSet& base,
-                                 const WorkerSet& candidate) {
+                                 const WorkerSet& candidate, CaseMatcher& cases) {
   const Selection& selection = options.scope.selection;
+  const CaseForm older = cases.for_base(the_case);
+  const CaseForm newer = cases.for_candidate(the_case);
   WorkerComparison comparison{{begin_verdict(options, match.candidate)},
-                              side_of(base, match.base, the_case, selection),
-                              side_of(candidate, match.candidate, the_case, selection)};
+                              side_of(base, match.base, older, selection),
+                              side_of(candidate, match.candidate, newer, selection)};
   const Side& shown =
       comparison.candidate.variant != nullptr ? comparison.candidate : comparison.base;
   comparison.required = matches_any(selection.required, match.candidate);
@@ -184,10 +241,12 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
   verdict.calibrated = std::holds_alternative<OnThreads>(shown.config.execution.place);
   verdict.rerun = rerun_command(options, verdict, selecting_flags(options, match, shown));
 
+  compare_suites(comparison, cases, older.outcome.ok() && newer.outcome.ok(), older.outcome.ok());
   if (comparison.candidate.variant == nullptr) {
     note_absence(comparison);
-  } else if (comparison.base.variant != nullptr) {
-    note_what_changed(comparison);
+  } else {
+    if (comparison.base.variant != nullptr) compare_variants(comparison);
+    compare_abilities(comparison, options.strict);
   }
   // A comparison that neither side can run is decided without running a pair.
   if (!comparison.decided && !comparison.base.config.outcome.ok() &&
@@ -200,7 +259,7 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
 
 MatchedWorkers match_workers(const GateOptions& options, const WorkerSet& base,
                              const WorkerSet& candidate, Progress& progress) {
-  const Catalog joint = joint_catalog(base, candidate);
+  const Catalog joint = joint_catalog(candidate, base);
   require_matches(options.accepted, joint);
   for (const Threshold& threshold : options.thresholds) require_matches({threshold.filter}, joint);
   MatchedWorkers matched;
@@ -209,13 +268,10 @@ MatchedWorkers match_workers(const GateOptions& options, const WorkerSet& base,
                  std::mem_fn(&VariantInfo::name));
   for (const std::string& warning : unused_acceptances(options, names))
     matched.warnings.insert(warning);
-  match_variants(options, joint, base, candidate, matched);
-  matched.cases = plan_cases(
-      joint, matched.variants, options.scope.selection, Purpose::gating,
-      [&](const std::string& algorithm) -> const WorkerSet& {
-        return candidate.catalog().find_suite(algorithm) != nullptr ? candidate : base;
-      },
-      progress);
+  match_variants(options, base, candidate, matched);
+  CaseMatcher cases(base, candidate);
+  matched.cases = cases.find_cases(joint, matched.variants, matched.base_variants,
+                                   options.scope.selection, progress);
 
   const std::vector<CaseGroup> case_groups = group_by_pixels(matched.cases);
   matched.groups.resize(case_groups.size());
@@ -228,7 +284,8 @@ MatchedWorkers match_workers(const GateOptions& options, const WorkerSet& base,
     for (std::size_t g = 0; g < case_groups.size(); ++g) {
       for (const Case& the_case : case_groups[g]) {
         if (!is_timed_on(variant, the_case, case_groups[g])) continue;
-        WorkerComparison comparison = make_comparison(options, match, the_case, base, candidate);
+        WorkerComparison comparison =
+            make_comparison(options, match, the_case, base, candidate, cases);
         if (!comparison.decided && comparison.base.config.outcome.ok() &&
             comparison.candidate.config.outcome.ok()) {
           ++matched.compared;

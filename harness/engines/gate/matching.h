@@ -16,6 +16,9 @@ namespace pixbench {
 struct WorkerComparison : Comparison {
   Side base;
   Side candidate;
+  /// True if the base is another build, with the same revision of the algorithm, and can plan the
+  /// case. Its reference and tolerance then judge both sides.
+  bool base_sets_rules = false;
 };
 
 /// Comparisons that can share buffers and expected outputs.

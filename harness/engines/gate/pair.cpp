@@ -2,37 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <limits>
 #include <random>
+#include <variant>
 
 #include "harness/base/stopwatch.h"
-#include "harness/measure/paired_round.h"
+#include "harness/engines/gate/rounds.h"
+#include "harness/platform/clock.h"
 #include "harness/platform/host.h"
-#include "harness/stats/summary.h"
 
 namespace pixbench {
 namespace {
-
-// A call this long needs no warm-up beyond its check.
-constexpr double slow_call_s = 0.25;
-
-struct Pace {
-  /// This is even, so that each side goes first in half of the rounds.
-  int rounds;
-  SampleBlock block;
-};
-
-/// Most noise changes from call to call, so more rounds average it out as well as more pairs do.
-/// The rounds get a little more time than it took to start and check the pair.
-Pace pace_for(double call_s, double setup_s) {
-  const double rounds_s = std::clamp(2 * setup_s, 0.05, 0.25);
-  if (call_s > slow_call_s) return {2, {1, false}};
-  if (call_s > 0.02) return {6, {1, false}};
-  // A paused process resumes with cold caches and sleeping threads, so a short call needs a
-  // warm-up.
-  if (call_s < 0.2e-3) return {8, {2, true}};
-  return {2 * std::clamp(static_cast<int>(rounds_s / (8 * call_s)), 3, 16), {2, false}};
-}
 
 /// Picks consecutive CPUs of the affinity mask, starting at a random one for each pair.
 std::vector<int> pick_cpus(int count, std::mt19937_64& random) {
@@ -43,10 +23,8 @@ std::vector<int> pick_cpus(int count, std::mt19937_64& random) {
   return cpus;
 }
 
-VariantRunner runner_for(const Side& side, CaseBuffers& buffers, const std::vector<int>& cpus,
-                         int heap_offset) {
-  RunConfig config = side.config;
-  config.heap_offset = heap_offset;
+VariantRunner runner_for(const Side& side, const RunConfig& config, CaseBuffers& buffers,
+                         const std::vector<int>& cpus) {
   if (!config.outcome.ok()) return {nullptr, "", side.the_case, config, buffers};
   std::unique_ptr<WorkerProcess> process = side.workers->process_for(*side.variant);
   // A device's driver has threads of its own, so it gets all the CPUs.
@@ -54,29 +32,95 @@ VariantRunner runner_for(const Side& side, CaseBuffers& buffers, const std::vect
   return {std::move(process), side.variant->name, side.the_case, config, buffers};
 }
 
-/// The base is runner 0.
-std::optional<PairTimes> time_rounds(const std::array<VariantRunner*, 2>& runners, const Pace& pace,
-                                     std::mt19937_64& random) {
-  std::vector<int> goes_first(pace.rounds);
-  std::fill_n(goes_first.begin(), pace.rounds / 2, 1);
-  std::shuffle(goes_first.begin(), goes_first.end(), random);
-
-  std::array<std::vector<double>, 2> blocks_s;
-  std::vector<double> log_ratios;
-  for (const int first : goes_first) {
-    const auto best_s = paired_round(runners, first, pace.block);
-    if (!best_s) return std::nullopt;
-    for (const int side : {0, 1}) blocks_s[side].push_back((*best_s)[side]);
-    log_ratios.push_back(std::log((*best_s)[1] / (*best_s)[0]));
-  }
-  return PairTimes{std::exp(summarise(log_ratios).median), summarise(blocks_s[0]).best,
-                   summarise(blocks_s[1]).best};
+/// A bug that depends on what a kernel kept from earlier calls shows only in later ones. Returns
+/// the best time.
+std::optional<double> take_checked_calls(VariantRunner& runner) {
+  const bool is_slow = runner.quickest_call_s() > longest_warmed_call_s;
+  const std::optional<Measurement> measured =
+      runner.sample({.count = is_slow ? 3 : 6, .warm_up = !is_slow});
+  return measured ? std::optional(measured->best_s()) : std::nullopt;
 }
+
+/// Times two runners that have started well.
+class PairTimer {
+ public:
+  PairTimer(const RunnerPair& runners, std::mt19937_64& random, PairResult& result)
+      : runners_(runners), random_(random), result_(result) {}
+
+  void time_on_own_input(double setup_s) {
+    const bool both_switch = base().config().checks_calls && candidate().config().checks_calls;
+    result_.method = both_switch ? TimingMethod::switched_inputs : TimingMethod::repeated_input;
+    for (VariantRunner* runner : runners_) {
+      if (runner->quickest_call_s() <= longest_warmed_call_s)
+        runner->sample({.warm_up = false, .method = result_.method});
+    }
+    Pace pace =
+        pace_for(std::max(base().quickest_call_s(), candidate().quickest_call_s()), setup_s);
+    pace.block.method = result_.method;
+    keep(time_rounds(runners_, pace, random_));
+    if (!result_.times || both_switch || !candidate().config().checks_calls) return;
+
+    // A kernel that remembers its last input is right in these calls too, but no longer quick.
+    if (const std::optional<double> switched_s = take_checked_calls(candidate()))
+      note(seen_input_anomaly(result_.times->ratio * result_.times->base_s, *switched_s));
+  }
+
+  void time_on_unseen_inputs(const UnseenInputs& inputs, const std::vector<int>& cpus) {
+    result_.method = TimingMethod::unseen_inputs;
+    // These calls warm both sides up, and only they are checked the moment they return.
+    for (VariantRunner* runner : runners_) runner->sample({.count = 2, .warm_up = false});
+
+    // On another CPU, the driver would pull the images out of the kernel's cache.
+    const PinnedToCpus pinned(cpus);
+    const auto count = static_cast<int>(inputs.size());
+    const SampleBlock block{.warm_up = false, .checked = true, .method = result_.method};
+    const auto load = [&](int index) {
+      inputs.load(index);
+      const bool reads_inputs_once =
+          base().config().execution.device() != nullptr &&
+          !(base().config().checks_calls && candidate().config().checks_calls);
+      for (VariantRunner* runner : runners_) {
+        if (reads_inputs_once) runner->bind_again();
+      }
+    };
+    keep(time_rounds(runners_, {count, block}, random_, load));
+
+    double seen_s = std::numeric_limits<double>::infinity();
+    for (const int index : {count - 1, count - 2, 0}) {
+      if (!result_.times) break;
+      load(index);
+      if (const auto again = candidate().sample(block)) seen_s = std::min(seen_s, again->best_s());
+    }
+    if (result_.times) note(seen_input_anomaly(seen_s, result_.times->candidate_s));
+    inputs.unload();
+  }
+
+ private:
+  [[nodiscard]] VariantRunner& base() const { return *runners_[0]; }
+  [[nodiscard]] VariantRunner& candidate() const { return *runners_[1]; }
+
+  void keep(const std::optional<Rounds>& rounds) {
+    if (!rounds) return;
+    result_.times = rounds->times;
+    // Elsewhere the two sides may spend their untimed time differently for good reasons.
+    if (std::holds_alternative<OnThreads>(candidate().config().execution.place) &&
+        base().config().arrangement == candidate().config().arrangement && !clock_is_simulated())
+      note(untimed_work_anomaly(*rounds));
+  }
+
+  void note(const std::string& anomaly) {
+    if (!anomaly.empty()) result_.anomaly = anomaly;
+  }
+
+  RunnerPair runners_;
+  std::mt19937_64& random_;
+  PairResult& result_;
+};
 
 }  // namespace
 
 PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
-                           std::mt19937_64& random) {
+                           const UnseenInputSource& unseen, std::mt19937_64& random) {
   const Stopwatch setup;
   if (buffers.in_driver().has_expected()) buffers.in_driver().workload()->move_to_fresh_pages();
   const std::vector<int> cpus =
@@ -84,31 +128,52 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
   const auto heap_offset = static_cast<int>(random() % 256 * 16);
   const std::size_t first = random() % 2;
 
-  VariantRunner old_side = runner_for(base, buffers, cpus, heap_offset);
-  VariantRunner new_side = runner_for(candidate, buffers, cpus, heap_offset);
+  std::array configs{base.config, candidate.config};
+  for (RunConfig& config : configs) {
+    config.heap_offset = heap_offset;
+    if (unseen) config.buffer_owner = BufferOwner::driver;
+  }
+  // The base is trusted, and an audit in every pair would cost time.
+  configs[0].audits_clock = false;
+  VariantRunner old_side = runner_for(base, configs[0], buffers, cpus);
+  VariantRunner new_side = runner_for(candidate, configs[1], buffers, cpus);
   const std::array sides{&old_side, &new_side};
   const std::array in_order{sides[first], sides[1 - first]};
   for (VariantRunner* side : in_order) side->start();
 
-  std::optional<PairTimes> times;
-  if (old_side.outcome().ok() && new_side.outcome().ok()) {
-    for (VariantRunner* side : in_order) {
-      if (side->quickest_call_s() <= slow_call_s) side->sample({.warm_up = false});
-    }
-    const double slower_s = std::max(old_side.quickest_call_s(), new_side.quickest_call_s());
-    times = time_rounds(sides, pace_for(slower_s, setup.seconds()), random);
+  PairResult pair;
+  PairTimer timer(sides, random, pair);
+  if (!old_side.outcome().ok() || !new_side.outcome().ok()) {
+    take_checked_calls(new_side);
+  } else if (!unseen) {
+    timer.time_on_own_input(setup.seconds());
+  } else if (const UnseenInputs& inputs = unseen(); inputs.outcome().ok()) {
+    timer.time_on_unseen_inputs(inputs, cpus);
   } else {
-    // A bug that depends on what a kernel left in its scratch memory shows only in later calls.
-    new_side.sample({.count = 3, .warm_up = false});
+    return {.base = inputs.outcome(), .candidate = inputs.outcome(), .unchecked = true};
   }
+  // If the base failed during the rounds, the candidate may have had too few calls to show a fault.
+  if (!old_side.outcome().ok() && old_side.samples_taken() > 0) take_checked_calls(new_side);
   for (VariantRunner* side : in_order) side->finish();
 
-  PairResult pair{old_side.outcome(), new_side.outcome(), times, new_side.clock(),
-                  buffers.in_driver().reference_failed()};
-  if (times && old_side.clock() != new_side.clock())
-    pair.base = Outcome::decline("its clock is " + old_side.clock() + ", not " + new_side.clock());
+  pair.base = old_side.outcome();
+  pair.candidate = new_side.outcome();
+  pair.clock = new_side.clock();
+  pair.unchecked = !buffers.in_driver().reference_outcome().ok();
+  pair.batched = new_side.call_check() == CallCheck::batch;
+  if (pair.times && old_side.clock() != new_side.clock())
+    pair.candidate = {Status::wrong,
+                      "its clock is " + new_side.clock() + ", and the base's " + old_side.clock()};
   if (!pair.base.ok() || !pair.candidate.ok()) pair.times.reset();
   return pair;
+}
+
+Outcome check_alone(const Side& side, CaseBuffers& buffers) {
+  VariantRunner runner = runner_for(side, side.config, buffers, allowed_cpus());
+  runner.start();
+  take_checked_calls(runner);
+  runner.finish();
+  return runner.outcome();
 }
 
 }  // namespace pixbench

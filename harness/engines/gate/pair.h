@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <random>
 
 #include "harness/engines/gate/comparison.h"
-#include "harness/measure/case_buffers.h"
+#include "harness/measure/unseen_inputs.h"
 #include "harness/measure/worker_set.h"
 
 namespace pixbench {
@@ -18,10 +19,16 @@ struct Side {
   RunConfig config;
 };
 
+/// Returns the case's pool of unseen inputs, and makes it on first use.
+using UnseenInputSource = std::function<const UnseenInputs&()>;
+
 /// Starts a fresh process for each side, on the same fresh pages and the same CPUs. It checks each,
 /// times them in rounds of shuffled order, and checks each again. If one side cannot run, the other
-/// is still checked.
+/// is still checked. If `unseen` is set, each round has an input of its own from there.
 PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
-                           std::mt19937_64& random);
+                           const UnseenInputSource& unseen, std::mt19937_64& random);
+
+/// Puts one side through all checks in a fresh process, and discards the times.
+Outcome check_alone(const Side& side, CaseBuffers& buffers);
 
 }  // namespace pixbench

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "harness/engines/gate/gate_plan.h"
-#include "harness/engines/gate/matching.h"
+#include "harness/engines/gate/gated_case.h"
 #include "harness/measure/metadata.h"
 #include "harness/model/environment.h"
 #include "harness/platform/host.h"
@@ -14,11 +14,12 @@ namespace pixbench {
 namespace {
 
 // Each case holds a few file descriptors, and a process is often allowed only 1,024.
-constexpr std::size_t most_kept_cases = 100;
+constexpr std::size_t most_kept_cases = 60;
 
 class WorkerPlan : public GatePlan {
  public:
-  WorkerPlan(const GateOptions& options, Progress& progress) : seed_(options.scope.selection.seed) {
+  WorkerPlan(const GateOptions& options, Progress& progress)
+      : seed_(options.scope.selection.seed), strict_(options.strict) {
     const Scope& scope = options.scope;
     if (!options.base.empty()) own_base_.emplace(options.base, "--base", scope.timeout_s, progress);
     candidate_.emplace(scope.workers, "--candidate", scope.timeout_s, progress);
@@ -39,20 +40,8 @@ class WorkerPlan : public GatePlan {
 
   PairResult run_pair(std::size_t index, std::mt19937_64& random) override {
     const auto [comparison, group] = places_[index];
-    const Case& the_case = comparison->candidate.the_case;
-    Kept& kept = kept_[group];
-    if (!kept.buffers) {
-      const WorkerSet& owner =
-          candidate_->catalog().find_suite(the_case.algorithm) != nullptr ? *candidate_ : base();
-      kept.buffers.emplace(the_case, seed_, owner.process_for_harness(the_case.algorithm));
-      kept.bytes = 2 * the_case.plan.bytes();
-      kept_bytes_ += kept.bytes;
-    }
-    PairResult result =
-        run_worker_pair(comparison->base, comparison->candidate, *kept.buffers, random);
-    if (kept.input_hash.empty()) kept.input_hash = kept.buffers->input_hash();
-    comparison->verdict.subject.input_hash = kept.input_hash;
-    return result;
+    return kept_.try_emplace(group, *comparison, seed_, strict_)
+        .first->second.run_pair(*comparison, random);
   }
 
   /// A group's buffers are kept between looks while there is room, since computing the reference
@@ -63,18 +52,12 @@ class WorkerPlan : public GatePlan {
     if (comparison != &group->back() || kept == kept_.end()) return;
     const bool needed =
         !std::all_of(group->begin(), group->end(), std::mem_fn(&Comparison::decided));
-    if (needed && kept_bytes_ <= room_bytes_ && kept_.size() <= most_kept_cases) return;
-    kept_bytes_ -= kept->second.bytes;
-    kept_.erase(kept);
+    std::int64_t kept_bytes = 0;
+    for (const auto& [other, gated] : kept_) kept_bytes += gated.bytes();
+    if (!needed || kept_bytes > room_bytes_ || kept_.size() > most_kept_cases) kept_.erase(kept);
   }
 
  private:
-  struct Kept {
-    std::optional<CaseBuffers> buffers;
-    std::int64_t bytes = 0;
-    std::string input_hash;
-  };
-
   [[nodiscard]] const WorkerSet& base() const { return own_base_ ? *own_base_ : *candidate_; }
 
   void record_metadata(const GateOptions& options, Progress& progress) {
@@ -96,13 +79,13 @@ class WorkerPlan : public GatePlan {
   }
 
   std::uint64_t seed_;
+  bool strict_;
   std::optional<WorkerSet> own_base_;
   std::optional<WorkerSet> candidate_;
   MatchedWorkers matched_;
   std::vector<std::pair<WorkerComparison*, const ComparisonGroup*>> places_;
   std::int64_t room_bytes_ = std::min(available_memory_bytes() / 4, std::int64_t{2} << 30);
-  std::int64_t kept_bytes_ = 0;
-  std::map<const ComparisonGroup*, Kept> kept_;
+  std::map<const ComparisonGroup*, GatedCase> kept_;
 };
 
 }  // namespace

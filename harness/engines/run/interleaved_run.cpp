@@ -20,8 +20,6 @@ constexpr int fewest_samples = 3;
 constexpr int blocks = 4;
 constexpr int floor_samples_per_block = 2;
 constexpr double sampling_budget_s = 3;
-// A call this long refills the caches many times over, and so needs no warm-up.
-constexpr double longest_warmed_call_s = 0.25;
 
 /// One variant in one process. Cases that would run it in the same way share it.
 struct TimedVariant {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <numeric>
+#include <set>
 #include <stdexcept>
 #include <thread>
 
@@ -124,6 +125,19 @@ void warn_of_required_skips(const ResolvedSelection& selected, Run& run, Progres
   }
 }
 
+void warn_of_older_workers(const ResolvedSelection& selected, Run& run, Progress& progress) {
+  std::set<std::string> names;
+  for (const VariantInfo& variant : selected.variants()) {
+    if (!variant.checks_calls) names.insert(selected.worker_of(variant.name).description.name);
+  }
+  for (const std::string& name : names)
+    warn(run,
+         fmt::format("the worker {} cannot check its timed calls, so they all have one input, and "
+                     "skipped work may go unnoticed",
+                     name),
+         progress);
+}
+
 }  // namespace
 
 FinishedRun run_variants(const ResolvedSelection& selected, const RunOptions& options,
@@ -133,6 +147,7 @@ FinishedRun run_variants(const ResolvedSelection& selected, const RunOptions& op
   Run& run = finished.run;
   const std::vector<CaseGroup> groups = group_by_pixels(selected.cases());
   Checkpoints checkpoints(selected, options, run.machine, groups, progress);
+  warn_of_older_workers(selected, run, progress);
   warn_now_if_busy(progress);
   const Stopwatch elapsed;
   const LoadMeter load;

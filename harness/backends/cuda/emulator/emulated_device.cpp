@@ -12,7 +12,10 @@ class EmulatedDevice : public CudaDevice {
 
   double time_calls(const Kernel& kernel, std::int64_t calls) override {
     emulator::set_order(runs_++ % 2 == 0 ? emulator::Order::forwards : emulator::Order::backwards);
-    return CudaDevice::time_calls(kernel, calls);
+    emulator::allow_launches_only_on(static_cast<cudaStream_t>(stream()));
+    const double seconds = CudaDevice::time_calls(kernel, calls);
+    emulator::allow_launches_only_on(nullptr);
+    return seconds;
   }
 
  private:

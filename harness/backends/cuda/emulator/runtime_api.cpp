@@ -31,6 +31,7 @@ struct GpuState {
   std::map<const std::byte*, GuardedPages*> allocations;
   std::size_t allocated_bytes = 0;
   std::map<const void*, std::size_t> shared_allowances;
+  cudaStream_t only_stream = nullptr;
   cudaError_t last_error = cudaSuccess;
   /// After a kernel's fault the GPU stays broken, as a real one does.
   bool faulted = false;
@@ -84,12 +85,15 @@ std::optional<std::string> broken_limit(const cudaLaunchConfig_t& config, const 
   if (shared_bytes > allowed)
     return fmt::format("{} bytes of shared memory are more than the {} allowed", shared_bytes,
                        allowed);
-  if (stream == nullptr)
+  if (stream == nullptr ||
+      (gpu_state().only_stream != nullptr && stream != gpu_state().only_stream))
     return "the launch is not on the context's stream, so it would not be timed";
   return std::nullopt;
 }
 
 }  // namespace
+
+void allow_launches_only_on(cudaStream_t stream) { gpu_state().only_stream = stream; }
 
 cudaError_t allow_shared_memory(const void* kernel, int bytes) {
   if (bytes > most_shared_bytes)

@@ -75,6 +75,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 namespace pixbench::emulator {
 
+/// Null allows any stream again, except the default stream.
+void allow_launches_only_on(cudaStream_t stream);
 cudaError_t allow_shared_memory(const void* kernel, int bytes);
 cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel,
                    const std::function<void()>& call);

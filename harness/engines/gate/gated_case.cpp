@@ -1,0 +1,131 @@
+#include "harness/engines/gate/gated_case.h"
+
+#include <fmt/format.h>
+
+namespace pixbench {
+namespace {
+
+CaseBuffers buffers_of(const Side& side, std::uint64_t seed) {
+  return {side.the_case, seed, side.workers->process_for_harness(side.the_case.algorithm)};
+}
+
+Outcome compute_reference(DriverBuffers& buffers) {
+  const Outcome allocated = buffers.allocate();
+  return allocated.ok() ? buffers.compute_expected(false) : allocated;
+}
+
+bool checks_itself(const Side& side) { return side.config.buffer_owner == BufferOwner::worker; }
+
+void refuse_candidate(PairResult& pair, Outcome outcome) {
+  pair.candidate = std::move(outcome);
+  pair.times.reset();
+}
+
+}  // namespace
+
+GatedCase::GatedCase(const WorkerComparison& first, std::uint64_t seed, bool strict)
+    : first_(first),
+      seed_(seed),
+      strict_(strict),
+      buffers_(buffers_of(first.base_sets_rules ? first.base : first.candidate, seed)) {}
+
+std::int64_t GatedCase::bytes() const {
+  return first_.candidate.the_case.plan.bytes() * (candidate_buffers_ ? 5 : 3) +
+         (unseen_ ? unseen_->bytes() : 0);
+}
+
+CaseBuffers& GatedCase::candidate_buffers() {
+  if (!candidate_buffers_) candidate_buffers_.emplace(buffers_of(first_.candidate, seed_));
+  return *candidate_buffers_;
+}
+
+PairResult GatedCase::run_by_ruling_side(const WorkerComparison& comparison,
+                                         std::mt19937_64& random) {
+  const auto& [base, candidate] = std::tie(comparison.base, comparison.candidate);
+  if (comparison.base_sets_rules && candidate.config.outcome.ok() &&
+      !have_same_buffers(base.the_case.plan, candidate.the_case.plan))
+    return {.candidate = {Status::wrong, "its inputs or outputs have other shapes"}};
+  const UnseenInputSource unseen = [this]() -> const UnseenInputs& {
+    return unseen_ ? *unseen_ : unseen_.emplace(buffers_.in_driver());
+  };
+  return run_worker_pair(base, candidate, buffers_, strict_ ? unseen : nullptr, random);
+}
+
+void GatedCase::compare_references(const WorkerComparison& comparison) {
+  reference_changes_.emplace();
+  const Case& the_case = first_.candidate.the_case;
+  if (!have_same_buffers(first_.base.the_case.plan, the_case.plan)) return;
+  Outcome outcome;
+  if (checks_itself(comparison.candidate) && !strict_ &&
+      the_case.plan.bytes() > DriverBuffers::large_case_bytes)
+    outcome = Outcome::skip("the case is too large for the driver to hold");
+  if (outcome.ok()) outcome = compute_reference(buffers_.in_driver());
+  if (outcome.ok()) outcome = compute_reference(candidate_buffers().in_driver());
+  if (outcome.ok()) {
+    reference_changes_ = reference_changes(*buffers_.in_driver().workload(),
+                                           *candidate_buffers().in_driver().workload(), the_case);
+  } else if (!outcome.failed()) {
+    reference_notices_ = {fmt::format("The two references were not compared on {}: {}.",
+                                      the_case.label(), outcome.reason)};
+  }
+}
+
+void GatedCase::apply_both_rules(WorkerComparison& comparison, PairResult& pair) {
+  const Side& candidate = comparison.candidate;
+  if (!reference_changes_) compare_references(comparison);
+  add_new(comparison.rule_changes, *reference_changes_);
+  add_new(comparison.notices, reference_notices_);
+  if (candidate_buffers_ && !candidate_buffers_->in_driver().reference_outcome().ok()) {
+    pair.unchecked = true;
+    return refuse_candidate(pair, candidate_buffers_->in_driver().reference_outcome());
+  }
+  if (reference_changes_->empty() &&
+      check_alike(comparison.base.the_case.plan, candidate.the_case.plan))
+    return candidate_buffers_.reset();
+
+  const Outcome by_own_rules = check_alone(candidate, candidate_buffers());
+  if (by_own_rules.failed() && pair.candidate.ok())
+    return refuse_candidate(pair,
+                            {by_own_rules.status, "by its own rules: " + by_own_rules.reason});
+  if (pair.candidate.ok() && checks_itself(candidate) && reference_notices_.empty()) {
+    // The ranks have checked their bands with the candidate's reference only.
+    Side in_driver = candidate;
+    in_driver.config.buffer_owner = BufferOwner::driver;
+    if (Outcome by_base = check_alone(in_driver, buffers_); by_base.failed())
+      refuse_candidate(pair, std::move(by_base));
+  }
+  pair.right_by_own_rules = by_own_rules.ok() && pair.candidate.status == Status::wrong;
+}
+
+PairResult GatedCase::run_pair(WorkerComparison& comparison, std::mt19937_64& random) {
+  const Side& candidate = comparison.candidate;
+  const bool is_first = comparison.verdict.pairs.empty();
+  PairResult pair = run_by_ruling_side(comparison, random);
+  if (comparison.base_sets_rules && !buffers_.in_driver().reference_outcome().ok()) {
+    // A candidate may mend a reference that fails in the base.
+    pair = {buffers_.in_driver().reference_outcome(), check_alone(candidate, candidate_buffers())};
+    pair.unchecked = !candidate_buffers().in_driver().reference_outcome().ok();
+  } else if (comparison.base_sets_rules &&
+             (pair.candidate.ok() ? is_first : pair.candidate.status == Status::wrong)) {
+    apply_both_rules(comparison, pair);
+  }
+  if (strict_ && is_first && pair.candidate.ok() && checks_itself(candidate)) {
+    // In the driver's buffers, a rank could read its neighbour's rows without asking for them.
+    if (Outcome apart = check_alone(candidate, buffers_); apart.failed())
+      refuse_candidate(pair, std::move(apart));
+  }
+
+  Result& subject = comparison.verdict.subject;
+  subject.input_hash = buffers_.input_hash();
+  if (pair.base.ok() && pair.candidate.status == Status::skipped && !pair.unchecked)
+    comparison.rule_changes.push_back(
+        fmt::format("{} {} the case {}, which it ran in the base.", subject.variant,
+                    pair.candidate.declined ? "now declines" : "now skips", subject.case_label));
+  if (pair.batched)
+    add_new(comparison.notices,
+            {"Calls under 1 µs are timed in batches on one input, and only the last call of each "
+             "batch is checked."});
+  return pair;
+}
+
+}  // namespace pixbench

@@ -1,0 +1,25 @@
+#include "harness/platform/clock.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <ctime>
+
+#include <gnu/lib-names.h>
+
+namespace pixbench {
+
+std::int64_t monotonic_ns() {
+  static const auto read_clock = reinterpret_cast<decltype(&clock_gettime)>(
+      dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "clock_gettime"));
+  timespec time{};
+  read_clock(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+bool clock_is_simulated() {
+  const char* value = std::getenv(simulated_clock_variable);
+  return value != nullptr && *value != '\0';
+}
+
+}  // namespace pixbench
