@@ -30,6 +30,7 @@ struct Point {
   double best_s = 0;
   /// This is an index into `History::builds`.
   std::size_t build = 0;
+  TimingMethod method = TimingMethod::repeated_input;
 };
 
 /// A step change in a series' time between two entries.
@@ -79,10 +80,12 @@ struct Creep {
   std::string confirm;
 };
 
-/// A change of compiler, flags or library.
+/// A change of compiler, flags, library or timing method.
 struct Mark {
   std::size_t entry = 0;
   std::string text;
+  /// If this is true, the times before and after are not compared.
+  bool changes_method = false;
 };
 
 /// One variant and case, on one kind of machine and one branch.

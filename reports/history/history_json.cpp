@@ -31,6 +31,7 @@ Json series_to_json(const Series& series, const History& history,
     converted["commit"] = commit(point.entry);
     converted["time"] = times[point.entry];
     converted["best_s"] = point.best_s;
+    converted["timing_method"] = timing_method_name(point.method);
     return converted;
   });
   out["failures"] = list_of(series.failures, [&](std::size_t entry) {

@@ -33,7 +33,8 @@ Json series_data(const Series& series) {
     steps.push_back({{"entry", step.entry}, {"before", step.before_s}, {"after", step.after_s}});
   Json marks = Json::array();
   for (const Mark& mark : series.marks)
-    marks.push_back({{"entry", mark.entry}, {"text", mark.text}});
+    marks.push_back(
+        {{"entry", mark.entry}, {"text", mark.text}, {"changes_method", mark.changes_method}});
   return {{"id", series.id},
           {"variant", series.subject.variant},
           {"case", series.subject.case_label},

@@ -111,6 +111,17 @@ std::string history_table(const History& history) {
   }
   std::string text;
   for (const auto& [place, table] : tables) text += fmt::format("{}\n{}\n", place, table.text());
+  std::map<std::size_t, std::int64_t> method_changes;
+  for (const Series& series : history.series) {
+    for (const Mark& mark : series.marks) {
+      if (mark.changes_method) ++method_changes[mark.entry];
+    }
+  }
+  for (const auto& [entry, count] : method_changes)
+    text += fmt::format(
+        "The timing method of {} series changed at {}. Their times compare only within one "
+        "method.\n\n",
+        count, entry_text(history.entries[entry]));
   std::vector<Incident> incidents = incidents_of(history);
   // The newest go last, where a terminal shows them.
   std::reverse(incidents.begin(), incidents.end());

@@ -161,20 +161,27 @@ class Chart {
 function timesChart(series, shown) {
   const inView = new Set(shown);
   const points = series.points.filter((point) => inView.has(point.entry));
-  const levelAt = (entry) => series.steps.findLast((step) => step.entry <= entry)?.after ?? series.steps[0]?.before;
-  const levels = series.steps.length ? points.map((point) => levelAt(point.entry)) : [];
-  const range = valueRange(points.map((point) => point.value), [...new Set(levels), ...points.slice(-1).map((point) => point.value)]);
+  // A level ends where the timing method changes.
+  const periodOf = (entry) => series.marks.filter((mark) => mark.changes_method && mark.entry <= entry).length;
+  const lines = [...new Set(series.steps.map((step) => periodOf(step.entry)))].map((period) => {
+    const steps = series.steps.filter((step) => periodOf(step.entry) === period);
+    const levelAt = (entry) => steps.findLast((step) => step.entry <= entry)?.after ?? steps[0].before;
+    return points.filter((point) => periodOf(point.entry) === period).map((point) => ({ entry: point.entry, level: levelAt(point.entry) }));
+  }).filter((line) => line.length);
+  const range = valueRange(points.map((point) => point.value), [...new Set(lines.flat().map((each) => each.level)), ...points.slice(-1).map((point) => point.value)]);
   const chart = new Chart({
     shown, points, range, label: "The best time of each stored run",
     valueText: (value) => timeText(value, range[1] - range[0] < 0.08 ? 4 : 3),
     describe: (point) => [timeText(point.value), entryText(point.entry), series.marks.find((mark) => mark.entry === point.entry)?.text].filter(Boolean).join("\n"),
   });
   chart.drawDots();
-  const corners = levels.flatMap((level, i) => (level === levels[i - 1] ? [] : [levels[i - 1] ?? level, level].map((each) => [chart.edge(points[i].entry), chart.y(each)])));
-  if (levels.length) chart.add("path", { class: "line level", d: pathOf([...corners, [chart.x(points.at(-1).entry), chart.y(levels.at(-1))]]) });
+  for (const line of lines) {
+    const corners = line.flatMap(({ entry, level }, i) => (level === line[i - 1]?.level ? [] : [line[i - 1]?.level ?? level, level].map((each) => [chart.edge(entry), chart.y(each)])));
+    chart.add("path", { class: "line level", d: pathOf([...corners, [chart.x(line.at(-1).entry), chart.y(line.at(-1).level)]]) });
+  }
   const size = (step) => Math.abs(Math.log(step.after / step.before));
   for (const step of [...series.steps].sort((a, b) => size(b) - size(a))) chart.drawRule(step.entry, changeClass(step.after / step.before), changeText(step.after / step.before));
-  for (const mark of series.marks) chart.drawRule(mark.entry, "mark", "build", 1);
+  for (const mark of series.marks) chart.drawRule(mark.entry, "mark", mark.changes_method ? "method" : "build", 1);
   for (const entry of series.failures.filter((each) => inView.has(each)))
     chart.add("text", { class: "label worse", x: chart.x(entry), y: chart.bottom, "text-anchor": "middle" }, "×");
   return chart.node;

@@ -87,7 +87,7 @@ function showSeries(series) {
     series.links.length > 0 && section(`Chained ratios of ${counted(series.links.length, "gate")}`, chainChart(series, shown),
       note("The product of the paired ratios, with its 95% interval. Where a gate's base was not the candidate of an earlier gate, there is a gap, and the chain starts again from 0.")),
     series.incidents.length > 0 && section("Changes", series.incidents.map((each) => incidentBanner(each, false))),
-    series.marks.length > 0 && section("Changes of compiler or library",
+    series.marks.length > 0 && section("Changes of compiler, library or timing method",
       html("ul", {}, series.marks.map((mark) => html("li", {}, commitLink(entries[mark.entry].commit), `, ${dateText(mark.entry)}: ${mark.text}`)))),
     others.length > 0 && section("The same case on another machine, branch, input or revision",
       html("ul", {}, others.map((other) => html("li", {}, html("a", { href: `#series=${other.id}` }, identity(other))))))));

@@ -31,11 +31,12 @@ std::string confirmation(const Series& series, const std::string& good, const st
              : "";
 }
 
-void find_steps(Series& series, const History& history) {
-  std::vector<double> times(series.points.size());
-  std::transform(series.points.begin(), series.points.end(), times.begin(),
-                 std::mem_fn(&Point::best_s));
-  const auto entry_at = [&](std::size_t index) { return series.points[index].entry; };
+std::vector<Step> steps_among(const std::vector<Point>& points, const Series& series,
+                              const History& history) {
+  std::vector<double> times(points.size());
+  std::transform(points.begin(), points.end(), times.begin(), std::mem_fn(&Point::best_s));
+  const auto entry_at = [&](std::size_t index) { return points[index].entry; };
+  std::vector<Step> steps;
   for (const ChangePoint& found : find_change_points(times)) {
     Step step{entry_at(found.index - 1), entry_at(found.index), entry_at(found.earliest - 1),
               entry_at(found.latest),    found.before,          found.after};
@@ -43,22 +44,38 @@ void find_steps(Series& series, const History& history) {
     // would dismiss a real step.
     step.confirm = confirmation(series, history.entries[step.surely_before].commit,
                                 history.entries[step.surely_after].commit);
-    series.steps.push_back(std::move(step));
+    steps.push_back(std::move(step));
   }
   double least_later_s = std::numeric_limits<double>::infinity();
-  for (Step& step : boost::adaptors::reverse(series.steps)) {
+  for (Step& step : boost::adaptors::reverse(steps)) {
     step.undone = step.ratio() > 1 && std::log(least_later_s / step.before_s) < least_slowdown;
     least_later_s = std::min(least_later_s, step.after_s);
   }
+  return steps;
 }
 
-std::string difference(const Build& before, const Build& after) {
+/// Times compare only within one timing method, so a change of method is never a step.
+void find_steps(Series& series, const History& history) {
+  std::map<TimingMethod, std::vector<Point>> by_method;
+  for (const Point& point : series.points) by_method[point.method].push_back(point);
+  for (const auto& [method, points] : by_method) {
+    const std::vector<Step> steps = steps_among(points, series, history);
+    series.steps.insert(series.steps.end(), steps.begin(), steps.end());
+  }
+  std::sort(series.steps.begin(), series.steps.end(),
+            [](const Step& a, const Step& b) { return a.entry < b.entry; });
+}
+
+std::string difference(const Point& older, const Point& newer, const History& history) {
+  const Build& before = history.builds[older.build];
+  const Build& after = history.builds[newer.build];
   std::vector<std::string> parts;
   const auto note = [&](const std::string& what, const std::string& was, const std::string& is) {
     if (was != is)
       parts.push_back(
           fmt::format("{}: {} → {}", what, was.empty() ? "none" : was, is.empty() ? "none" : is));
   };
+  note("timing method", timing_method_name(older.method), timing_method_name(newer.method));
   note("compiler", before.compiler, after.compiler);
   note("flags", before.flags, after.flags);
   std::map<std::string, std::pair<std::string, std::string>> libraries;
@@ -72,9 +89,9 @@ void find_marks(Series& series, const History& history) {
   for (std::size_t i = 1; i < series.points.size(); ++i) {
     const Point& before = series.points[i - 1];
     const Point& point = series.points[i];
-    if (point.build != before.build)
+    if (point.build != before.build || point.method != before.method)
       series.marks.push_back(
-          {point.entry, difference(history.builds[before.build], history.builds[point.build])});
+          {point.entry, difference(before, point, history), point.method != before.method});
   }
 }
 

@@ -110,7 +110,8 @@ class Gatherer {
     for (const Result& result : run.results) {
       if (result.outcome.ok()) {
         series_of(run, result)
-            .points.push_back({entry, best_s(result), build_of_worker[result.worker]});
+            .points.push_back({entry, best_s(result), build_of_worker[result.worker],
+                               result.measured.timing_method});
       } else if (result.outcome.failed()) {
         series_of(run, result).failures.push_back(entry);
       }
