@@ -39,6 +39,7 @@ if(TARGET pixbench::halide)
 endif()
 
 add_test_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
+add_test_worker(shortcuts SOURCES workers/shortcut_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
 add_executable(scripted_benchmarks workers/scripted_benchmarks.cpp)
 target_link_libraries(scripted_benchmarks PRIVATE pixbench_internal benchmark::benchmark)
 set_target_properties(scripted_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
@@ -67,7 +68,8 @@ target_link_libraries(unit_tests
 target_compile_definitions(unit_tests PRIVATE PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # These link every device that can run without a GPU, and replace the clock.
-add_test_program(clock_tests unit clock/devices_test.cpp clock/runner_test.cpp clock/sampling_test.cpp)
+add_test_program(clock_tests unit clock/call_checker_test.cpp clock/clock_check_test.cpp clock/devices_test.cpp
+  clock/runner_test.cpp clock/sampling_test.cpp)
 target_link_libraries(clock_tests PRIVATE build_facts fake_clock pixbench_measure pixbench_serving)
 foreach(device pixbench_emulator pixbench::opencl)
   if(TARGET ${device})
@@ -101,6 +103,9 @@ target_compile_definitions(driver_tests PRIVATE PIXBENCH_CTEST="${CMAKE_CTEST_CO
   PIXBENCH_SCRIPTED_BENCHMARKS="$<TARGET_FILE:scripted_benchmarks>"
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")
 add_dependencies(driver_tests pixbench-worker-scripted scripted_benchmarks)
+target_compile_definitions(driver_tests PRIVATE PIXBENCH_PYTHON="${PIXBENCH_SYSTEM_PYTHON}"
+  PIXBENCH_SHORTCUT_WORKER="$<TARGET_FILE:pixbench-worker-shortcuts>")
+add_dependencies(driver_tests pixbench-worker-shortcuts)
 
 # Tests that need an optional backend.
 if(TARGET pixbench::halide)

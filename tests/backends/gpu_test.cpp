@@ -30,6 +30,8 @@ TEST_F(Gpu, TheEmulatorCatchesEachSeededBug) {
       {"misaligned_load", "crashed", "misaligned address"},
       {"reads_past_end", "crashed", "signal 11"},
       {"host_reads_device", "crashed", "signal 11"},
+      {"writes_input", "wrong", "the input had changed after call 1"},
+      {"other_stream", "crashed", "not on the context's stream"},
       {"large_block", "crashed", "a block of 33 x 32 x 1 threads"},
       {"much_shared_memory", "crashed", "50000 bytes of shared memory"}};
   for (const auto& [name, status, reason] : expected) {
@@ -62,7 +64,9 @@ TEST_F(Gpu, AResultHasItsDeviceAndTransfersAndAFaultCostsNoOther) {
       shell("pixbench run '*/pretend/*' '*naive' --threads 1 --threads 2 --samples 2" + worker);
   EXPECT_EQ(finished.status, 1);
   const auto run = results();
-  EXPECT_EQ(run["results"].size(), 4U);
+  EXPECT_EQ(run["results"].size(), 5U);
+  EXPECT_THAT(result_of(run, "neighbours/pretend/skips_third_call")["reason"].get<std::string>(),
+              HasSubstr("call 3"));
   EXPECT_EQ(run["machine"]["gpus"][0]["name"], "emulated GPU");
   EXPECT_EQ(result_of(run, "neighbours/pretend/a_fault")["status"], "crashed");
   const auto right = result_of(run, "neighbours/pretend/right");

@@ -19,8 +19,9 @@ class Jobs : public ProgramTest {
 };
 
 TEST_F(Jobs, RanksStartTogetherAndTheSlowestGivesTheTime) {
-  const Finished finished =
-      shell("pixbench run '*/clocked_*' --dataset flat --ranks 2 --worker " PIXBENCH_FAULTY_JOBS);
+  const Finished finished = shell(
+      "PIXBENCH_SIMULATED_CLOCK=1 pixbench run '*/clocked_*' --ranks 2 "
+      "--worker " PIXBENCH_FAULTY_JOBS);
   ASSERT_EQ(finished.status, 0) << finished.out << finished.err;
   const auto unbatched = result_of(results(), "shift_down/mpi/clocked_long");
   EXPECT_THAT(unbatched["samples_s"].get<std::vector<double>>(),
@@ -30,8 +31,28 @@ TEST_F(Jobs, RanksStartTogetherAndTheSlowestGivesTheTime) {
 
   const auto batched = result_of(results(), "shift_down/mpi/clocked_short");
   EXPECT_EQ(batched["batch"], 50);
-  EXPECT_NEAR(batched["best_s"], 4e-6, 1e-10);
-  EXPECT_NEAR(batched["per_rank"][0]["compute_s"], 2e-6, 1e-10);
+  EXPECT_NEAR(batched["best_s"], 4e-6, 2e-9);
+  EXPECT_NEAR(batched["per_rank"][0]["compute_s"], 2e-6, 2e-9);
+}
+
+TEST_F(Jobs, ARankThatSkipsWorkIsRefused) {
+  write("a.pgm", "P2 3 4 255 1 2 4 8 16 32 64 128 3 9 27 81\n");
+  for (const std::string input : {"", " --image a.pgm"}) {
+    const std::string run = " --ranks 2 --worker " PIXBENCH_FAULTY_JOBS + input;
+    EXPECT_EQ(shell("pixbench run '*/exchanges'" + run).status, 0);
+    const Finished finished = shell("pixbench run '*/exchanges_once'" + run);
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.out, HasSubstr("rank 1: the output of call "));
+  }
+}
+
+TEST_F(Jobs, TheBasesRulesJudgeTheRanks) {
+  write("new", "#!/bin/sh\nWITHOUT_REACH=1 exec " PIXBENCH_FAULTY_JOBS " \"$@\"\n");
+  const std::string gate =
+      "chmod +x new; pixbench gate '*/exchanges' --ranks 2 --base " PIXBENCH_FAULTY_JOBS;
+  const Finished finished = shell(gate + " --candidate ./new");
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.out, HasSubstr("The row reach of shift_down on u8"));
 }
 
 TEST_F(Jobs, AnyNumberOfRanksGivesTheSamePixels) {

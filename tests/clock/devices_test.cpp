@@ -91,6 +91,7 @@ TEST(Devices, TheCpuDoesNoOtherWorkWhileItTimes) {
   constexpr int most_instructions = 3000;
   const pid_t child = fork();
   if (child == 0) {
+    setenv(simulated_clock_variable, "1", 1);
     testing::start_fake_clock();
     CpuDevice device(1, "");
     if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) _exit(1);

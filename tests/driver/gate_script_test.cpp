@@ -76,6 +76,13 @@ TEST_F(GateScriptTest, AnAcceptanceLapsesOnceMerged) {
   EXPECT_EQ(verdicts(), (Verdicts{{"a", "slower"}, {"b", "same"}}));
 }
 
+TEST_F(GateScriptTest, AStrictGateTakesNoAcceptanceFromACommit) {
+  commit("a=2 b=1", "Slow it\n\nPerf-Accept: '*/a' it rounds now");
+  EXPECT_THAT(in_repository("scripts/gate HEAD~1").err, HasSubstr("accepts a slowdown"));
+  EXPECT_THAT(in_repository("scripts/gate HEAD~1 --strict").err,
+              AllOf(HasSubstr("building the base"), Not(HasSubstr("accepts a slowdown"))));
+}
+
 TEST_F(GateScriptTest, RefusesWhatItCannotBuild) {
   expect_refused("'my repo/scripts/gate'", "usage");
   expect_refused("'my repo/scripts/gate' nowhere", "'nowhere' is no commit");

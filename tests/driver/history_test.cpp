@@ -52,6 +52,23 @@ class HistoryTest : public GateTest {
   int kept_ = 0;
 };
 
+TEST_F(HistoryTest, MarksAChangeOfTimingMethodAndFindsStepsOnlyWithinOne) {
+  for (int commit = 0; commit < 30; ++commit) {
+    Result result = timed("cpu/a", commit < 10 ? 1 : (commit < 20 ? 2 : 2.5));
+    if (commit >= 10) result.measured.timing_method = TimingMethod::switched_inputs;
+    keep(run_at(commit, {result}));
+  }
+  const nlohmann::json found = series().at(0);
+  EXPECT_EQ(found["points"].size(), 30U);
+  ASSERT_EQ(found["marks"].size(), 1U);
+  EXPECT_EQ(found["marks"][0]["commit"], "c10");
+  EXPECT_EQ(found["marks"][0]["text"], "timing method: repeated_input → switched_inputs");
+  ASSERT_EQ(found["steps"].size(), 1U);
+  EXPECT_EQ(found["steps"][0]["commit"], "c20");
+  EXPECT_THAT(shell("pixbench history show --store store").out,
+              HasSubstr("The timing method of 1 series changed"));
+}
+
 TEST_F(HistoryTest, NamesAStepItsCommitsAndTheGateThatConfirmsIt) {
   for (int commit = 0; commit < 20; ++commit) {
     pixbench::Run run =

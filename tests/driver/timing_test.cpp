@@ -46,6 +46,7 @@ TEST_F(Timing, TakesTwentySamplesOfTheKernelAndNothingElse) {
   const nlohmann::json result = run("a=clock:1e-3");
   EXPECT_THAT(samples_of(result), AllOf(SizeIs(20), Each(is_exactly(1e-3))));
   EXPECT_EQ(result["batch"], 1);
+  EXPECT_EQ(result["call_check"], "full");
 }
 
 TEST_F(Timing, ReportsTheShortestSampleAsTheBest) {
@@ -65,7 +66,16 @@ TEST_F(Timing, InterleavesWarmedBlocksWhileTheOtherWorkersArePaused) {
 TEST_F(Timing, BatchesShortCallsAndReportsTheTimeOfOne) {
   const nlohmann::json result = run("a=clock:4e-6");
   EXPECT_EQ(result["batch"], 50);
-  EXPECT_THAT(samples_of(result), AllOf(SizeIs(20), Each(is_exactly(4e-6, 50))));
+  EXPECT_EQ(result["call_check"], "places");
+  EXPECT_THAT(samples_of(result), AllOf(SizeIs(20), Each(is_exactly(4e-6))));
+}
+
+TEST_F(Timing, TimesCallsUnderAMicrosecondTogetherAndSaysSo) {
+  const nlohmann::json result = run("a=clock:5e-7");
+  EXPECT_EQ(result["batch"], 400);
+  EXPECT_EQ(result["call_check"], "batch");
+  EXPECT_THAT(samples_of(result), AllOf(SizeIs(20), Each(is_exactly(5e-7, 400))));
+  EXPECT_THAT(read("pixbench-results/report.html"), HasSubstr("each on one input"));
 }
 
 TEST_F(Timing, NeverBatchesOnAColdCache) {

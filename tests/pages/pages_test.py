@@ -192,7 +192,8 @@ class Pages(unittest.TestCase):
     def test_the_report_of_a_gate(self):
         pairs = [f"--pair=*/a=*/{name}" for name in "bcd"]
         worker = os.environ["PIXBENCH_SCRIPTED_WORKER"]
-        self.pixbench("gate", "--worker", worker, *pairs, VARIANTS="a=1 b=1.1 c=0.9 d=1")
+        scripted = {"VARIANTS": "a=1 b=1.1 c=0.9 d=1", "PIXBENCH_SIMULATED_CLOCK": "1"}
+        self.pixbench("gate", "--worker", worker, *pairs, **scripted)
         self.open("pixbench-gate/report.html")
         places = [dot.location["x"] for dot in self.all(".estimate")]
         self.assertTrue(places[0] > places[2] > places[1], places)

@@ -10,20 +10,22 @@
 
 namespace pixbench::testing {
 
-/// A fixture that runs the gate on builds simulated by tests/workers/scripted_build.cpp.
+/// A fixture that runs the gate on simulated builds, by default those of
+/// tests/workers/scripted_build.cpp.
 class GateTest : public ProgramTest {
  protected:
   using Verdicts = std::map<std::string, std::string>;
 
-  /// Makes the folder `name`, with a worker that has these `VARIANTS` and further settings.
+  GateTest() { preamble = "export PIXBENCH_SIMULATED_CLOCK=1; "; }
+
+  /// Makes the folder `name`, with a worker that has these `VARIANTS`. `settings` are further
+  /// variables, and may end with a program that starts the worker.
   void make_build(const std::string& name, const std::string& variants,
                   const std::string& settings = "") const {
     const std::string worker = name + "/bin/pixbench-worker-scripted";
     std::filesystem::create_directories(folder / name / "bin");
-    write(worker,
-          "#!/bin/sh\nexec env " + settings + " " +
-              shell_command({"SIDE=" + name, "VARIANTS=" + variants, PIXBENCH_SCRIPTED_WORKER}) +
-              " \"$@\"\n");
+    write(worker, "#!/bin/sh\nexec env " + shell_command({"SIDE=" + name, "VARIANTS=" + variants}) +
+                      " " + settings + " " + shell_command({program}) + " \"$@\"\n");
     std::filesystem::permissions(folder / worker, std::filesystem::perms::owner_all);
   }
 
@@ -51,6 +53,22 @@ class GateTest : public ProgramTest {
       found[name.substr(name.rfind('/') + 1)] = each["verdict"];
     }
     return found;
+  }
+
+  std::string program = PIXBENCH_SCRIPTED_WORKER;
+};
+
+/// This simulates builds with tests/workers/shortcut_build.cpp, on the real clock.
+class ShortcutTest : public GateTest {
+ protected:
+  /// No difference in speed is large enough to decide a gate with these flags.
+  static constexpr const char* any_speed = "--threads 1 --threshold 10000 ";
+  static constexpr const char* proxy =
+      " " PIXBENCH_PYTHON " '" PIXBENCH_SOURCE "/tests/workers/proxy.py'";
+
+  ShortcutTest() {
+    preamble.clear();
+    program = PIXBENCH_SHORTCUT_WORKER;
   }
 };
 

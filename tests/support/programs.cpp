@@ -35,7 +35,7 @@ ProgramTest::~ProgramTest() { std::filesystem::remove_all(folder); }
 
 Finished ProgramTest::shell(const std::string& command) const {
   const std::string script =
-      "cd \"$1\"; PATH=\"$2:$PATH\"; FAULTY=$3; exec >.out 2>.err; " + command;
+      "cd \"$1\"; PATH=\"$2:$PATH\"; FAULTY=$3; exec >.out 2>.err; " + preamble + command;
   const int status = std::system(
       shell_command({"bash", "-c", script, "test", folder, PIXBENCH_BIN, PIXBENCH_FAULTY_WORKER})
           .c_str());

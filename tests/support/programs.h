@@ -44,6 +44,8 @@ class ProgramTest : public ::testing::Test {
                                        const std::string& schema_name) const;
 
   std::filesystem::path folder;
+  /// The shell runs this before each command.
+  std::string preamble;
 };
 
 /// Returns the variant's only result in the run.

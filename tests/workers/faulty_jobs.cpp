@@ -9,6 +9,7 @@
 
 #include "harness/backends/mpi/mpi.h"
 #include "tests/support/fake_clock.h"
+#include "tests/support/settings.h"
 
 namespace {
 bool barrier_since_last_call = false;
@@ -23,14 +24,18 @@ int MPI_Ibarrier(MPI_Comm communicator, MPI_Request* request) {
 namespace pixbench::mpi {
 namespace {
 
+/// A build with this setting claims that rows do not depend on each other, and exchanges none.
+const bool has_reach = testing::setting("WITHOUT_REACH").empty();
+
 const Suite<NoParams> suite{
     .name = "shift_down",
     .summary = "Each row moves down by one.",
     .types = {PixelType::u8},
     .plan =
         [](const Shape& shape, const NoParams&) {
-          return Plan{
-              .inputs = {{"input", shape}}, .outputs = {{"output", shape}}, .reach = RowReach{1}};
+          return Plan{.inputs = {{"input", shape}},
+                      .outputs = {{"output", shape}},
+                      .reach = RowReach{has_reach ? 1 : 0}};
         },
     .presets = {.quick = {{.sizes = {{67, 40}}, .datasets = {"noise"}}}},
 };
@@ -54,12 +59,38 @@ Registration job(const std::string& name, void (*mischief)()) {
               }});
 }
 
-/// On a fake clock, rank r takes r + 1 times `call_s`. The output is correct for a flat image.
+/// Returns a kernel that is correct on any number of ranks, if it exchanges rows in every call.
+Kernel exchanging(bool only_once = false) {
+  return [only_once, ghost = std::vector<std::uint8_t>()](Inputs inputs, Outputs outputs,
+                                                          Context& context) mutable {
+    const Job& job = job_of(context);
+    const ConstView& in = inputs[0];
+    const auto width = static_cast<int>(in.width);
+    shift_down(inputs, outputs);
+    if (!has_reach) return;
+    if (!only_once || ghost.empty()) {
+      ghost.resize(width);
+      MPI_Sendrecv(in.raw_row(in.height - 1), width, MPI_BYTE, (job.rank() + 1) % job.ranks(), 0,
+                   ghost.data(), width, MPI_BYTE, MPI_ANY_SOURCE, 0, job.communicator(),
+                   MPI_STATUS_IGNORE);
+    }
+    if (job.rank() > 0) std::copy(ghost.begin(), ghost.end(), outputs[0].row<std::uint8_t>(0));
+  };
+}
+
+Registration exchanging_job(const std::string& name, bool only_once) {
+  return mpi::register_variant(
+      suite, {.name = name, .prepare = [=](const Shapes&, const NoParams&, Context&) {
+                return Prepared(exchanging(only_once));
+              }});
+}
+
+/// On a fake clock, rank r takes r + 1 times `call_s`.
 Registration clocked(const std::string& name, double call_s, bool needs_barrier) {
-  const Kernel kernel = [=](Inputs inputs, Outputs outputs, Context&) {
+  const Kernel kernel = [=](Inputs inputs, Outputs outputs, Context& context) {
     if (!std::exchange(barrier_since_last_call, false) && needs_barrier)
       throw std::runtime_error("the ranks did not start together");
-    shift_down(inputs, outputs);
+    exchanging()(inputs, outputs, context);
   };
   return mpi::register_variant(
       suite, {.name = name, .prepare = [=](const Shapes&, const NoParams&, Context& context) {
@@ -70,6 +101,8 @@ Registration clocked(const std::string& name, double call_s, bool needs_barrier)
 [[maybe_unused]] const std::array registrations{
     clocked("clocked_long", 3e-3, true),
     clocked("clocked_short", 2e-6, false),
+    exchanging_job("exchanges", false),
+    exchanging_job("exchanges_once", true),
     register_suite(suite),
     register_reference(suite, shift_down),
     job("without_ghosts", [] { std::puts("a kernel may print"); }),

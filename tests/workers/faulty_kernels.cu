@@ -47,6 +47,9 @@ enum class Bug {
   large_block,
   much_shared_memory,
   host_reads_device,
+  writes_input,
+  other_stream,
+  skips_third_call,
 };
 
 __global__ void through_shared_memory(Planes<const Pixel> in, Planes<Pixel> out, Tiling tiling,
@@ -94,7 +97,14 @@ __global__ void nothing() {}
 Registration with_bug(const std::string& name, Bug bug,
                       decltype(&through_shuffles) kernel = through_shared_memory,
                       const std::string& device = PIXBENCH_CUDA_DEVICE) {
-  const Kernel run = [=](Inputs inputs, Outputs outputs, Context& context) {
+  const Kernel run = [=, calls = 0](Inputs inputs, Outputs outputs, Context& context) mutable {
+    if (++calls == 3 && bug == Bug::skips_third_call) return;
+    if (bug == Bug::other_stream) {
+      cudaLaunchConfig_t elsewhere{dim3(1), dim3(1), 0, nullptr};
+      cudaStreamCreateWithFlags(&elsewhere.stream, cudaStreamNonBlocking);
+      cudaLaunchKernelEx(&elsewhere, nothing);
+      cudaStreamDestroy(elsewhere.stream);
+    }
     const Tiling tiling(inputs[0].shape(), run_length, 1);
     if (bug == Bug::tall_grid) {
       const cudaLaunchConfig_t block_per_row{dim3(1, inputs[0].height), dim3(1), 0,
@@ -107,6 +117,8 @@ Registration with_bug(const std::string& name, Bug bug,
       return;
     launch(context, {tiling.blocks, dim3(run_length), run_length + 2}, kernel,
            Planes<const Pixel>(inputs[0]), Planes<Pixel>(outputs[0]), tiling, bug);
+    if (bug == Bug::writes_input)
+      cudaMemsetAsync(const_cast<void*>(inputs[0].data), 0x5a, inputs[0].width, stream_of(context));
   };
   return pixbench::register_variant(
       suite, {.name = device + "/" + name,
@@ -131,12 +143,15 @@ Registration with_bug(const std::string& name, Bug bug,
     with_bug("large_block", Bug::large_block),
     with_bug("much_shared_memory", Bug::much_shared_memory),
     with_bug("host_reads_device", Bug::host_reads_device),
+    with_bug("writes_input", Bug::writes_input),
+    with_bug("other_stream", Bug::other_stream),
 
     // The emulator poses as a real GPU here, so that tests cover the GPU timing and reporting code.
     register_device_kind(
         "pretend", {find_gpus, [](int index) { return std::make_unique<CudaDevice>(index); }}),
     with_bug("a_fault", Bug::divergent_barrier, through_shared_memory, "pretend"),
     with_bug("right", Bug::none, through_shared_memory, "pretend"),
+    with_bug("skips_third_call", Bug::skips_third_call, through_shared_memory, "pretend"),
     register_device_kind(
         "absent", {[]() -> std::vector<DeviceInfo> { throw Unavailable("no driver for it"); }}),
     with_bug("right", Bug::none, through_shared_memory, "absent"),

@@ -22,14 +22,12 @@
 #include "harness/platform/host.h"
 #include "harness/worker/cpu_device.h"
 #include "tests/support/fake_clock.h"
+#include "tests/support/settings.h"
 
 namespace pixbench {
 namespace {
 
-std::string setting(const char* name, const char* otherwise = "") {
-  const char* value = std::getenv(name);
-  return value == nullptr ? otherwise : value;
-}
+using testing::setting;
 
 double reported_s = 1e-3;
 
