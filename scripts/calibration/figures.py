@@ -1,126 +1,130 @@
-"""Builds the calibration table from the stored gate results."""
+"""Turns a calibration's gates into the Markdown of docs/calibration.md."""
 
-import dataclasses
+import collections
 import itertools
-import json
-import pathlib
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 
-SLOWDOWNS = (3, 5, 10)
-BEST_OF_N_LIMIT = 1.02
+from calibration.results import Gate, Settings, Verdict
+from calibration.schedule import SLOWDOWNS
 
-
-@dataclasses.dataclass(frozen=True)
-class Verdict:
-    case: str
-    extra_percent: int
-    word: str
-    ratio: float | None
-    seconds: float
-    # These are the best samples of the first process pair. A plain run of each side would have
-    # stored the same.
-    base_s: float
-    candidate_s: float
-    # This is the verdict of a conventional best-of-N check, which compares the candidate's best
-    # sample with the one stored by the previous gate.
-    best_of_n_slower: bool | None = None
+PERCENTAGES = sorted(set(itertools.chain.from_iterable(SLOWDOWNS)))
+FALSE_FAILURES = "Gates failed on identical code"
 
 
-@dataclasses.dataclass(frozen=True)
-class Gate:
-    beside_neighbour: bool
-    identical: bool
-    verdicts: list[Verdict]
+def share(answers: Iterable[bool]) -> str:
+    known = list(answers)
+    return f"{sum(known):,} of {len(known):,} ({sum(known) / len(known):.1%})" if known else "-"
 
 
-def read_gate(path: pathlib.Path) -> Gate:
-    verdicts = []
-    for each in json.loads(path.read_text(encoding="utf-8"))["verdicts"]:
-        if not each["pair_times"]:
-            raise ValueError(f"{path}: {each['sentence']}")
-        verdicts.append(
-            Verdict(
-                case=each["case"] or each["variant"].partition("/")[0],
-                extra_percent=int(each["variant"].rpartition("_")[2]),
-                word=each["verdict"],
-                ratio=each["ratio"],
-                seconds=each["duration_s"],
-                base_s=each["pair_times"][0]["base_s"],
-                candidate_s=each["pair_times"][0]["candidate_s"],
-            )
-        )
-    return Gate("neighbour" in path.parent.name, path.parent.name.startswith("identical"), verdicts)
+def median_time(seconds: Sequence[float]) -> str:
+    return f"{statistics.median(seconds):.1f} s" if seconds else "-"
 
 
-def with_best_of_n(gates: Sequence[Gate]) -> list[Gate]:
-    """Compares each gate with the previous one that ran under the same conditions."""
-    judged = []
+def verdicts_of(gates: Sequence[Gate], slowdown: int | None = None) -> list[Verdict]:
+    return [each for gate in gates for each in gate.verdicts if slowdown in (None, each.slowdown)]
+
+
+def gate_column(gates: Sequence[Gate]) -> dict[str, str]:
+    def called(word: str, slowdown: int) -> str:
+        return share(each.word == word for each in verdicts_of(gates, slowdown))
+
+    return {
+        FALSE_FAILURES: share(gate.record.exit_status == 1 for gate in gates if gate.identical),
+        **{
+            f"Unchanged cases called `{word}`": called(word, 0)
+            for word in ("slower", "failed", "faster", "inconclusive")
+        },
+        **{f"{percent}% slowdowns found": called("slower", percent) for percent in PERCENTAGES},
+        "Median time for a case": median_time([each.seconds for each in verdicts_of(gates)]),
+        "Median time for a gate": median_time([gate.record.seconds for gate in gates]),
+    }
+
+
+def best_of_n_column(gates: Sequence[Gate]) -> dict[str, str]:
+    """Judges a candidate's best sample by the base's in the last gate of that case and noise."""
     stored: dict[tuple[bool, str], float] = {}
+    slower: dict[int, list[bool]] = collections.defaultdict(list)
+    failed = []
     for gate in gates:
-        verdicts = []
+        answers = []
         for verdict in gate.verdicts:
-            key = (gate.beside_neighbour, verdict.case)
-            slower = verdict.candidate_s > BEST_OF_N_LIMIT * stored[key] if key in stored else None
-            verdicts.append(dataclasses.replace(verdict, best_of_n_slower=slower))
-            stored[key] = verdict.base_s
-        judged.append(dataclasses.replace(gate, verdicts=verdicts))
-    return judged
+            if verdict.first_pair_s is None:
+                continue
+            base_s, candidate_s = verdict.first_pair_s
+            key = (gate.record.beside_neighbour, verdict.label)
+            if key in stored:
+                answers.append(candidate_s > (1 + verdict.threshold) * stored[key])
+                slower[verdict.slowdown].append(answers[-1])
+            stored[key] = base_s
+        if gate.identical and len(answers) == len(gate.verdicts):
+            failed.append(any(answers))
+    return {
+        FALSE_FAILURES: share(failed),
+        "Unchanged cases called `slower`": share(slower[0]),
+        **{f"{percent}% slowdowns found": share(slower[percent]) for percent in PERCENTAGES},
+    }
 
 
-def share(answers: Sequence[bool | None]) -> str:
-    known = [answer for answer in answers if answer is not None]
-    return f"{sum(known)} of {len(known)} ({sum(known) / len(known):.1%})" if known else "-"
+def markdown_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    first, *others = ("| " + " | ".join(row) + " |" for row in [heading, *rows])
+    return "\n".join([first, "|" + "---|" * len(heading), *others]).replace("|  |", "| |")
 
 
-def cases(gates: Sequence[Gate], extra_percent: int | None = None) -> list[Verdict]:
-    every = itertools.chain.from_iterable(gate.verdicts for gate in gates)
-    return [each for each in every if extra_percent in (None, each.extra_percent)]
-
-
-def gate_column(gates: Sequence[Gate], is_slower: Callable[[Verdict], bool | None]) -> list[str]:
-    identical = [[is_slower(each) for each in gate.verdicts] for gate in gates if gate.identical]
-    column = [share([None if None in answers else any(answers) for answers in identical])]
-    column.append(share([is_slower(each) for each in cases(gates, 0)]))
-    return column + [share([is_slower(each) for each in cases(gates, p)]) for p in SLOWDOWNS]
-
-
-def paired_column(gates: Sequence[Gate]) -> list[str]:
-    column = gate_column(gates, lambda each: each.word == "slower")
-    column.append(share([each.word == "inconclusive" for each in cases(gates, 0)]))
-    seconds = [each.seconds for each in cases(gates)]
-    return [*column, f"{statistics.median(seconds):.1f} s" if seconds else "-"]
+def error_rates(gates: Sequence[Gate]) -> str:
+    columns = {
+        "Gate, overall": gate_column(gates),
+        "Quiet machine": gate_column([gate for gate in gates if not gate.record.beside_neighbour]),
+        "Noisy neighbour": gate_column([gate for gate in gates if gate.record.beside_neighbour]),
+        "Best of N against a stored run": best_of_n_column(gates),
+    }
+    rows = [
+        [name, *(column.get(name, "") for column in columns.values())]
+        for name in columns["Gate, overall"]
+    ]
+    return markdown_table(["", *columns], rows)
 
 
 def measured_changes(gates: Sequence[Gate]) -> str:
-    parts = []
-    for percent in (0, *SLOWDOWNS):
-        ratios = [each.ratio for each in cases(gates, percent) if each.ratio is not None]
+    rows = []
+    for percent in (0, *PERCENTAGES):
+        ratios = [each.ratio for each in verdicts_of(gates, percent) if each.ratio is not None]
         if ratios:
-            parts.append(f"{statistics.median(ratios) - 1:+.1%} for {percent}% more rows")
-    return ", ".join(parts)
+            spread = (min(ratios), statistics.median(ratios), max(ratios))
+            rows.append([f"{percent}%", *(f"{ratio - 1:+.1%}" for ratio in spread)])
+    return markdown_table(["Slowdown", "Least measured", "Median", "Greatest"], rows)
 
 
-def table(paths: Sequence[pathlib.Path]) -> str:
-    gates = with_best_of_n([read_gate(path) for path in paths])
-    columns = {
-        "": [
-            "Gates failed on identical kernels",
-            "Unchanged cases called slower",
-            *(f"{percent}% slowdowns found" for percent in SLOWDOWNS),
-            "Unchanged cases inconclusive",
-            "Median time for a case",
-        ],
-        "Gate": paired_column(gates),
-        "Gate, quiet": paired_column([gate for gate in gates if not gate.beside_neighbour]),
-        "Gate, beside the neighbour": paired_column([g for g in gates if g.beside_neighbour]),
-        "Best of N against a stored run": gate_column(gates, lambda each: each.best_of_n_slower),
-    }
-    rows = [list(columns), ["---"] * len(columns)]
-    rows += map(list, itertools.zip_longest(*columns.values(), fillvalue=""))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) + " |"
-        for row in rows
-    ]
-    return "\n".join([*lines, "", f"Median measured change: {measured_changes(gates)}."])
+def is_expected(verdict: Verdict) -> bool:
+    """A slowdown that does not exceed the threshold may rightly get any of three verdicts."""
+    if verdict.slowdown == 0:
+        return verdict.word == "same"
+    if verdict.slowdown / 100 <= verdict.threshold:
+        return verdict.word in ("slower", "same", "inconclusive")
+    return verdict.word == "slower"
+
+
+def wrong_verdicts(gates: Sequence[Gate]) -> str:
+    rows = []
+    for gate in gates:
+        for each in itertools.filterfalse(is_expected, gate.verdicts):
+            change = "" if each.ratio is None else f"{each.ratio - 1:+.1%}"
+            reason = " ".join(each.reason.split()).replace("|", "\\|")
+            rows.append([gate.name, each.label, f"{each.slowdown}%", each.word, change, reason])
+    if not rows:
+        return "No verdict was wrong."
+    return markdown_table(["Gate", "Case", "Slowdown", "Verdict", "Measured", "Reason"], rows)
+
+
+def report(settings: Settings, gates: Sequence[Gate]) -> str:
+    thresholds = sorted({each.threshold for each in verdicts_of(gates)})
+    opening = (
+        f"{len(gates)} gates of {settings.subject}, with a threshold of "
+        + " or ".join(f"{100 * threshold:g}%" for threshold in thresholds)
+        + (f" and the flags `{' '.join(settings.gate_flags)}`" if settings.gate_flags else "")
+        + f", took {sum(gate.record.seconds for gate in gates) / 60:.1f} minutes."
+    )
+    remarks = collections.Counter(remark for gate in gates for remark in set(gate.remarks))
+    parts = [opening, error_rates(gates), measured_changes(gates), wrong_verdicts(gates)]
+    parts += [f"{count} of the gates said: {remark}" for remark, count in sorted(remarks.items())]
+    return "\n\n".join(parts)
