@@ -34,6 +34,8 @@ function(add_calibration_build folder unrelated_functions)
   add_calibration_objects(unrelated_${folder} unrelated.cpp)
   target_compile_definitions(calibration_unrelated_${folder} PRIVATE PIXBENCH_UNRELATED_FUNCTIONS=${unrelated_functions})
   get_target_property(libraries pixbench-worker-cpu LINK_LIBRARIES)
+  # CMake brackets the libraries that other folders added, and those marks must not be reordered.
+  list(FILTER libraries EXCLUDE REGEX "^::@")
   if(arg_REVERSED)
     list(REVERSE libraries)
   endif()
