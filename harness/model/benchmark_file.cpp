@@ -22,8 +22,13 @@ struct Row {
   /// This names an aggregate such as "mean". It is empty for a single repetition.
   std::string aggregate;
   bool type_is_stated = false;
+  /// This is the error or the skip that the row reports.
   Outcome outcome;
   double seconds = 0;
+  /// In an aggregate, this counts the repetitions that went into it.
+  double iterations = 0;
+  double repetitions = 0;
+  int threads = 1;
 };
 
 /// A user's counter or context entry may have any name, so a field of the wrong type counts as
@@ -36,6 +41,26 @@ std::string text_at(const Json& in, const char* name) {
 double number_at(const Json& in, const char* name) {
   const auto field = in.find(name);
   return field != in.end() && field->is_number() ? field->get<double>() : 0;
+}
+
+int count_at(const Json& in, const char* name) {
+  return static_cast<int>(std::fmin(std::fmax(number_at(in, name), 1), 1e6));
+}
+
+Json context_of(const Json& in) {
+  const Json context = in.value("context", Json());
+  return context.is_object() ? context : Json::object();
+}
+
+/// The library has written its version and the schema's since 1.8.4. Without the schema's, a
+/// `library_version` may be a user's own entry. With it, the version may be empty, or the tag of an
+/// enclosing repository, but few such builds are of 1.8.4 or 1.8.5.
+bool divides_by_threads(const Json& context) {
+  std::string version = text_at(context, "library_version");
+  if (version.starts_with('v')) version.erase(0, 1);
+  if (!context.contains("json_schema_version")) return !version.starts_with("1.9.");
+  // This field came with 1.9.3.
+  return version.starts_with("1.8.") && !context.contains("aslr_enabled");
 }
 
 double unit_seconds(const std::string& unit) {
@@ -51,7 +76,7 @@ Row row_from_json(const Json& in) {
   if (row.name.empty()) throw InputError("it has no name");
   row.instance = fmt::format("{}/{}", number_at(in, "family_index"),
                              number_at(in, "per_family_instance_index"));
-  const bool is_fit = in.contains("big_o") || (in.contains("rms") && !in.contains("real_time"));
+  const bool is_fit = (in.contains("big_o") || in.contains("rms")) && !in.contains("real_time");
   if (is_fit || text_at(in, "run_type") == "aggregate") {
     const std::size_t suffix = row.name.rfind('_');
     row.aggregate = is_fit ? "fit" : text_at(in, "aggregate_name");
@@ -63,12 +88,13 @@ Row row_from_json(const Json& in) {
     }
   }
   row.seconds = number_at(in, "real_time") * unit_seconds(text_at(in, "time_unit"));
+  row.iterations = number_at(in, "iterations");
+  row.repetitions = number_at(in, "repetitions");
+  row.threads = count_at(in, "threads");
   if (in.value("error_occurred", Json()) == true) {
     row.outcome = {Status::crashed, "it reported an error: " + text_at(in, "error_message")};
   } else if (in.value("skipped", Json()) == true) {
     row.outcome = Outcome::decline("it skipped itself: " + text_at(in, "skip_message"));
-  } else if (!is_plausible_time(row.seconds)) {
-    row.outcome = Outcome::decline("its real_time is no positive number");
   }
   return row;
 }
@@ -94,23 +120,65 @@ void find_unmarked_aggregates(std::vector<Row>& rows) {
   }
 }
 
-Result result_of(const std::vector<const Row*>& rows) {
-  Result result = benchmark_subject(rows.front()->name);
-  result.outcome = Outcome::decline("it has no repetition, median or mean");
+/// Returns the rows of each benchmark, without those of complexity fits.
+std::vector<std::vector<const Row*>> group_rows(const std::vector<Row>& rows) {
+  std::vector<std::vector<const Row*>> benchmarks;
+  std::map<std::string, std::map<std::string, std::size_t>> index_of;
+  for (const Row& row : rows) {
+    if (row.aggregate == "fit") continue;
+    auto& instances = index_of[row.name];
+    // An aggregate row without family indices belongs to the repetitions just before it.
+    if (!row.aggregate.empty() && !benchmarks.empty() &&
+        benchmarks.back().front()->name == row.name && !instances.contains(row.instance) &&
+        row.instance == "0/0")
+      instances[row.instance] = benchmarks.size() - 1;
+    const auto [entry, is_new] = instances.emplace(row.instance, benchmarks.size());
+    if (is_new) benchmarks.emplace_back();
+    benchmarks[entry->second].push_back(&row);
+  }
+  return benchmarks;
+}
+
+/// Returns the first error of any repetition, or else the first skip.
+Outcome outcome_of(const std::vector<const Row*>& rows) {
+  Outcome outcome;
+  for (const Row* row : rows) {
+    if (row->outcome.failed()) return row->outcome;
+    if (outcome.ok()) outcome = row->outcome;
+  }
+  // Versions after 1.9.5 count only the repetitions that gave a time.
+  const Row& first = *rows.front();
+  if (outcome.ok() && !first.aggregate.empty() && first.iterations > 0 &&
+      first.iterations < first.repetitions) {
+    return {Status::crashed, fmt::format("only {} of its {} repetitions gave a time",
+                                         first.iterations, first.repetitions)};
+  }
+  return outcome;
+}
+
+BenchmarkTimes times_of(const std::vector<const Row*>& rows, bool divided_by_threads) {
+  const Row& first = *rows.front();
+  BenchmarkTimes times{.name = first.name, .outcome = outcome_of(rows), .threads = first.threads};
+  if (!times.outcome.ok()) return times;
+  times.outcome = Outcome::decline("it has no repetition, median or mean");
   for (const char* aggregate : {"", "median", "mean"}) {
     for (const Row* row : rows) {
       if (row->aggregate != aggregate) continue;
-      if (row->outcome.ok()) {
-        result.measured.samples_s.push_back(row->seconds);
-      } else if (!result.outcome.failed()) {
-        result.outcome = row->outcome;
+      const double seconds = row->seconds * (divided_by_threads ? row->threads : 1);
+      if (!is_plausible_time(seconds)) {
+        times.outcome = Outcome::decline("its real_time is no positive number");
+        continue;
       }
+      times.samples_s.push_back(seconds);
+      times.aggregates_only = !row->aggregate.empty();
+      if (!times.aggregates_only) times.iterations = row->iterations / row->threads;
     }
-    if (!result.measured.samples_s.empty()) result.outcome = {};
-    // Stop at an error too, because aggregates of failed repetitions are not valid times.
-    if (result.outcome.ok() || result.outcome.failed()) break;
+    if (!times.samples_s.empty()) {
+      times.outcome = {};
+      break;
+    }
   }
-  return result;
+  return times;
 }
 
 /// Returns the run's metadata. The host name and the executable's folder are left out, since a
@@ -123,8 +191,7 @@ Run metadata_of(const Json& context) {
   if (!program.empty()) run.command = {program.substr(program.find_last_of("/\\") + 1)};
 
   Machine& machine = run.machine;
-
-  machine.cores = static_cast<int>(std::fmin(std::fmax(number_at(context, "num_cpus"), 1), 1e6));
+  machine.cores = count_at(context, "num_cpus");
   // The clock rate changes from run to run, so only the caches say which CPU it is.
   std::string identity = std::to_string(machine.cores);
   for (const Json& cache : context.value("caches", Json::array())) {
@@ -141,6 +208,8 @@ Run metadata_of(const Json& context) {
   build.build_type = text_at(context, "library_build_type");
   if (build.build_type == "debug")
     run.warnings.emplace_back("its Google Benchmark library was a debug build");
+  if (text_at(context, "dry_run") == "true")
+    run.warnings.emplace_back("it is a dry run, so each time is that of one cold iteration");
   if (context.contains("library_version"))
     build.libraries["Google Benchmark"] = text_at(context, "library_version");
   return run;
@@ -160,37 +229,47 @@ std::string numbered_name(const std::string& name, int use) {
   return use == 1 ? name : fmt::format("{} #{}", name, use);
 }
 
-Run run_from_benchmark_json(const Json& in) {
+BenchmarkReport read_benchmark_report(const Json& in) {
   std::vector<Row> rows = read_each(in, "benchmarks", "benchmark", row_from_json);
   find_unmarked_aggregates(rows);
-  std::vector<std::vector<const Row*>> benchmarks;
-  std::map<std::string, std::map<std::string, std::size_t>> index_of;
-  for (const Row& row : rows) {
-    if (row.aggregate == "fit") continue;
-    auto& instances = index_of[row.name];
-    // An aggregate row without family indices belongs to the repetitions just before it.
-    if (!row.aggregate.empty() && !benchmarks.empty() &&
-        benchmarks.back().front()->name == row.name && !instances.contains(row.instance) &&
-        row.instance == "0/0")
-      instances[row.instance] = benchmarks.size() - 1;
-    const auto [entry, is_new] = instances.emplace(row.instance, benchmarks.size());
-    if (is_new) benchmarks.emplace_back();
-    benchmarks[entry->second].push_back(&row);
-  }
-
-  const Json context = in.value("context", Json());
-  Run run = metadata_of(context.is_object() ? context : Json::object());
+  const Json context = context_of(in);
+  BenchmarkReport report{.context = {.executable = text_at(context, "executable"),
+                                     .library_version = text_at(context, "library_version"),
+                                     .divides_by_threads = divides_by_threads(context)}};
   std::map<std::string, int> uses;
-  for (const std::vector<const Row*>& benchmark : benchmarks) {
-    Result& result = run.results.emplace_back(result_of(benchmark));
-    if (const int use = ++uses[result.variant]; use > 1) {
-      run.warnings.push_back(
+  for (const std::vector<const Row*>& group : group_rows(rows)) {
+    BenchmarkTimes& times =
+        report.benchmarks.emplace_back(times_of(group, report.context.divides_by_threads));
+    times.label = numbered_name(times.name, ++uses[times.name]);
+    if (times.label != times.name) {
+      report.warnings.push_back(
           fmt::format("another benchmark is also named {0}, so this one is shown as {1}",
-                      result.variant, numbered_name(result.variant, use)));
-      result.variant = numbered_name(result.variant, use);
+                      times.name, times.label));
     }
   }
-  if (benchmarks.empty()) run.warnings.emplace_back("the file holds no benchmarks");
+  if (report.benchmarks.empty()) report.warnings.emplace_back("the file holds no benchmarks");
+  return report;
+}
+
+Run run_from_benchmark_json(const Json& in) {
+  const BenchmarkReport report = read_benchmark_report(in);
+  Run run = metadata_of(context_of(in));
+  run.warnings.insert(run.warnings.end(), report.warnings.begin(), report.warnings.end());
+  bool multiplied = false;
+  for (const BenchmarkTimes& times : report.benchmarks) {
+    Result& result = run.results.emplace_back(benchmark_subject(times.name));
+    result.variant = times.label;
+    result.outcome = times.outcome;
+    result.measured.samples_s = times.samples_s;
+    if (times.threads == 1) continue;
+    // A store may hold times of revision 1, which were imported as the library wrote them.
+    result.revision = 2;
+    multiplied = report.context.divides_by_threads;
+  }
+  if (multiplied) {
+    run.warnings.emplace_back(
+        "its times are multiplied by their thread counts, to match Google Benchmark 1.9");
+  }
   return run;
 }
 
