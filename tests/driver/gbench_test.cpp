@@ -1,6 +1,7 @@
 #include <filesystem>
+#include <regex>
 
-#include <boost/algorithm/string/erase.hpp>
+#include <fmt/format.h>
 
 #include "harness/base/text.h"
 #include "tests/support/gates.h"
@@ -8,17 +9,35 @@
 namespace pixbench::testing {
 namespace {
 
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
 class BenchmarkGate : public GateTest {
  protected:
-  [[nodiscard]] Finished gate_programs(const std::string& base, const std::string& candidate,
-                                       const std::string& flags = "") const {
-    for (const auto& [name, benchmarks] : {std::pair("old", base), {"new", candidate}}) {
-      write(name, "#!/bin/sh\nexec " +
-                      shell_command({"env", "BENCHMARKS=" + benchmarks, "TURNS=turns",
-                                     PIXBENCH_SCRIPTED_BENCHMARKS}) +
-                      " \"$@\"\n");
-      std::filesystem::permissions(folder / name, std::filesystem::perms::owner_all);
-    }
+  void write_script(const std::string& name, const std::string& commands) const {
+    write(name, "#!/bin/sh\n" + commands + "\n");
+    std::filesystem::permissions(folder / name, std::filesystem::perms::owner_all);
+  }
+
+  void write_program(const std::string& name, const std::string& benchmarks,
+                     const std::string& executable = PIXBENCH_SCRIPTED_BENCHMARKS "_aligned",
+                     const std::string& prologue = "") const {
+    write_script(name,
+                 prologue + "exec " +
+                     shell_command({"env", "BENCHMARKS=" + benchmarks, "TURNS=turns", executable}) +
+                     " \"$@\"");
+  }
+
+  /// Writes a stand-in for another version of the library, whose one benchmark is called `a`.
+  void write_stand_in(const std::string& name, const std::string& context, const std::string& row,
+                      const std::string& log = "") const {
+    write(name + ".json",
+          R"({"context": {)" + context + R"(}, "benchmarks": [{"name": "a", )" + row + "}]}");
+    write_script(name, "case \"$*\" in *'^$') ;; *list_tests*) echo a ;; *--v=2) echo '" + log +
+                           "' >&2 ;; *benchmark_out=*) cat $0.json >&3 ;; esac");
+  }
+
+  [[nodiscard]] Finished gate_written(const std::string& flags = "") const {
     // The gate must override these variables, because either one would leave the report empty.
     return shell(
         "export BENCHMARK_LIST_TESTS=true BENCHMARK_FILTER=none; pixbench gate --gbench --base "
@@ -26,14 +45,26 @@ class BenchmarkGate : public GateTest {
         flags);
   }
 
-  [[nodiscard]] Verdicts by_name() const {
-    Verdicts found;
+  [[nodiscard]] Finished gate_programs(const std::string& base, const std::string& candidate,
+                                       const std::string& flags = "") const {
+    write_program("old", base);
+    write_program("new", candidate);
+    return gate_written(flags);
+  }
+
+  /// Returns a field of each verdict, by the benchmark's name without the library's suffixes.
+  template <class T = std::string>
+  [[nodiscard]] std::map<std::string, T> by_name(const char* field = "verdict") const {
+    std::map<std::string, T> found;
     const nlohmann::json file = gate_json();
-    for (const nlohmann::json& each : file["verdicts"]) {
-      const std::string name = each["variant"];
-      found[boost::erase_first_copy(name, "/manual_time")] = each["verdict"];
-    }
+    const std::regex suffixes("/(manual_time|(iterations|repeats|threads):[0-9]+)");
+    for (const nlohmann::json& each : file["verdicts"])
+      found[std::regex_replace(each["variant"].get<std::string>(), suffixes, "")] = each[field];
     return found;
+  }
+
+  [[nodiscard]] std::vector<std::string> sentences(const char* field) const {
+    return gate_json().value(field, std::vector<std::string>{});
   }
 };
 
@@ -61,10 +92,12 @@ TEST_F(BenchmarkGate, GivesEveryVerdictAndMarksItUnchecked) {
 
 TEST_F(BenchmarkGate, TakesEachSampleBlockInAFreshProcessAndInShuffledOrder) {
   ASSERT_EQ(gate_programs("a=100", "a=101").status, 0);
-  const std::string orders = shell("uniq turns | cut -d' ' -f2 | xargs -n2 | sort -u").out;
+  // The first two processes of each side choose the method.
+  const std::string orders =
+      shell("uniq turns | tail -n +5 | cut -d' ' -f2 | xargs -n2 | sort -u").out;
   EXPECT_EQ(orders, "100 101\n101 100\n");
   EXPECT_EQ(std::stoi(shell("cut -d' ' -f1 turns | sort -u | wc -l").out),
-            2 * gate_json()["verdicts"][0]["pairs"].get<int>());
+            4 + 2 * gate_json()["verdicts"][0]["pairs"].get<int>());
 }
 
 TEST_F(BenchmarkGate, NamesStayTextAndTheRerunPicksJustOne) {
@@ -88,6 +121,145 @@ TEST_F(BenchmarkGate, TakesFiltersThresholdsAcceptancesShardsAndAStore) {
               HasSubstr("unchecked"));
   EXPECT_EQ(gate_programs(base, candidate, "--shard 2/2").status, 1);
   EXPECT_EQ(by_name(), (Verdicts{{"a/2", "slower"}, {"c", "slower"}}));
+}
+
+TEST_F(BenchmarkGate, SetUpInTheFirstCallNeitherHidesNorMakesASlowdown) {
+  const std::string once = " set_up 150000 set_up_calls 1";
+  const std::vector<std::pair<std::string, std::string>> kinds{
+      {"adaptive", ""},
+      {"fixed", " iterations 10"},
+      {"unrepeated", " iterations 10 repetitions 1"},
+      {"aggregated", " iterations 10 repetitions 2 aggregates_only 1"},
+      {"threaded", " threads 2"}};
+  std::string base;
+  std::string candidate;
+  for (const auto& [kind, settings] : kinds) {
+    base += fmt::format("{0}_both=1{1}{2}\n{0}_base=1{1}{2}\n{0}_candidate=1{1}\n", kind, settings,
+                        once);
+    candidate += fmt::format("{0}_both=3{1}{2}\n{0}_base=3{1}\n{0}_candidate=1{1}{2}\n", kind,
+                             settings, once);
+  }
+  EXPECT_EQ(gate_programs(base, candidate).status, 1);
+  const auto ratios = by_name<double>("ratio");
+  ASSERT_EQ(ratios.size(), 3 * kinds.size());
+  for (const auto& [name, ratio] : ratios)
+    EXPECT_NEAR(ratio, name.ends_with("candidate") ? 1 : 3,
+                name.ends_with("candidate") ? 0.01 : 0.12)
+        << name;
+}
+
+TEST_F(BenchmarkGate, SubtractsSetUpThatSeveralCallsPay) {
+  const std::string every = " set_up 150000\n";
+  const std::string twice = " set_up 150000 set_up_calls 2\n";
+  EXPECT_EQ(gate_programs("both=100" + every + "base=100" + every + "candidate=100\n" +
+                              "twice=100" + twice + "long=150000",
+                          "both=110" + every + "base=110\n" + "candidate=100" + every +
+                              "twice=110" + twice + "long=165000")
+                .status,
+            1);
+  const auto ratios = by_name<double>("ratio");
+  ASSERT_EQ(ratios.size(), 5);
+  for (const auto& [name, ratio] : ratios)
+    EXPECT_NEAR(ratio, name == "candidate" ? 1 : 1.1, 0.01) << name;
+  EXPECT_THAT(sentences("notices"), AllOf(::testing::Contains(HasSubstr("first iteration of both")),
+                                          ::testing::Each(Not(HasSubstr("of long")))));
+}
+
+TEST_F(BenchmarkGate, AnErrorInAnyCallFails) {
+  std::string base;
+  std::string candidate;
+  Verdicts expected{{"mended", "base_failed"}, {"fresh", "failed"}};
+  for (const auto& [name, settings, error] : std::vector<std::array<std::string, 3>>{
+           {"first", "100 iterations 10", "error_in_call 1"},
+           {"second", "100 iterations 10", "error_in_call 2"},
+           {"third", "100 iterations 10", "error_in_call 3"},
+           {"adaptive", "100 repetitions 5", "error_in_call 7"},
+           {"long", "2000000", "error_from_call 2"},
+           {"hidden", "100 iterations 10 repetitions 9 aggregates_only 1", "error_from_call 7"}}) {
+    base += fmt::format("{}={}\n", name, settings);
+    candidate += fmt::format("{}={} {}\n", name, settings, error);
+    expected[name] = "failed";
+  }
+  EXPECT_EQ(gate_programs(base + "mended=100 error_in_call 3",
+                          candidate + "mended=100\nfresh=100 error_in_call 3")
+                .status,
+            1);
+  EXPECT_EQ(by_name(), expected);
+}
+
+TEST_F(BenchmarkGate, LooksForErrorsBehindAggregatesAndSaysThatTheyCanHide) {
+  const std::string row =
+      R"("run_type": "aggregate", "run_name": "a", "aggregate_name": "mean", "real_time": 5)";
+  write_stand_in("old", "", row, "-- LOG(2): Ran in 0/0.5");
+  write_stand_in("new", "", row, "-- LOG(2): Ran in 0/0.5");
+  EXPECT_EQ(gate_written().status, 0);
+  EXPECT_THAT(sentences("notices"), ::testing::Contains(HasSubstr("DisplayAggregatesOnly")));
+  write_stand_in("new", "", row, "-- LOG(2): Ran in 0/0");
+  EXPECT_THAT(gate_written().out, HasSubstr("a repetition ended before its loop"));
+  EXPECT_EQ(by_name(), (Verdicts{{"a", "failed"}}));
+}
+
+TEST_F(BenchmarkGate, ComparesThreadsAcrossVersionsOfTheLibrary) {
+  for (const auto& [earlier, later] : {std::pair("old", "new"), {"new", "old"}}) {
+    write_stand_in(earlier, "", R"("threads": 4, "real_time": 25)");
+    write_stand_in(later, R"("library_version": "v1.9.1", "json_schema_version": 1)",
+                   R"("threads": 4, "real_time": 101)");
+    EXPECT_EQ(gate_written().status, 0);
+    EXPECT_EQ(by_name(), (Verdicts{{"a", "same"}}));
+    EXPECT_THAT(sentences("notices"),
+                ::testing::Contains(AllOf(HasSubstr("v1.9.1"), HasSubstr("before 1.8.4"))));
+  }
+}
+
+TEST_F(BenchmarkGate, AnnouncesRemovedRenamedAndNewlySkippedBenchmarks) {
+  EXPECT_EQ(gate_programs("a=100\nb=100 iterations 10\nc=100", "a=100\nb=100 iterations 2\nd=100",
+                          "--exclude c")
+                .status,
+            0);
+  EXPECT_THAT(sentences("rule_changes"),
+              ElementsAre(AllOf(HasSubstr("removed or renamed the benchmark b/iterations:10"),
+                                HasSubstr("It added b/iterations:2/manual_time."))));
+
+  write_stand_in("old", "", R"("real_time": 5)");
+  write_stand_in("new", "", R"("skipped": true, "skip_message": "no GPU")");
+  EXPECT_EQ(gate_written().status, 1);
+  EXPECT_EQ(gate_written("--accept a").status, 0);
+  EXPECT_THAT(sentences("rule_changes"),
+              ElementsAre(AllOf(HasSubstr("skips the benchmark a"), HasSubstr("no GPU"))));
+}
+
+TEST_F(BenchmarkGate, TakesNoLineOfTheProgramsOwnForABenchmark) {
+  write_program("old", "a=100", PIXBENCH_SCRIPTED_BENCHMARKS, "echo Version 1; echo Process $$\n");
+  write_program("new", "a=100", PIXBENCH_SCRIPTED_BENCHMARKS, "echo Version 2; echo Process $$\n");
+  EXPECT_EQ(gate_written().status, 0);
+  EXPECT_EQ(by_name(), (Verdicts{{"a", "same"}}));
+  EXPECT_THAT(sentences("rule_changes"), IsEmpty());
+}
+
+TEST_F(BenchmarkGate, SaysFirstWhichSideIsNotAligned) {
+  const std::string plain = PIXBENCH_SCRIPTED_BENCHMARKS;
+  for (const char* copy : {"cp", "objcopy --strip-all"}) {
+    SCOPED_TRACE(copy);
+    ASSERT_EQ(shell(fmt::format("{0} {1} plain && {0} {2} aligned", copy, shell_command({plain}),
+                                shell_command({plain + "_aligned"})))
+                  .status,
+              0);
+    const Finished direct =
+        shell("BENCHMARKS=a=100 pixbench gate --gbench --base aligned --candidate plain");
+    EXPECT_EQ(direct.status, 0);
+    EXPECT_TRUE(direct.out.starts_with("Notice: The candidate's code is not aligned"))
+        << direct.out;
+    EXPECT_THAT(sentences("notices"), ElementsAre(HasSubstr("-falign-functions=64")));
+
+    write_program("old", "a=100", "./plain");
+    write_program("new", "a=100", "./aligned");
+    EXPECT_EQ(gate_written().status, 0);
+    EXPECT_THAT(sentences("notices"), ElementsAre(HasSubstr("The base's code is not aligned")));
+  }
+  write_stand_in("old", R"("executable": "old.json")", R"("real_time": 5)");
+  write_stand_in("new", R"("executable": "aligned")", R"("real_time": 5)");
+  EXPECT_EQ(gate_written().status, 0);
+  EXPECT_THAT(sentences("notices"), ElementsAre(HasSubstr("base's code is aligned is unknown")));
 }
 
 TEST_F(BenchmarkGate, RefusesWhatItCannotGate) {

@@ -3,18 +3,21 @@
 #include <ctime>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <random>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/base/timestamp.h"
 #include "harness/cases/names.h"
-#include "harness/engines/gate/benchmark_program.h"
+#include "harness/engines/gate/benchmark_alignment.h"
+#include "harness/engines/gate/benchmark_pair.h"
 #include "harness/engines/gate/gate_plan.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/metadata.h"
 #include "harness/model/benchmark_file.h"
-#include "harness/platform/host.h"
 
 namespace pixbench {
 namespace {
@@ -24,15 +27,14 @@ using Benchmark = BenchmarkProgram::Benchmark;
 // Short runs keep the two sides close in time, so a drift in the machine's speed affects both
 // alike.
 constexpr double default_min_time_s = 0.001;
-constexpr int most_repetitions = 5;
-constexpr double longest_repeated_run_s = 0.1;
+constexpr std::size_t most_new_names_shown = 3;
 
 /// The base is side 0.
 struct BenchmarkComparison : Comparison {
   /// A pointer is null if that side lacks the benchmark.
   std::array<const Benchmark*, 2> sides{};
-  /// This is raised once the benchmark is known to be short.
-  int repetitions = 1;
+  /// This is made at the first pair, so that the budget covers its probing.
+  std::optional<BenchmarkPair> pair;
 };
 
 using Programs = std::array<BenchmarkProgram, 2>;
@@ -79,31 +81,38 @@ Gate begin_unchecked_gate(const GateOptions& options, const Programs& programs,
   return gate;
 }
 
-PairResult run_benchmark_pair(const Programs& programs, BenchmarkComparison& comparison,
-                              double min_time_s, std::mt19937_64& random) {
-  const Stopwatch spent;
-  std::array<BenchmarkProgram::Timing, 2> timings;
-  // Speed varies far more between cores than over time, so both sides start on the same core. They
-  // are not pinned to it, because a benchmark may use threads.
-  const std::vector<int> cpus = allowed_cpus();
-  const BenchmarkProgram::Settings settings{comparison.repetitions, min_time_s,
-                                            cpus[random() % cpus.size()]};
-  const std::size_t first = random() % 2;
-  for (const std::size_t side : {first, 1 - first}) {
-    const Benchmark* benchmark = comparison.sides[side];
-    timings[side] = benchmark == nullptr
-                        ? BenchmarkProgram::Timing{Outcome::decline("it has no such benchmark")}
-                        : programs[side].run(*benchmark, settings, random);
+/// A benchmark's name includes its arguments and settings, so a change of those renames it.
+std::string removal_text(const Result& removed, const std::vector<BenchmarkComparison>& all) {
+  std::vector<std::string> added;
+  std::vector<std::string> of_same_function;
+  for (const BenchmarkComparison& each : all) {
+    if (each.sides[0] != nullptr) continue;
+    const Result& subject = each.verdict.subject;
+    added.push_back(subject.variant);
+    if (subject.algorithm == removed.algorithm) of_same_function.push_back(subject.variant);
   }
-  // The first pair runs without repetitions, because Google Benchmark may crash when it repeats a
-  // benchmark that reports an error.
-  if (spent.seconds() - programs[0].start_s() - programs[1].start_s() < 2 * longest_repeated_run_s)
-    comparison.repetitions = most_repetitions;
+  const std::vector<std::string>& likely = of_same_function.empty() ? added : of_same_function;
+  const std::string text = fmt::format(
+      "The candidate removed or renamed the benchmark {}, so it is not compared.", removed.variant);
+  if (likely.empty() || likely.size() > most_new_names_shown) return text;
+  return fmt::format("{} It added {}.", text, fmt::join(likely, ", "));
+}
 
-  PairResult pair{timings[0].outcome, timings[1].outcome};
-  if (pair.base.ok() && pair.candidate.ok())
-    pair.times = {timings[1].best_s / timings[0].best_s, timings[0].best_s, timings[1].best_s};
-  return pair;
+std::optional<std::string> version_notice(const BenchmarkContext& base,
+                                          const BenchmarkContext& candidate) {
+  if (base.library_version == candidate.library_version &&
+      base.divides_by_threads == candidate.divides_by_threads)
+    return std::nullopt;
+  const auto version = [](const BenchmarkContext& context) -> std::string {
+    if (!context.library_version.empty()) return context.library_version;
+    return context.divides_by_threads ? "one before 1.8.4" : "an unnamed one";
+  };
+  return fmt::format(
+      "The versions of Google Benchmark differ: the base has {}, and the candidate {}.{}",
+      version(base), version(candidate),
+      base.divides_by_threads == candidate.divides_by_threads
+          ? ""
+          : " The older one divides its times by the number of threads, which the gate undoes.");
 }
 
 class BenchmarkPlan : public GatePlan {
@@ -133,16 +142,63 @@ class BenchmarkPlan : public GatePlan {
     for (BenchmarkComparison& comparison : all_) {
       apply_options(options, comparison);
       if (comparison.sides[0] != nullptr && comparison.sides[1] != nullptr) ++compared;
-      if (options.shard.takes(assigned++)) comparisons.push_back(&comparison);
+      if (!options.shard.takes(assigned++)) continue;
+      comparisons.push_back(&comparison);
+      if (comparison.sides[1] == nullptr)
+        gate.rule_changes.push_back(removal_text(comparison.verdict.subject, all_));
     }
   }
 
   PairResult run_pair(std::size_t index, std::mt19937_64& random) override {
-    return run_benchmark_pair(programs_, static_cast<BenchmarkComparison&>(*comparisons[index]),
-                              min_time_s_, random);
+    auto& comparison = static_cast<BenchmarkComparison&>(*comparisons[index]);
+    if (!comparison.pair) {
+      comparison.pair = BenchmarkPair(
+          {{{&programs_[0], comparison.sides[0]}, {&programs_[1], comparison.sides[1]}}},
+          min_time_s_, random);
+    }
+    PairResult result = comparison.pair->run(random);
+    if (result.times && !std::exchange(programs_announced_, true))
+      announce_programs(*comparison.pair);
+    announce_benchmark(comparison.verdict.subject.variant, *comparison.pair, result);
+    if (result.candidate.failed() && result.candidate.reason == result.base.reason) {
+      result.candidate.reason +=
+          "\nThe base does the same. If it cannot run here, leave it out with --exclude.";
+    }
+    return result;
   }
 
  private:
+  /// Only a report names the library's version, and the executable behind a script.
+  void announce_programs(const BenchmarkPair& pair) {
+    for (const std::optional<std::string>& notice :
+         {alignment_notice("base", programs_[0].path(), pair.context(0).executable),
+          alignment_notice("candidate", programs_[1].path(), pair.context(1).executable),
+          version_notice(pair.context(0), pair.context(1))}) {
+      if (notice) gate.notices.push_back(*notice);
+    }
+  }
+
+  void announce_benchmark(const std::string& name, const BenchmarkPair& pair,
+                          const PairResult& result) {
+    if (result.base.ok() && result.candidate.status == Status::skipped) {
+      gate.rule_changes.push_back(
+          fmt::format("The candidate skips the benchmark {}, which the base runs ({}).", name,
+                      result.candidate.reason));
+    }
+    if (!result.times) return;
+    if (pair.subtracts_set_up()) {
+      add_new(gate.notices,
+              {fmt::format("The first iteration of {} costs far more than the others on at least "
+                           "one side, so the gate compares only the others.",
+                           name)});
+    }
+    if (pair.hides_repetitions()) {
+      add_new(gate.notices,
+              {"Some benchmarks report only aggregates, which can hide an error in a repetition. "
+               "Use DisplayAggregatesOnly in place of ReportAggregatesOnly."});
+    }
+  }
+
   static double timeout_s(const GateOptions& options) {
     return options.scope.timeout_s.value_or(default_timeout_s);
   }
@@ -165,6 +221,7 @@ class BenchmarkPlan : public GatePlan {
   double min_time_s_;
   Programs programs_;
   std::vector<BenchmarkComparison> all_;
+  bool programs_announced_ = false;
 };
 
 }  // namespace

@@ -5,14 +5,13 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <sstream>
 #include <string_view>
 
 #include <fmt/format.h>
 
 #include "harness/base/json.h"
-#include "harness/model/benchmark_file.h"
-#include "harness/model/metrics.h"
 #include "harness/platform/subprocess.h"
 
 namespace pixbench {
@@ -62,35 +61,59 @@ BenchmarkProgram::BenchmarkProgram(std::string path, const std::string& flag, do
   if (std::filesystem::is_directory(path_))
     throw refusal("--gbench takes an executable, not a folder");
 
-  const Stopwatch listing;
-  std::string names;
-  const Outcome listed = capture({"--benchmark_list_tests=true"}, STDOUT_FILENO, names);
+  const std::string list = "--benchmark_list_tests=true";
+  Outcome listed;
+  const std::vector<std::string> lines = printed_lines({list}, listed);
   if (!listed.ok()) throw refusal("it does not list its benchmarks: " + listed.reason);
-  start_s_ = listing.seconds();
+
+  // A line of the program's own is also printed when no benchmark matches, or it changes from one
+  // process to the next.
+  const std::vector<std::string> own = printed_lines({list, "--benchmark_filter=^$"}, listed);
+  const std::vector<std::string> again = printed_lines({list}, listed);
+  std::set<std::string> names(again.begin(), again.end());
+  for (const std::string& line : own) names.erase(line);
+  // A program that sets its own filter lists every benchmark each time.
+  if (own == lines) names.insert(lines.begin(), lines.end());
   std::map<std::string, int> uses;
-  std::istringstream lines(names);
-  for (std::string name; std::getline(lines, name);) {
-    if (!name.empty()) benchmarks_.push_back({numbered_name(name, ++uses[name]), name});
+  for (const std::string& line : lines) {
+    if (names.contains(line)) benchmarks_.push_back({numbered_name(line, ++uses[line]), line});
   }
   if (benchmarks_.empty()) throw refusal("it lists no Google Benchmark");
 
   // Version 1.7 rejects a unit in `--benchmark_min_time`, and later versions deprecate omitting it.
   std::string help;
-  capture({"--help"}, STDOUT_FILENO, help);
+  capture({"--help"}, STDOUT_FILENO, help, {});
   wants_time_unit_ = help.find("<float>s") != std::string::npos;
+  can_warm_up_ = help.find("--benchmark_min_warmup_time") != std::string::npos;
+}
+
+std::vector<std::string> BenchmarkProgram::printed_lines(std::vector<std::string> flags,
+                                                         Outcome& outcome) const {
+  std::string text;
+  outcome = capture(std::move(flags), STDOUT_FILENO, text, {});
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    if (!line.empty()) lines.push_back(line);
+  }
+  return lines;
 }
 
 Outcome BenchmarkProgram::capture(std::vector<std::string> flags, int file_number,
-                                  std::string& text, std::optional<int> first_cpu) const {
+                                  std::string& text, const Settings& settings) const {
   const Stopwatch waited;
+  const double limit_s = timeout_s_ + settings.extra_time_s;
   std::pair<Descriptor, Descriptor> pipe = make_pipe();
   flags.insert(flags.begin(), path_);
-  Subprocess process(
-      "the executable",
-      {flags, std::move(pipe.second), {file_number}, {}, neutral_environment(), first_cpu});
+  Subprocess process("the executable", {flags,
+                                        std::move(pipe.second),
+                                        {file_number},
+                                        {},
+                                        neutral_environment(),
+                                        settings.first_cpu});
   std::array<char, 16384> bytes{};
   while (text.size() <= most_answer_bytes) {
-    if (Outcome outcome = process.await(pipe.first.get(), waited, timeout_s_); !outcome.ok())
+    if (Outcome outcome = process.await(pipe.first.get(), waited, limit_s); !outcome.ok())
       return process.exited_well() ? Outcome{} : outcome;
     const ssize_t count = read(pipe.first.get(), bytes.data(), bytes.size());
     if (count <= 0) return process.await_exit(timeout_s_);
@@ -99,26 +122,52 @@ Outcome BenchmarkProgram::capture(std::vector<std::string> flags, int file_numbe
   return process.fail(Status::crashed, "its answer has no end");
 }
 
+std::vector<std::string> BenchmarkProgram::run_flags(const Benchmark& benchmark,
+                                                     const Settings& settings) const {
+  std::vector<std::string> flags{
+      "--benchmark_filter=" + exact_pattern(benchmark.name),
+      fmt::format("--benchmark_repetitions={}", settings.repetitions),
+      fmt::format("--benchmark_min_time={:g}{}", settings.min_time_s, wants_time_unit_ ? "s" : ""),
+      "--benchmark_report_aggregates_only=false"};
+  // A longer warm-up would run a benchmark for more iterations than its `Iterations` allows.
+  if (settings.warm_up && can_warm_up_)
+    flags.push_back(fmt::format("--benchmark_min_warmup_time={:g}", one_iteration_s));
+  return flags;
+}
+
 BenchmarkProgram::Timing BenchmarkProgram::run(const Benchmark& benchmark, const Settings& settings,
                                                std::mt19937_64& random) const {
-  std::string report;
-  const Outcome ended = capture(
-      {"--benchmark_filter=" + exact_pattern(benchmark.name),
-       fmt::format("--benchmark_repetitions={}", settings.repetitions),
-       fmt::format("--benchmark_min_time={:f}{}", settings.min_time_s, wants_time_unit_ ? "s" : ""),
-       "--benchmark_out_format=json", "--benchmark_out=" + report_path(random)},
-      report_file_number, report, settings.first_cpu);
-  if (!ended.ok()) return {ended};
+  std::vector<std::string> flags = run_flags(benchmark, settings);
+  flags.insert(flags.end(),
+               {"--benchmark_out_format=json", "--benchmark_out=" + report_path(random)});
+  const Stopwatch process;
+  std::string text;
+  const Outcome ended = capture(std::move(flags), report_file_number, text, settings);
+  const double process_s = process.seconds();
+  const auto without_times = [](Outcome outcome) {
+    return Timing{.times = {.outcome = std::move(outcome)}};
+  };
+  if (!ended.ok()) return without_times(ended);
   try {
-    const Run run = report.empty() ? Run{} : run_from_benchmark_json(parse_json(report));
-    for (const Result& result : run.results) {
-      if (result.variant == benchmark.label)
-        return {result.outcome, result.outcome.ok() ? best_s(result) : 0};
+    const BenchmarkReport report =
+        text.empty() ? BenchmarkReport{} : read_benchmark_report(parse_json(text));
+    for (const BenchmarkTimes& times : report.benchmarks) {
+      if (times.label == benchmark.label) return {times, report.context, process_s};
     }
-    return {Outcome::decline("it reported no benchmark of this name")};
+    return without_times(Outcome::decline("it reported no benchmark of this name"));
   } catch (const std::exception& error) {
-    return {{Status::crashed, fmt::format("its report cannot be read: {}", error.what())}};
+    return without_times(
+        {Status::crashed, fmt::format("its report cannot be read: {}", error.what())});
   }
+}
+
+bool BenchmarkProgram::returns_before_loop(const Benchmark& benchmark,
+                                           const Settings& settings) const {
+  std::vector<std::string> flags = run_flags(benchmark, settings);
+  flags.emplace_back("--v=2");
+  std::string log;
+  capture(std::move(flags), STDERR_FILENO, log, settings);
+  return log.find("Ran in 0/0\n") != std::string::npos;
 }
 
 }  // namespace pixbench

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/model/run.h"
+#include "harness/model/benchmark_file.h"
 
 namespace pixbench {
 
@@ -25,34 +25,52 @@ class BenchmarkProgram {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::vector<Benchmark>& benchmarks() const { return benchmarks_; }
 
-  /// Returns how long the executable takes to start and exit without running a benchmark.
-  [[nodiscard]] double start_s() const { return start_s_; }
+  /// Returns false before version 1.6.2, which brought `--benchmark_min_warmup_time`.
+  [[nodiscard]] bool can_warm_up() const { return can_warm_up_; }
 
-  struct Timing {
-    Outcome outcome;
-    /// This is the time of one iteration in the fastest repetition.
-    double best_s = 0;
-  };
+  /// Any one iteration lasts longer than this.
+  static constexpr double one_iteration_s = 1e-12;
 
   struct Settings {
     int repetitions = 1;
-    double min_time_s = 0;
-    int first_cpu = 0;
+    double min_time_s = one_iteration_s;
+    /// Whether the benchmark's function first runs once without being reported.
+    bool warm_up = true;
+    /// The process may take this much longer than the timeout.
+    double extra_time_s = 0;
+    std::optional<int> first_cpu;
+  };
+
+  struct Timing {
+    BenchmarkTimes times;
+    BenchmarkContext context;
+    double process_s = 0;
   };
 
   /// Runs one benchmark in a fresh process.
   Timing run(const Benchmark& benchmark, const Settings& settings, std::mt19937_64& random) const;
 
+  /// Runs one benchmark with the library's log on, and returns true if its function returned
+  /// without starting the clock. That shows an error or a skip which the report leaves out.
+  [[nodiscard]] bool returns_before_loop(const Benchmark& benchmark,
+                                         const Settings& settings) const;
+
  private:
   /// Runs the executable with a pipe as its descriptor `file_number`, and reads the pipe into
   /// `text`.
   Outcome capture(std::vector<std::string> flags, int file_number, std::string& text,
-                  std::optional<int> first_cpu = std::nullopt) const;
+                  const Settings& settings) const;
+
+  /// Returns the lines that the executable prints for these flags.
+  std::vector<std::string> printed_lines(std::vector<std::string> flags, Outcome& outcome) const;
+
+  [[nodiscard]] std::vector<std::string> run_flags(const Benchmark& benchmark,
+                                                   const Settings& settings) const;
 
   std::string path_;
   double timeout_s_;
-  double start_s_ = 0;
   bool wants_time_unit_ = false;
+  bool can_warm_up_ = false;
   std::vector<Benchmark> benchmarks_;
 };
 
