@@ -190,13 +190,17 @@ TEST_F(BenchmarkGate, AnErrorInAnyCallFails) {
 TEST_F(BenchmarkGate, LooksForErrorsBehindAggregatesAndSaysThatTheyCanHide) {
   const std::string row =
       R"("run_type": "aggregate", "run_name": "a", "aggregate_name": "mean", "real_time": 5)";
-  write_stand_in("old", "", row, "-- LOG(2): Ran in 0/0.5");
-  write_stand_in("new", "", row, "-- LOG(2): Ran in 0/0.5");
+  const std::string binding = "symbol _ZN9benchmark5State13SkipWithErrorEPKc\n";
+  const std::string call = "-- LOG(2): Ran in 0/0.5\n";
+  write_stand_in("old", "", row, call);
+  write_stand_in("new", "", row, binding + call);
   EXPECT_EQ(gate_written().status, 0);
   EXPECT_THAT(sentences("notices"), ::testing::Contains(HasSubstr("DisplayAggregatesOnly")));
-  write_stand_in("new", "", row, "-- LOG(2): Ran in 0/0");
-  EXPECT_THAT(gate_written().out, HasSubstr("a repetition ended before its loop"));
-  EXPECT_EQ(by_name(), (Verdicts{{"a", "failed"}}));
+  for (const std::string& log : {call + "-- LOG(2): Ran in 0/0", call + binding}) {
+    write_stand_in("new", "", row, log);
+    EXPECT_THAT(gate_written().out, HasSubstr("which its aggregates leave out")) << log;
+    EXPECT_EQ(by_name(), (Verdicts{{"a", "failed"}}));
+  }
 }
 
 TEST_F(BenchmarkGate, ComparesThreadsAcrossVersionsOfTheLibrary) {

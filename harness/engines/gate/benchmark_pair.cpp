@@ -57,10 +57,9 @@ BenchmarkProgram::Timing BenchmarkPair::ProbedSide::time(BenchmarkProgram::Setti
   BenchmarkProgram::Timing timing = program->run(*benchmark, settings, random);
   outcome = timing.times.outcome;
   if (timing.times.aggregates_only && !std::exchange(aggregates_only, true) &&
-      program->returns_before_loop(*benchmark, settings)) {
+      program->logs_a_skip(*benchmark, settings)) {
     outcome = {Status::crashed,
-               "a repetition ended before its loop, with an error or a skip that its aggregates "
-               "leave out"};
+               "a repetition had an error or a skip, which its aggregates leave out"};
   }
   return timing;
 }
@@ -132,7 +131,7 @@ PairResult BenchmarkPair::run(std::mt19937_64& random) {
   std::array<BenchmarkTimes, 2> alone;
   for (const std::size_t side : {first, 1 - first}) {
     times[side] = sides_[side].time(settings_, random).times;
-    if (!has_set_up_) continue;
+    if (!has_set_up_ || times[side].aggregates_only) continue;
     const BenchmarkProgram::Settings one_iteration{.repetitions = repetitions_of_one_iteration,
                                                    .first_cpu = settings_.first_cpu};
     alone[side] = sides_[side].time(one_iteration, random).times;

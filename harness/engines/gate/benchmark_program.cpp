@@ -22,8 +22,8 @@ constexpr int report_file_number = 3;
 
 /// Returns the environment without `BENCHMARK_*`, which sets the defaults of Google Benchmark's
 /// flags, and with the C locale, since another could put commas in its numbers.
-std::vector<std::string> neutral_environment() {
-  std::vector<std::string> settings{"LC_ALL=C.UTF-8"};
+std::vector<std::string> neutral_environment(std::vector<std::string> settings) {
+  settings.emplace_back("LC_ALL=C.UTF-8");
   for (char** setting = environ; *setting != nullptr; ++setting) {
     const std::string_view text = *setting;
     if (!text.starts_with("BENCHMARK_") && !text.starts_with("LC_ALL="))
@@ -100,7 +100,8 @@ std::vector<std::string> BenchmarkProgram::printed_lines(std::vector<std::string
 }
 
 Outcome BenchmarkProgram::capture(std::vector<std::string> flags, int file_number,
-                                  std::string& text, const Settings& settings) const {
+                                  std::string& text, const Settings& settings,
+                                  const std::vector<std::string>& variables) const {
   const Stopwatch waited;
   const double limit_s = timeout_s_ + settings.extra_time_s;
   std::pair<Descriptor, Descriptor> pipe = make_pipe();
@@ -109,7 +110,7 @@ Outcome BenchmarkProgram::capture(std::vector<std::string> flags, int file_numbe
                                         std::move(pipe.second),
                                         {file_number},
                                         {},
-                                        neutral_environment(),
+                                        neutral_environment(variables),
                                         settings.first_cpu});
   std::array<char, 16384> bytes{};
   while (text.size() <= most_answer_bytes) {
@@ -161,13 +162,17 @@ BenchmarkProgram::Timing BenchmarkProgram::run(const Benchmark& benchmark, const
   }
 }
 
-bool BenchmarkProgram::returns_before_loop(const Benchmark& benchmark,
-                                           const Settings& settings) const {
+bool BenchmarkProgram::logs_a_skip(const Benchmark& benchmark, const Settings& settings) const {
   std::vector<std::string> flags = run_flags(benchmark, settings);
   flags.emplace_back("--v=2");
   std::string log;
-  capture(std::move(flags), STDERR_FILENO, log, settings);
-  return log.find("Ran in 0/0\n") != std::string::npos;
+  capture(std::move(flags), STDERR_FILENO, log, settings, {"LD_DEBUG=bindings"});
+  const std::size_t first_call = log.find("-- LOG(2): ");
+  // A function that returns before its loop never starts the clock. A later skip shows only if the
+  // library is shared and bound lazily, so that the linker looks up the symbol at its first use.
+  return log.find("Ran in 0/0\n", first_call) != std::string::npos ||
+         log.find("9benchmark5State13SkipWithError", first_call) != std::string::npos ||
+         log.find("9benchmark5State15SkipWithMessage", first_call) != std::string::npos;
 }
 
 }  // namespace pixbench

@@ -50,16 +50,15 @@ class BenchmarkProgram {
   /// Runs one benchmark in a fresh process.
   Timing run(const Benchmark& benchmark, const Settings& settings, std::mt19937_64& random) const;
 
-  /// Runs one benchmark with the library's log on, and returns true if its function returned
-  /// without starting the clock. That shows an error or a skip which the report leaves out.
-  [[nodiscard]] bool returns_before_loop(const Benchmark& benchmark,
-                                         const Settings& settings) const;
+  /// Runs one benchmark with the logs of the library and the dynamic linker on. Returns true if
+  /// they show an error or a skip, which a report of aggregates leaves out.
+  [[nodiscard]] bool logs_a_skip(const Benchmark& benchmark, const Settings& settings) const;
 
  private:
   /// Runs the executable with a pipe as its descriptor `file_number`, and reads the pipe into
-  /// `text`.
+  /// `text`. `variables` are added to its environment.
   Outcome capture(std::vector<std::string> flags, int file_number, std::string& text,
-                  const Settings& settings) const;
+                  const Settings& settings, const std::vector<std::string>& variables = {}) const;
 
   /// Returns the lines that the executable prints for these flags.
   std::vector<std::string> printed_lines(std::vector<std::string> flags, Outcome& outcome) const;
