@@ -20,12 +20,13 @@ std::string alignment_of(const std::vector<ElfFunction>& functions,
 
 TEST(BenchmarkAlignment, PassesOverColdCodeAndStaticLibraries) {
   EXPECT_EQ(alignment_of({{0x0f10, 40, "_ZL4blurRN9benchmark5StateE.cold"},
-                          {0x0f50, 40, "_Z4failv", true},
+                          {0x0f50, 40, "_Z4failRN9benchmark5StateE", true},
                           {0x1000, 34, "_start", true},
                           {0x1100, 90, "_ZL4blurRN9benchmark5StateE"},
                           {0x1190, 90, "_ZN9benchmark8internal3RunERN9benchmark5StateE", true},
                           {0x1210, 90, "_ZNKSt6locale4nameEv", true},
                           {0x1290, 90, "_Znwm", true},
+                          {0x12d0, 30, "_Z27_txnal_cow_string_D1_commitPv", true},
                           {0x1310, 90, "__cxa_throw", true}}),
             "aligned");
   const std::vector<ElfFunction> with_c{{0x1100, 90, "_Z6kernelv", true},
@@ -38,6 +39,8 @@ TEST(BenchmarkAlignment, NamesAnUnalignedBenchmarkOrKernel) {
   EXPECT_EQ(
       alignment_of({{0x1110, 90, "_ZL4blurRN9benchmark5StateE"}, {0x1200, 90, "_Z6kernelv", true}}),
       "blur(benchmark::State&) starts at 0x1110");
+  EXPECT_EQ(alignment_of({{0x1110, 90, "_ZN12_GLOBAL__N_14blurERN9benchmark5StateE"}}),
+            "(anonymous namespace)::blur(benchmark::State&) starts at 0x1110");
   EXPECT_EQ(alignment_of({{0x1100, 90, "_ZL4blurRN9benchmark5StateE"},
                           {0x1220, 90, "_ZN5image6kernelEv", true}}),
             "image::kernel() starts at 0x1220");

@@ -37,9 +37,12 @@ bool is_library_name(const ElfCode& code, std::string_view name) {
   // A C function of a static C library looks like one of the user's.
   if (!name.starts_with("_Z")) return name.starts_with('_') || !links_to(code, "libc.");
   name.remove_prefix(std::min(name.find_first_not_of("ZNKVRO", 1), name.size()));
-  // These prefixes mark `std`, thunks, guards, and the operators `new` and `delete`.
-  constexpr std::array prefixes{
-      "9benchmark", "9__gnu", "10__cxxabiv1", "11__gnu", "14__gnu", "S", "T", "G", "n", "d"};
+  // An identifier follows its length, and is reserved for the compiler if it starts with `_`.
+  if (const std::size_t identifier = name.find_first_not_of("0123456789");
+      identifier != std::string_view::npos && name[identifier] == '_')
+    return !name.starts_with("12_GLOBAL__N_");
+  // The letters mark `std`, thunks, guards, and the operators `new` and `delete`.
+  constexpr std::array prefixes{"9benchmark", "S", "T", "G", "n", "d"};
   return std::any_of(prefixes.begin(), prefixes.end(),
                      [&](const char* prefix) { return name.starts_with(prefix); });
 }
@@ -59,7 +62,7 @@ const ElfFunction* many_unaligned(const std::vector<const ElfFunction*>& functio
 const ElfFunction* unaligned_by_name(const ElfCode& code) {
   std::vector<const ElfFunction*> external;
   for (const ElfFunction& function : code.functions) {
-    if (is_library_name(code, function.name)) continue;
+    if (function.address < code.entry_point || is_library_name(code, function.name)) continue;
     if (function.name.ends_with("RN9benchmark5StateE") && !is_aligned(function)) return &function;
     if (function.external && is_ordinary(code, function)) external.push_back(&function);
   }
@@ -88,9 +91,9 @@ std::optional<std::string> misalignment(const ElfCode& code) {
   const ElfFunction* function =
       code.stripped ? unaligned_by_position(code) : unaligned_by_name(code);
   if (function == nullptr) return std::nullopt;
-  return fmt::format("{} starts at {:#x}",
-                     code.stripped ? "a function" : boost::core::demangle(function->name.c_str()),
-                     function->address);
+  std::string name = code.stripped ? "a function" : function->name;
+  if (name.starts_with("_Z")) name = boost::core::demangle(name.c_str());
+  return fmt::format("{} starts at {:#x}", name, function->address);
 }
 
 std::optional<std::string> alignment_notice(const std::string& side, const std::string& path,
