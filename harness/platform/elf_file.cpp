@@ -18,7 +18,7 @@ T value_at(std::string_view bytes, std::uint64_t offset) {
   const std::string_view part = bytes.substr(offset, sizeof(T));
   if (part.size() < sizeof(T)) throw std::out_of_range("ELF record");
   T value;
-  std::memcpy(&value, part.data(), sizeof value);
+  std::memcpy(&value, part.data(), part.size());
   return value;
 }
 

@@ -92,7 +92,7 @@ std::string removal_text(const Result& removed, const std::vector<BenchmarkCompa
     if (subject.algorithm == removed.algorithm) of_same_function.push_back(subject.variant);
   }
   const std::vector<std::string>& likely = of_same_function.empty() ? added : of_same_function;
-  const std::string text = fmt::format(
+  std::string text = fmt::format(
       "The candidate removed or renamed the benchmark {}, so it is not compared.", removed.variant);
   if (likely.empty() || likely.size() > most_new_names_shown) return text;
   return fmt::format("{} It added {}.", text, fmt::join(likely, ", "));

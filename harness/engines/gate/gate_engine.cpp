@@ -73,8 +73,8 @@ FinishedGate run_gate(GatePlan& plan, const GateOptions& options, Progress& prog
     warn(gate.metadata, fmt::format("{}: {}", cause, error.what()), progress);
   }
 
-  gate.rule_changes = plan.gate.rule_changes;
-  gate.notices = plan.gate.notices;
+  add_new(gate.rule_changes, plan.gate.rule_changes);
+  add_new(gate.notices, plan.gate.notices);
   int unchecked = 0;
   for (Comparison* comparison : plan.comparisons) {
     if (!comparison->decided && comparison->verdict.pairs.empty()) ++unchecked;
