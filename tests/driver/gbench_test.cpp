@@ -150,11 +150,11 @@ TEST_F(BenchmarkGate, SetUpInTheFirstCallNeitherHidesNorMakesASlowdown) {
 
 TEST_F(BenchmarkGate, SubtractsSetUpThatSeveralCallsPay) {
   const std::string every = " set_up 150000\n";
-  const std::string twice = " set_up 150000 set_up_calls 2\n";
-  EXPECT_EQ(gate_programs("both=100" + every + "base=100" + every + "candidate=100\n" +
-                              "twice=100" + twice + "long=150000",
+  const std::string twice = " set_up 5000 set_up_calls 2\n";
+  EXPECT_EQ(gate_programs("both=100" + every + "base=100" + every + "candidate=100\n" + "twice=1" +
+                              twice + "long=150000",
                           "both=110" + every + "base=110\n" + "candidate=100" + every +
-                              "twice=110" + twice + "long=165000")
+                              "twice=1.1" + twice + "long=165000")
                 .status,
             1);
   const auto ratios = by_name<double>("ratio");

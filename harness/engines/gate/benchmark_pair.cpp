@@ -17,9 +17,12 @@ constexpr double repetitions_budget_s = 0.5;
 /// so it gets this multiple of the first one's duration in addition.
 constexpr double extra_time_factor = 30;
 
-/// Set-up matters if it exceeds both of these shares, of the minimum time and of an iteration.
+/// Set-up counts if it exceeds both this share of the minimum time and this many iterations. Cold
+/// caches and a busy machine can add less than that to any first iteration.
 constexpr double set_up_share_of_min_time = 0.25;
-constexpr double set_up_share_of_iteration = 0.5;
+constexpr double set_up_iterations = 2;
+/// An early call that takes this many times as long as a later one includes set-up.
+constexpr double early_call_multiple = 10;
 /// These are minimum times, as multiples of the time of one iteration alone. The first is just
 /// enough to get a second iteration, and the second keeps the noise of the subtraction small.
 constexpr double probing_multiple = 1.5;
@@ -88,13 +91,16 @@ void BenchmarkPair::ProbedSide::probe_set_up(double alone_s, double min_time_s,
   const auto is_much_set_up = [&] {
     const double further_s = without_first_iteration(least_s(longer), longer.iterations, alone_s);
     return alone_s - further_s >
-           std::max(set_up_share_of_min_time * min_time_s, set_up_share_of_iteration * further_s);
+           std::max(set_up_share_of_min_time * min_time_s, set_up_iterations * further_s);
   };
   if (!is_much_set_up()) return;
   // One disturbed process must not choose the slower method.
-  const BenchmarkTimes again = time({}, random).times;
+  const BenchmarkTimes again = time({.repetitions = repetitions_of_one_iteration}, random).times;
   if (!outcome.ok()) return;
-  alone_s = std::min(alone_s, least_s(again));
+  // Set-up may also end after the first few calls, and the minimum time must then outlast it.
+  const double early_s = again.samples_s.front();
+  const bool has_ended = early_s > early_call_multiple * least_s(again);
+  alone_s = std::min(alone_s, has_ended ? early_s : least_s(again));
   if (is_much_set_up()) iteration_with_set_up_s = alone_s;
 }
 
