@@ -82,6 +82,8 @@ FinishedGate run_gate(GatePlan& plan, const GateOptions& options, Progress& prog
     warn(gate.metadata, fmt::format("{}: {}", cause, error.what()), progress);
   }
 
+  add_new(gate.rule_changes, plan.gate.rule_changes);
+  add_new(gate.notices, plan.gate.notices);
   int unchecked = 0;
   for (Comparison* comparison : plan.comparisons) {
     if (options.strict) fail_changed_rules(*comparison);
