@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "variants/bilateral_grid/highway_layout.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/bilateral_grid/highway_sliding_grid.cpp"

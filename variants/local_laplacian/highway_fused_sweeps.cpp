@@ -4,6 +4,7 @@
 // them together, and applies the result to the colours.
 
 #include "variants/local_laplacian/highway_levels.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/local_laplacian/highway_fused_sweeps.cpp"

@@ -7,6 +7,7 @@
 
 #include "variants/median/highway_methods.h"
 #include "variants/median/networks/line_tile.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/median/highway_tiled_network.cpp"

@@ -6,6 +6,7 @@
 
 #include "suites/sobel.h"
 #include "variants/highway_support.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/sobel/highway_streamed_bands.cpp"

@@ -3,6 +3,7 @@
 // pixel.
 
 #include "variants/stencil/highway_march.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/stencil/highway_direct_rows.cpp"

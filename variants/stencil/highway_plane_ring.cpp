@@ -3,6 +3,7 @@
 // power of two do not collide in the cache.
 
 #include "variants/stencil/highway_march.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/stencil/highway_plane_ring.cpp"

@@ -6,6 +6,7 @@
 
 #include "suites/transpose.h"
 #include "variants/highway_support.h"
+#include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/transpose/highway_whole_lines.cpp"

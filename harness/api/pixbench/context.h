@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <pixbench/knob.h>
+
 namespace pixbench {
 
 /// The services that the harness provides to a variant, such as its thread pool. A variant gets the
@@ -34,6 +36,32 @@ class Context {
 
   /// Returns the cudaStream_t or cl_command_queue on which a device variant must enqueue its work.
   [[nodiscard]] virtual void* stream() const { return nullptr; }
+
+  /// Does a short piece of the kernel's work with a knob set to `value`.
+  using Trial = std::function<void(const std::string& value)>;
+
+  /// Returns the value of one of the variant's `knobs`: the user's choice if there is one, and
+  /// otherwise `usual`, which must be one of the knob's values. Call it from `prepare`.
+  std::string knob(const std::string& name, const std::string& usual) {
+    return choose_knob(name, usual, nullptr);
+  }
+  int knob(const std::string& name, int usual) {
+    return std::stoi(knob(name, std::to_string(usual)));
+  }
+
+  /// Does the same, but if the user made no choice it times `trial` with each value. `usual` is
+  /// kept unless another value is clearly faster. A gate runs the trial once for both sides.
+  std::string knob_by_trial(const std::string& name, const std::string& usual, const Trial& trial) {
+    return choose_knob(name, usual, trial);
+  }
+
+  [[nodiscard]] virtual Caches caches() const { return {}; }
+
+ protected:
+  virtual std::string choose_knob(const std::string& /*name*/, const std::string& usual,
+                                  const Trial& /*trial*/) {
+    return usual;
+  }
 };
 
 }  // namespace pixbench

@@ -75,6 +75,11 @@ struct Variant {
   /// An optional check that declines a case if its pixel values or strides would make the variant
   /// compute a different result. It receives views of host memory, even for a device variant.
   std::function<std::optional<Decline>(Inputs, Outputs, const Params&)> screen{};
+  /// The choices that `--knob` can set and `pixbench tune` can search.
+  std::vector<Knob> knobs{};
+  /// If this is not empty, every case is skipped with this reason. Use it to say how to install a
+  /// library that the build did not find.
+  std::string unavailable{};
 };
 
 /// Registers a variant that reads its parameters by name, for the algorithm called `algorithm`.
@@ -84,6 +89,8 @@ template <class Params>
 Registration register_variant(const Suite<Params>& suite, const Variant<Params>& variant) {
   Variant<ParamValues> any{variant.name, variant.idea,     variant.role,   variant.types,
                            variant.isas, variant.parallel, variant.device, variant.interleaved};
+  any.knobs = variant.knobs;
+  any.unavailable = variant.unavailable;
   const detail::Decoder<Params> decode{suite.parameters, suite.defaults};
   any.prepare = [decode, prepare = variant.prepare](const Shapes& shapes, const ParamValues& values,
                                                     Context& context) {
