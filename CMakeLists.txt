@@ -5,6 +5,8 @@ project(pixbench VERSION 0.1.0 LANGUAGES CXX
 option(PIXBENCH_WITH_HALIDE "Build the Halide variants, if Halide is found" ON)
 option(PIXBENCH_WITH_HIGHWAY "Build the Highway variants, if Highway is found" ON)
 option(PIXBENCH_WITH_OPENCV "Build the OpenCV variants, if OpenCV is found" ON)
+option(PIXBENCH_WITH_IPP "Build the IPP variants, if scripts/setup ipp or IPP_ROOT provides IPP" ON)
+option(PIXBENCH_WITH_VIPS "Build the libvips variants" ON)
 option(PIXBENCH_WITH_CUDA "Build the CUDA variants, if the CUDA Toolkit is found" ON)
 option(PIXBENCH_WITH_OPENCL "Build the OpenCL variants, if OpenCL is found" ON)
 option(PIXBENCH_WITH_MPI "Build the MPI variants, if MPI and Highway are found" ON)

@@ -12,6 +12,7 @@
 #include <pixbench/error.h>
 
 #include "harness/base/files.h"
+#include "harness/base/knob_text.h"
 #include "harness/base/text.h"
 #include "harness/model/environment.h"
 #include "harness/model/matching.h"
@@ -74,11 +75,26 @@ PageObject winner(const CaseResults& each) {
     if (on_host != each.results.end()) row["best_on_host"] = metric_texts(**on_host).best;
   }
   row["on_cpu"] = first.device_is_cpu;
-  if (each.results.size() > 1 && each.results[1]->outcome.ok()) {
-    const Result& second = *each.results[1];
-    row["speed_up"] = three_digits(best_s(second) / best_s(first)) + "×";
-    row["second"] = without_algorithm(second.variant);
+  const Standing standing = standing_of(each.results);
+  PageList tied;
+  for (const Result* leader : standing.leaders) {
+    if (leader != &first)
+      tied.emplace_back(
+          PageObject{{"variant", without_algorithm(leader->variant)}, {"role", leader->role}});
   }
+  if (tied.empty() && standing.next != nullptr) {
+    row["speed_up"] = three_digits(best_s(*standing.next) / best_s(first)) + "×";
+    row["second"] = without_algorithm(standing.next->variant);
+  }
+  PageList peers;
+  for (const PeerComparison& comparison : standing.against_peers) {
+    peers.emplace_back(PageObject{{"ratio", three_digits(comparison.speed_up)},
+                                  {"peer", without_algorithm(comparison.peer->variant)},
+                                  {"sentence", peer_sentence(comparison)},
+                                  {"peer_tie", comparison.is_tie},
+                                  {"loss", !comparison.is_tie && comparison.speed_up < 1}});
+  }
+  row.insert({{"is_tie", !tied.empty()}, {"tied", tied}, {"peers", peers}});
   return row;
 }
 
@@ -110,6 +126,7 @@ PageObject table_row(const Result& result) {
       texts.with_transfers.empty() ? "" : "with transfers " + texts.with_transfers,
       result.device_state.core_mhz ? fmt::format("{} MHz", *result.device_state.core_mhz) : "",
       result.isa.value_or(""),
+      knobs_text(result.measured.knobs),
       result.threads_used ? counted(*result.threads_used, "thread") : "",
       result.cache == "warm" ? "" : result.cache + " cache",
       result.conversion,

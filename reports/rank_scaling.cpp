@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/knob_text.h"
 #include "harness/base/param_text.h"
 #include "harness/base/text.h"
 #include "harness/model/matching.h"
@@ -34,6 +35,7 @@ std::string job_family(const Result& job) {
   for (const auto& [name, value] : job.params)
     text += fmt::format(", {}={}", name, param_text(value));
   if (job.isa_asked) text += ", " + *job.isa_asked;
+  text += knobs_text(job.knobs_asked, ", ");
   return fmt::format("{}, {}, {} a rank", text, job.dataset,
                      counted(job.threads_used.value_or(1), "thread"));
 }

@@ -51,6 +51,14 @@ MetricTexts metric_texts(const Result& result) {
           fmt::format("{}", fmt::join(notes, "; "))};
 }
 
+std::string peer_sentence(const PeerComparison& comparison) {
+  const char* verdict = comparison.speed_up < 1 ? ": a loss" : "";
+  return fmt::format("{} is {} times as fast as the best peer, {}{}",
+                     without_algorithm(comparison.tuned->variant),
+                     three_digits(comparison.speed_up), without_algorithm(comparison.peer->variant),
+                     comparison.is_tie ? ": a tie" : verdict);
+}
+
 std::vector<CaseResults> by_case(const Run& run) {
   std::vector<CaseResults> cases;
   std::map<std::string, std::size_t> index_of;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/model/metrics.h"
+#include "harness/model/standing.h"
 
 namespace pixbench {
 
@@ -18,6 +19,9 @@ struct MetricTexts {
 };
 
 MetricTexts metric_texts(const Result& result);
+
+/// Returns text such as `highway/auto is 2.10 times as fast as the best peer, ipp/median`.
+std::string peer_sentence(const PeerComparison& comparison);
 
 /// The results of one case: the ok ones, fastest first, then the failures, then the skips.
 struct CaseResults {

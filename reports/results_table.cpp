@@ -1,5 +1,6 @@
 #include "reports/results_table.h"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -18,15 +19,21 @@ std::string results_table(const Run& run) {
   std::string failures;
   for (const CaseResults& each : by_case(run)) {
     table.add({each.label});
+    const Standing standing = standing_of(each.results);
+    const std::vector<const Result*>& leaders = standing.leaders;
     for (const Result* result : each.results) {
       const std::string name = "  " + without_algorithm(result->variant);
       const Outcome& outcome = result->outcome;
       if (outcome.ok()) {
         const MetricTexts t = metric_texts(*result);
-        std::string note = t.with_transfers.empty() ? "" : "with transfers " + t.with_transfers;
-        note += (note.empty() || t.note.empty() ? "" : "; ") + t.note;
+        const bool is_tied =
+            leaders.size() > 1 && std::count(leaders.begin(), leaders.end(), result) > 0;
+        std::vector<std::string> notes{
+            is_tied ? "tie for fastest" : "",
+            t.with_transfers.empty() ? "" : "with transfers " + t.with_transfers, t.note};
+        std::erase(notes, "");
         table.add({name, t.best, t.median, t.spread, t.megapixels_per_s, t.gigabytes_per_s,
-                   t.gigaflops, t.floor_share, note});
+                   t.gigaflops, t.floor_share, fmt::format("{}", fmt::join(notes, "; "))});
       } else if (outcome.failed()) {
         table.add({name, outcome_word(outcome) + ": see below"});
         failures += fmt::format("\n{}: {}\n  case {}\n{}\n  replay: {}\n", result->variant,
@@ -36,6 +43,8 @@ std::string results_table(const Run& run) {
         table.add({name, "declined: " + outcome.reason});
       }
     }
+    for (const PeerComparison& comparison : standing.against_peers)
+      table.add({"  = " + peer_sentence(comparison)});
   }
   for (const std::string& line : missing_results(run)) failures += "\n" + line + "\n";
   return fmt::format("{}{}\n{} in {}.\n", table.text(), printable(failures), outcome_counts(run),

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/knob_text.h"
 #include "harness/base/param_text.h"
 #include "harness/base/text.h"
 #include "harness/model/matching.h"
@@ -39,6 +40,7 @@ std::string title_without(const std::string& swept, const CaseResults& each) {
         ", " + (result.threads == all_threads ? "all threads" : counted(*result.threads, "thread"));
   if (result.ranks) title += ", " + counted(*result.ranks, "rank");
   if (result.isa_asked) title += ", " + *result.isa_asked;
+  title += knobs_text(result.knobs_asked, ", ");
   if (result.device) title += fmt::format(", device {}", *result.device);
   return title;
 }

@@ -23,8 +23,10 @@ BACKENDS = {
     "mpi": "mpi",
     "halide": None,
     "highway": None,
+    "ipp": None,
     "opencv": None,
     "reference": None,
+    "vips": None,
 }
 PARTS_FOR_FLAGS = {
     "device": {"cuda", "opencl"},

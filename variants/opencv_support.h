@@ -1,12 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
-#include <optional>
+#include <vector>
 
 #include <opencv2/core.hpp>
 
-#include <pixbench/variant.h>
+#include "variants/peer_support.h"
 
 namespace pixbench {
 
@@ -26,27 +25,43 @@ inline cv::Mat as_mat(const ConstView& view, std::int64_t plane) {
           static_cast<std::size_t>(view.row_stride * pixel_bytes(view.type))};
 }
 
-/// A kernel that calls `function(inputs, outputs, plane)` for each plane, with OpenCV allowed as
-/// many threads as the case has.
-template <class Function>
-Kernel on_each_plane(const Context& context, Function function) {
-  cv::setNumThreads(context.threads());
-  return [function](Inputs inputs, Outputs outputs, Context&) mutable {
-    for (std::int64_t plane = 0; plane < inputs[0].planes; ++plane)
-      function(inputs, outputs, plane);
-  };
+inline cv::Mat as_mat(const ConstView& view, const PeerBand& band) {
+  return as_mat(view, band.plane).rowRange(band.first, band.first + band.rows);
 }
 
-/// Declines a plane whose byte offsets overflow an `int`, which OpenCV uses for many offsets.
-template <class Params>
-std::optional<Decline> screen_offsets(Inputs inputs, Outputs outputs, const Params& /*params*/) {
-  const auto fits = [](const ConstView& view) {
-    return view.plane_stride * pixel_bytes(view.type) <= std::numeric_limits<int>::max();
+/// The functions that are timed have no threads of their own, so their bands run on the harness's.
+inline PeerBands opencv_bands(const Shape& image, const Context& context, int least_rows) {
+  cv::setNumThreads(1);
+  return {image, context, least_rows};
+}
+
+/// A kernel for a `filter(input, outputs)` that treats the edges of a band as those of the image.
+/// The rows within `radius` of a seam between bands are therefore filtered again, from both sides.
+template <class Filter>
+Kernel in_isolated_bands(const Shapes& shapes, int radius, const Context& context, Filter filter) {
+  using Mats = std::vector<cv::Mat>;
+  const PeerBands bands = opencv_bands(shapes.inputs[0], context, 8 * radius + 1);
+  const auto mats_of = [](Outputs outputs, const PeerBand& band) {
+    Mats mats;
+    for (const View& output : outputs) mats.push_back(as_mat(output, band));
+    return mats;
   };
-  if (std::all_of(inputs.begin(), inputs.end(), fits) &&
-      std::all_of(outputs.begin(), outputs.end(), fits))
-    return std::nullopt;
-  return Decline{"a plane spans more than 2^31 bytes, past OpenCV's 32-bit offsets"};
+  // The first call allocates these, and later ones reuse them.
+  std::vector<Mats> seams(context.threads(), Mats(shapes.outputs.size()));
+  return [=](Inputs inputs, Outputs outputs, Context& on) mutable {
+    bands.each(on, [&](const PeerBand& band, int /*thread*/) {
+      Mats mats = mats_of(outputs, band);
+      filter(as_mat(inputs[0], band), mats);
+    });
+    if (bands.most_rows() == inputs[0].height || radius == 0) return;
+    bands.each(on, [&](const PeerBand& band, int thread) {
+      if (band.first == 0) return;
+      filter(as_mat(inputs[0], {band.first - 2 * radius, 4 * radius, band.plane}), seams[thread]);
+      const Mats mats = mats_of(outputs, {band.first - radius, 2 * radius, band.plane});
+      for (std::size_t i = 0; i < mats.size(); ++i)
+        seams[thread][i].rowRange(radius, 3 * radius).copyTo(mats[i]);
+    });
+  };
 }
 
 }  // namespace pixbench

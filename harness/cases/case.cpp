@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "harness/base/knob_text.h"
 #include "harness/cases/parameters.h"
 #include "harness/cases/value_parsing.h"
 
@@ -37,6 +38,7 @@ std::string Case::label() const {
                   params_path(named_params), dataset, threads_text(threads));
   if (ranks) text += fmt::format("/ranks={}", *ranks);
   if (isa) text += "/isa=" + *isa;
+  text += knobs_text(knobs, "/");
   if (device) text += fmt::format("/device={}", *device);
   if (layout.pad != 0) text += fmt::format("/pad={}", layout.pad);
   if (layout.offset != 0) text += fmt::format("/offset={}", layout.offset);
@@ -86,7 +88,7 @@ bool is_timed_on(const VariantInfo& variant, const Case& member, const CaseGroup
     return c.threads == all_threads ? std::numeric_limits<int>::max() : c.threads;
   };
   return std::none_of(group.begin(), group.end(), [&](const Case& other) {
-    return !other.ranks && other.device == member.device &&
+    return !other.ranks && other.device == member.device && other.knobs == member.knobs &&
            std::pair(strength(other), &member) > std::pair(strength(member), &other);
   });
 }

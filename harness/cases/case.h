@@ -31,6 +31,8 @@ struct Case {
   std::vector<std::string> launcher;
   Layout layout;
   Plan plan;
+  /// The values of `--knob`. A variant takes those whose knobs it declares.
+  KnobValues knobs;
 
   /// Returns text such as `median/u8/3840x2160/radius=3/scene/threads=all`.
   [[nodiscard]] std::string label() const;
@@ -39,7 +41,7 @@ struct Case {
   [[nodiscard]] std::string size_text() const;
 
   /// Returns a key that is equal for cases that can share buffers: those that differ only in
-  /// threads, ranks, instruction set or device.
+  /// threads, ranks, instruction set, knobs or device.
   [[nodiscard]] std::string pixels_key() const;
 
   [[nodiscard]] double reference_steps() const;

@@ -37,6 +37,7 @@ struct VariantInfo {
   bool distributed = false;
   /// Whether its worker checks each timed call. This follows from the worker's abilities.
   bool checks_calls = false;
+  std::vector<Knob> knobs;
 
   [[nodiscard]] std::string algorithm() const { return name.substr(0, name.find('/')); }
   [[nodiscard]] bool has_type(PixelType type) const {

@@ -13,6 +13,7 @@
 
 #include "datasets/recipes.h"
 #include "harness/cases/check_sweeps.h"
+#include "harness/cases/knobs.h"
 #include "harness/cases/names.h"
 #include "harness/cases/overrides.h"
 #include "harness/cases/parameters.h"
@@ -304,6 +305,7 @@ Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& v
     std::move(expander.cases.begin(), expander.cases.end(), std::back_inserter(expansion.cases));
   }
   require_values_used(catalog, selection, expansion);
+  expansion.cases = sweep_knobs(expansion.cases, variants, selection.knobs);
 
   for (const Case& each : expansion.cases) {
     const std::string conversion = each.image ? describe_conversion(*each.image, each.shape) : "";

@@ -71,6 +71,11 @@ bool matches_filter(const std::string& filter, const std::string& variant) {
          matches(normalised_name(filter), normalised_name(variant));
 }
 
+bool has_component(const std::string& path, const std::string& part) {
+  return normalised_name("/" + path + "/").find(normalised_name("/" + part + "/")) !=
+         std::string::npos;
+}
+
 bool matches_any(const std::vector<std::string>& filters, const std::string& variant) {
   return std::any_of(filters.begin(), filters.end(),
                      [&](const std::string& filter) { return matches_filter(filter, variant); });

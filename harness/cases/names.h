@@ -19,6 +19,9 @@ std::string normalised_name(std::string name);
 /// name, so `median` matches `median/halide/manual`.
 bool matches_filter(const std::string& filter, const std::string& variant);
 
+/// Returns true if `part` is a whole slash-separated component of a filter or a variant's name.
+bool has_component(const std::string& path, const std::string& part);
+
 bool matches_any(const std::vector<std::string>& filters, const std::string& variant);
 bool matches_some(const std::string& filter, const std::vector<std::string>& variants);
 

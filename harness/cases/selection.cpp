@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "harness/base/text.h"
 #include "harness/cases/names.h"
 
 namespace pixbench {
@@ -36,6 +37,20 @@ bool is_left_out_of_quick_runs(const VariantInfo& variant) {
   return variant.role == Role::baseline || variant.device == "opencl" || variant.distributed;
 }
 
+/// Returns true for a peer whose library is missing, if `--require` matches it without naming its
+/// backend. Such a requirement is about what is installed, and a new peer must not break it.
+bool is_required_by_accident(const VariantInfo& variant, const Selection& selection) {
+  if (variant.role != Role::peer || variant.unavailable.empty() || !variant.device.empty())
+    return false;
+  const auto names_backend = [&](const std::string& filter) {
+    return matches_filter(filter, variant.name) &&
+           has_component(filter, split_at(variant.name, '/').at(1));
+  };
+  return matches_any(selection.required, variant.name) &&
+         std::none_of(selection.required.begin(), selection.required.end(), names_backend) &&
+         std::none_of(selection.filters.begin(), selection.filters.end(), names_backend);
+}
+
 }  // namespace
 
 void require_matches(const std::vector<std::string>& filters, const Catalog& catalog) {
@@ -65,7 +80,8 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
   };
   std::vector<VariantInfo> selected;
   for (const VariantInfo& variant : catalog.variants) {
-    if (is_wanted(variant) && !matches_any(selection.excluded, variant.name))
+    if (is_wanted(variant) && !matches_any(selection.excluded, variant.name) &&
+        !is_required_by_accident(variant, selection))
       selected.push_back(variant);
   }
   if (selected.empty()) {

@@ -12,6 +12,7 @@
 #include "datasets/image_pixels.h"
 #include "harness/cases/catalog.h"
 #include "harness/model/execution.h"
+#include "harness/model/tuning.h"
 
 namespace pixbench {
 
@@ -42,6 +43,9 @@ struct Selection {
   std::optional<std::int64_t> pad;
   std::optional<std::int64_t> offset;
   std::optional<CacheState> cache;
+  /// Each case is repeated for each of these.
+  std::vector<KnobValues> knobs;
+  std::vector<Tuning> tunings;
 
   /// A GPU's L2 cache can hold most images whole, so device samples start cold by default.
   [[nodiscard]] CacheState cache_for(const VariantInfo& variant) const {

@@ -15,6 +15,7 @@
 #include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/cases/config_file.h"
+#include "harness/cases/knobs.h"
 #include "harness/cases/names.h"
 #include "harness/cases/value_parsing.h"
 #include "harness/platform/host.h"
@@ -95,6 +96,7 @@ void SelectionFlags::add_case_axes(CLI::App& app) {
   suggest(add_repeating(app, "--isa", isas_, "NAME",
                         fmt::format("Instruction set: {}", fmt::join(known_isas(), ", "))),
           known_isas());
+  add_repeating(app, "--knob", knobs_, "NAME=VALUE", "A variant's knob, as 'pixbench list' shows");
   add_repeating(app, "--device", devices_, "N", "GPU number");
   add_repeating(app, "--ranks", ranks_, "N", "Processes of an MPI job");
   app.add_option("--launcher", launcher_,
@@ -152,7 +154,9 @@ Selection SelectionFlags::read() const {
     setenv(source_folder_variable, std::filesystem::absolute(*source_folder_).c_str(), 1);
   }
   for (const std::string& text : sizes_) selection.sizes.push_back(parse_size(text, largest_job));
-  for (const std::string& text : settings_) selection.settings.push_back(parse_setting(text));
+  for (const std::string& text : settings_)
+    selection.settings.push_back(parse_setting("--set", text));
+  selection.knobs = parse_knob_sweep("--knob", knobs_);
   for (const std::string& text : threads_) selection.threads.push_back(parse_threads(text));
   for (const std::string& text : devices_) {
     selection.devices.push_back(static_cast<int>(parse_whole("--device", text, 0, 1023)));

@@ -24,6 +24,7 @@ class SelectionFlags {
  private:
   std::vector<std::string> filters_, excluded_, required_;
   std::vector<std::string> types_, sizes_, settings_, datasets_, threads_, isas_, devices_, ranks_;
+  std::vector<std::string> knobs_;
   std::optional<std::string> launcher_, source_folder_;
   std::string preset_ = "quick";
   std::string seed_ = "1";

@@ -113,10 +113,11 @@ std::vector<int> parse_cpu_list(const std::string& text) {
   return cpus;
 }
 
-std::pair<std::string, std::string> parse_setting(const std::string& text) {
+std::pair<std::string, std::string> parse_setting(const std::string& flag,
+                                                  const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0) {
-    throw InputError(fmt::format("--set takes NAME=VALUE, not '{}'", text));
+    throw InputError(fmt::format("{} takes NAME=VALUE, not '{}'", flag, text));
   }
   return {boost::trim_copy(text.substr(0, equals)), boost::trim_copy(text.substr(equals + 1))};
 }

@@ -37,7 +37,7 @@ int parse_threads(const std::string& text);
 std::vector<int> parse_cpu_list(const std::string& text);
 
 /// Splits `NAME=VALUE` into the name and the value.
-std::pair<std::string, std::string> parse_setting(const std::string& text);
+std::pair<std::string, std::string> parse_setting(const std::string& flag, const std::string& text);
 
 std::string threads_text(int threads);
 

@@ -42,9 +42,11 @@ Shard parse_shard(const std::string& text) {
 void require_gbench_flags(const CLI::App& app) {
   if (app.count("--base") != 1 || app.count("--candidate") != 1)
     throw InputError("--gbench needs one --base and one --candidate, each an executable");
-  for (const char* flag : {"--pair", "--preset", "--type", "--size", "--set", "--threads", "--isa",
-                           "--device", "--dataset", "--cache", "--require", "--image", "--bits",
-                           "--worker", "--ranks", "--launcher", "--dump-source"}) {
+  for (const char* flag :
+       {"--pair",     "--preset",      "--type",   "--size",           "--set",
+        "--threads",  "--isa",         "--device", "--dataset",        "--cache",
+        "--require",  "--image",       "--bits",   "--worker",         "--ranks",
+        "--launcher", "--dump-source", "--knob",   "--candidate-knob", "--tuning"}) {
     if (app.count(flag) > 0)
       throw InputError(fmt::format(
           "{} does not go with --gbench: the executables choose their own cases", flag));
@@ -91,6 +93,8 @@ class GateCommand : public Command {
     suggest(add_repeating(app, "--pair", pairs_, "OLD=NEW",
                           "Compare two variants, by default of one build"),
             {variant_suggestion});
+    add_repeating(app, "--candidate-knob", candidate_knobs_, "NAME=VALUE",
+                  "A knob's value for the candidate only");
     suggest(add_repeating(app, "--threshold", thresholds_, "[FILTER=]PERCENT",
                           "The least slowdown that fails (2, or 5 with --gbench)"),
             {variant_suggestion});
@@ -122,6 +126,11 @@ class GateCommand : public Command {
 
   void read_flags(const CLI::App& app, const std::vector<std::string>& typed) override {
     for (const std::string& text : pairs_) options_.pairs.push_back(parse_pair(text));
+    for (const std::string& text : candidate_knobs_) {
+      const auto [knob, is_new] =
+          options_.candidate_knobs.insert(parse_setting("--candidate-knob", text));
+      if (!is_new) throw InputError("--candidate-knob takes one value for " + knob->first);
+    }
     for (const std::string& text : thresholds_)
       options_.thresholds.push_back(parse_threshold(text));
     // A threshold with a filter wins over one without, whatever their order.
@@ -163,7 +172,7 @@ class GateCommand : public Command {
 
  private:
   ScopeFlags scope_flags_;
-  std::vector<std::string> candidates_, pairs_, thresholds_;
+  std::vector<std::string> candidates_, pairs_, candidate_knobs_, thresholds_;
   std::optional<std::string> budget_, min_time_;
   std::string shard_ = "1/1";
   std::string out_ = "pixbench-gate";

@@ -34,6 +34,9 @@ Json as_json(const ResolvedSelection& selected) {
       {"variants", Json::array()}, {"cases", Json::array()}, {"left_out", selected.left_out()}};
   for (const VariantInfo& variant : selected.variants()) {
     const std::string reason = why_unavailable(variant);
+    Json knobs = Json::array();
+    for (const Knob& knob : variant.knobs)
+      knobs.push_back({{"name", knob.name}, {"values", knob.values}, {"help", knob.help}});
     listing["variants"].push_back(
         {{"name", variant.name},
          {"idea", variant.idea},
@@ -43,6 +46,7 @@ Json as_json(const ResolvedSelection& selected) {
          {"types", variant.types.empty() ? selected.catalog().find_suite(variant.algorithm())->types
                                          : variant.types},
          {"isas", variant.runnable_isas()},
+         {"knobs", knobs},
          {"devices", variant.devices},
          {"timed", variant.timed},
          {"worker", selected.worker_of(variant.name).description.name}});
@@ -75,6 +79,9 @@ std::string as_text(const ResolvedSelection& selected) {
       text += describe_parameter(parameter, suite);
     for (const VariantInfo* variant : variants) {
       text += fmt::format("  {}\n      {}\n", variant->name, variant->idea);
+      for (const Knob& knob : variant->knobs)
+        text += fmt::format("      --knob {}: {} ({})\n", knob.name, knob.help,
+                            fmt::join(knob.values, ", "));
       if (!variant->timed) text += "      for check and apply only\n";
       if (const std::string reason = why_unavailable(*variant); !reason.empty())
         text += fmt::format("      cannot run here: {}\n", reason);

@@ -60,6 +60,7 @@ void ScopeFlags::add_timeout(CLI::App& app) {
 void ScopeFlags::add_shared(CLI::App& app) {
   app.add_option("--bits", bits_, "Bits in use in a 16-bit file: 12 makes 4095 white")
       ->option_text("N");
+  add_repeating(app, "--tuning", tunings_, "FILE", "Knob values that 'pixbench tune' found");
   add_repeating(app, "--worker", workers_, "PATH",
                 "A worker or a folder of them, in place of those beside pixbench");
 }
@@ -72,6 +73,7 @@ Scope ScopeFlags::read() const {
     if (!found)
       throw InputError(fmt::format("--launcher: there is no program '{}'", launcher.front()));
   }
+  for (const std::string& path : tunings_) scope.selection.tunings.push_back(read_tuning(path));
   if (timeout_) scope.timeout_s = parse_seconds("--timeout", *timeout_);
   if (bits_) scope.bits = static_cast<int>(parse_whole("--bits", *bits_, 1, 16));
   bool has_16_bits = false;

@@ -66,15 +66,20 @@ class TuneCommand : public Command {
     app.add_option("--compile-memory", compile_memory_,
                    "Megabytes of address space for one compiler (4000)")
         ->option_text("MB");
-    app.add_option("--out", options_.out,
-                   "Folder for schedule.json, tune.json and report.html (pixbench-tune)")
+    app.add_option(
+           "--out", options_.out,
+           "Folder for schedule.json or tuning.json, tune.json and report.html (pixbench-tune)")
         ->option_text("DIR");
     app.add_flag("--resume", options_.resume, "Go on with the search in that folder");
     app.add_option("--print", print_, "Print this schedule as Halide C++, and do not search")
         ->option_text("FILE");
   }
 
-  void read_flags(const CLI::App& /*app*/, const std::vector<std::string>& typed) override {
+  void read_flags(const CLI::App& app, const std::vector<std::string>& typed) override {
+    for (const char* flag :
+         {"--from", "--strategy", "--compile-timeout", "--compile-memory", "--print"}) {
+      if (app.count(flag) > 0) schedule_flag_ = flag;
+    }
     if (std::count(strategy_names.begin(), strategy_names.end(), options_.strategy) == 0)
       throw unknown_name("strategy", options_.strategy, strategy_names);
     if (budget_) options_.budget_s = parse_seconds("--budget", *budget_);
@@ -93,26 +98,30 @@ class TuneCommand : public Command {
   int execute() override {
     ConsoleProgress progress;
     const tune::Subject subject(options_.scope, progress);
+    if (subject.tunes_knobs() && schedule_flag_)
+      throw InputError(fmt::format("{} is for Halide schedules, and {} has knobs instead",
+                                   *schedule_flag_, subject.like.name));
     if (print_) {
       fmt::print("{}", tune::schedule_as_halide(subject, options_, *print_));
       return exit_status::fine;
     }
 
     const std::filesystem::path out = options_.out;
-    require_writable_folder(out, {"tune.json", "report.html", "schedule.json", "schedule.h"});
+    require_writable_folder(
+        out, {"tune.json", "report.html", "schedule.json", "schedule.h", tuning_file_name});
+    const auto search = subject.tunes_knobs() ? tune::search_knobs : tune::search_schedules;
     const tune::FinishedSearch finished =
-        tune::search_schedules(subject, options_, publishing_callbacks(progress, out));
+        search(subject, options_, publishing_callbacks(progress, out));
     if (finished.interruption) {
       save_search(finished.search, out);
       print_line("The search was interrupted. The same command with --resume goes on.");
       return exit_status::after_signal + finished.interruption->signal;
     }
-    write_file(out / "schedule.json", finished.schedule_text);
-    write_file(out / "schedule.h", finished.halide_source);
+    for (const auto& [name, text] : finished.files) write_file(out / name, text);
     save_search(finished.search, out);
     fmt::print("\n{}\n", search_headline(finished.search));
     std::fflush(stdout);
-    print_line(fmt::format("Wrote {} and {}", (out / "schedule.json").string(),
+    print_line(fmt::format("Wrote {} and {}", (out / finished.files.front().first).string(),
                            (out / "report.html").string()));
     return exit_status::fine;
   }
@@ -120,6 +129,8 @@ class TuneCommand : public Command {
  private:
   ScopeFlags scope_flags_;
   std::optional<std::string> budget_, candidates_, compile_timeout_, compile_memory_, print_;
+  /// One of the given flags that only a search of schedules takes.
+  std::optional<std::string> schedule_flag_;
   TuneOptions options_;
 };
 

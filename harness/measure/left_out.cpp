@@ -13,12 +13,6 @@ namespace {
 // cmake/Parts.cmake starts its reasons with this.
 constexpr std::string_view not_needed_yet = "no run has needed it yet";
 
-/// Returns true if `part` is a whole slash-separated component of a filter or a variant's name.
-bool has_component(const std::string& path, const std::string& part) {
-  return normalised_name("/" + path + "/").find(normalised_name("/" + part + "/")) !=
-         std::string::npos;
-}
-
 }  // namespace
 
 bool may_match_unbuilt_part(const LeftOut& left_out, const Catalog& catalog,

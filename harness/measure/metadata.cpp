@@ -8,6 +8,7 @@
 #include "harness/base/timestamp.h"
 #include "harness/cases/parameters.h"
 #include "harness/measure/machine.h"
+#include "harness/measure/tuning_notes.h"
 #include "harness/platform/clock.h"
 
 namespace pixbench {
@@ -63,6 +64,8 @@ Run begin_run(const WorkerSet& workers, const std::vector<VariantInfo>& variants
                        name),
            progress);
   }
+  for (const std::string& text : foreign_tunings(selection.tunings, variants, run.machine))
+    warn(run, text, progress);
   if (clock_is_simulated())
     warn(run, fmt::format("{} is set, so no clock is checked", simulated_clock_variable), progress);
   for (const Case& the_case : cases) {
@@ -92,6 +95,7 @@ Result blank_result(const WorkerSet& workers, const VariantInfo& variant, const 
       .threads = the_case.threads,
       .ranks = the_case.ranks,
       .isa_asked = the_case.isa,
+      .knobs_asked = the_case.knobs,
       .bytes = the_case.plan.bytes(),
       .operations = the_case.plan.operations,
       .volume = the_case.plan.volume,

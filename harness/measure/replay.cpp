@@ -46,6 +46,8 @@ std::vector<std::string> case_flags(const Scope& scope, const Case& the_case,
   if (const auto cache = scope.selection.cache)
     add("--cache", cache_names.at(static_cast<std::size_t>(*cache)));
   if (!execution.isa.empty()) add("--isa", execution.isa);
+  for (const auto& [name, value] : execution.knobs)
+    add("--knob", fmt::format("{}={}", name, value));
   if (scope.timeout_s) add("--timeout", *scope.timeout_s);
   return words;
 }

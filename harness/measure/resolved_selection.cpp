@@ -7,6 +7,7 @@
 #include "harness/cases/expand.h"
 #include "harness/cases/names.h"
 #include "harness/measure/left_out.h"
+#include "harness/measure/tuning_notes.h"
 #include "harness/protocol/client.h"
 
 namespace pixbench {
@@ -25,6 +26,8 @@ std::vector<Case> plan_cases(const Catalog& catalog, const std::vector<VariantIn
       catalog, variants, selection, purpose,
       [&](const Case& the_case) { return planner.plan(workers_of(the_case.algorithm), the_case); });
   for (const std::string& notice : expansion.notices) progress.note(notice);
+  for (const std::string& note : ignored_tunings(selection.tunings, variants, expansion.cases))
+    progress.note(note);
   const auto is_photo = [](const Case& the_case) { return the_case.dataset == "photo"; };
   // Load the photograph now, so that a missing file is not found after an hour of other cases.
   if (purpose != Purpose::listing &&

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "datasets/limits.h"
+#include "harness/cases/knobs.h"
 #include "harness/platform/host.h"
 #include "harness/platform/instruction_sets.h"
 
@@ -28,6 +29,8 @@ Outcome refusal(const VariantInfo& variant, const Case& the_case, Purpose purpos
     return Outcome::skip(error.what());
   }
   if (!variant.unavailable.empty()) return Outcome::skip(variant.unavailable);
+  if (Outcome refused = refuse_knob_values(variant.knobs, the_case.knobs); !refused.ok())
+    return refused;
   if (!variant.device.empty() && the_case.device.value_or(0) >= std::ssize(variant.devices)) {
     return Outcome::skip(fmt::format("there is no device {}: the last is {}",
                                      the_case.device.value_or(0), std::ssize(variant.devices) - 1));
@@ -67,6 +70,7 @@ RunConfig configure_run(const VariantInfo& variant, const Case& the_case,
   if (!variant.device.empty()) {
     execution.place = OnDevice{variant.device, the_case.device.value_or(0)};
     config.floor = execution;
+    execution.knobs = knobs_for(variant, the_case, execution, selection.tunings);
     return config;
   }
 
@@ -77,6 +81,7 @@ RunConfig configure_run(const VariantInfo& variant, const Case& the_case,
   if (config.outcome.ok() && variant.parallel) execution.threads = threads;
   if (config.outcome.ok() && !variant.isas.empty())
     execution.isa = the_case.isa ? *the_case.isa : variant.runnable_isas().front();
+  execution.knobs = knobs_for(variant, the_case, execution, selection.tunings);
   if (!the_case.ranks) {
     config.floor = Execution{.threads = threads};
     return config;

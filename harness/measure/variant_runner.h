@@ -69,6 +69,9 @@ class VariantRunner {
   [[nodiscard]] std::size_t samples_taken() const { return measured_.samples_s.size(); }
   [[nodiscard]] CallCheck call_check() const { return measured_.call_check; }
 
+  /// Returns the knob values that the variant used in its samples.
+  [[nodiscard]] const KnobValues& knobs() const { return measured_.knobs; }
+
   /// Returns true if the variant failed the check in `start`, which `pixbench check` can reproduce.
   [[nodiscard]] bool failed_first_check() const { return failed_first_check_; }
 

@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include <pixbench/knob.h>
+
 namespace pixbench {
 
 /// The state of the caches at the start of a sample.
@@ -43,6 +45,10 @@ struct Execution {
   int threads = 1;
   /// The instruction set, or empty if the variant offers no choice.
   std::string isa;
+  /// The values that replace the defaults of the variant's knobs.
+  KnobValues knobs;
+  /// The values that earlier trials chose. The variant does not repeat those trials.
+  KnobValues trial_choices;
 
   /// Each of these returns null for any other kind of execution.
   [[nodiscard]] const OnDevice* device() const { return std::get_if<OnDevice>(&place); }

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/knob_text.h"
 #include "harness/base/param_text.h"
 
 namespace pixbench {
@@ -36,9 +37,9 @@ std::string pixels_key(const Result& result) {
 }
 
 std::string execution_key(const Result& result) {
-  return fmt::format("{} {} {} {} {}{}\n", result.threads.value_or(-1),
+  return fmt::format("{} {} {} {} {}{}{}\n", result.threads.value_or(-1),
                      result.isa_asked.value_or(""), result.device.value_or(-1), result.clock,
-                     result.cache, job_key(result));
+                     result.cache, job_key(result), knobs_text(result.knobs_asked, " "));
 }
 
 std::string result_name(const Result& result) {

@@ -13,8 +13,8 @@ namespace pixbench {
 /// Returns a key of the algorithm, revision, type, shape and input. `Matcher` adds the parameters.
 std::string pixels_key(const Result& result);
 
-/// Returns a key of the requested threads, ranks, instruction set and device, plus the clock and
-/// the cache state.
+/// Returns a key of the requested threads, ranks, instruction set, knobs and device, plus the clock
+/// and the cache state.
 std::string execution_key(const Result& result);
 
 /// Returns the variant and its case, or the benchmark's name for an unchecked result.

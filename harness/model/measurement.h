@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include <pixbench/knob.h>
+
 #include "harness/model/field.h"
 
 namespace pixbench {
@@ -58,6 +60,7 @@ struct Measurement {
   std::map<std::string, double> counters;
   TimingMethod timing_method = TimingMethod::repeated_input;
   CallCheck call_check = CallCheck::none;
+  KnobValues knobs;
 
   /// Samples accumulate, and the largest batch and the weakest check are kept. Any other field
   /// takes the newest value.
@@ -98,6 +101,7 @@ void visit_fields(Is<Measurement> auto& measured, auto&& visit) {
          "How each timed call was checked, at the least: in `full`, at random `places`, once for "
          "each `batch`, or `none`."},
         measured.call_check);
+  visit({"knobs", "", "The value of each knob that the variant read, as text."}, measured.knobs);
 }
 
 /// What a device other than the host's CPU adds to a measurement.

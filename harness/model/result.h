@@ -38,6 +38,7 @@ struct Result {
   std::optional<int> ranks;
   std::optional<std::string> isa_asked;
   std::optional<std::string> isa;
+  KnobValues knobs_asked;
   std::optional<int> device;
   std::string device_name;
   bool device_is_cpu = false;
@@ -126,6 +127,7 @@ void visit_subject_fields(Is<Result> auto& result, auto&& visit) {
   visit(
       required({"isa", "", "The instruction set that ran. Null if the variant offers no choice."}),
       result.isa);
+  visit({"knobs_asked", "", "The values of `--knob` for this case."}, result.knobs_asked);
   visit(required({"device", "", "The number of the device. Null on the CPU."}), result.device);
   const auto on_device = only(When::on_device, visit);
   on_device({"device_name", "", "The model of the device."}, result.device_name);

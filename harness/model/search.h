@@ -12,6 +12,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <pixbench/knob.h>
+
 namespace pixbench {
 
 enum class Fate {
@@ -44,11 +46,16 @@ struct Candidate {
   /// blocks, multiplied by the best's own estimate.
   std::optional<double> estimate_s;
   std::string code_hash;
-  nlohmann::json schedule;
+  /// A search of knobs leaves this empty, and a search of schedules leaves `knobs` empty.
+  nlohmann::json schedule = nlohmann::json::object();
+  KnobValues knobs;
 
   /// Whether it passed its check.
   [[nodiscard]] bool is_valid() const { return estimate_s || fate == Fate::duplicate; }
 };
+
+/// The strategy of every search of knobs.
+inline constexpr const char* knob_strategy = "coordinate";
 
 struct Search {
   int format = 1;
@@ -58,7 +65,7 @@ struct Search {
   std::uint64_t seed = 1;
   std::string cpu;
   std::string case_label;
-  /// The variant whose generator holds the algorithm.
+  /// The variant whose knobs are searched, or whose generator holds the algorithm.
   std::string like;
   std::string strategy;
   double budget_s = 0;
@@ -75,7 +82,12 @@ struct Search {
   std::optional<double> speedup;
   std::optional<std::array<double, 2>> speedup_interval;
   std::vector<Candidate> candidates;
+
+  [[nodiscard]] bool is_of_knobs() const { return strategy == knob_strategy; }
 };
+
+/// Returns the indices of the candidates that have a time, the fastest first.
+std::vector<std::size_t> ranking(const Search& search);
 
 std::string search_text(const Search& search);
 /// Throws `InputError`.

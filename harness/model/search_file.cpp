@@ -5,7 +5,7 @@ namespace pixbench {
 
 PIXBENCH_JSON_ENUM(Fate, fate_names)
 PIXBENCH_JSON_STRUCT(Candidate, origin, fate, reason, at_s, compile_s, estimate_s, code_hash,
-                     schedule)
+                     schedule, knobs)
 PIXBENCH_JSON_STRUCT(Search, format, complete, started, command, seed, cpu, case_label, like,
                      strategy, budget_s, search_s, start, winner, best_s, start_s, variants,
                      speedup, speedup_interval, candidates)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -21,6 +22,21 @@ std::int64_t leading_number(const std::string& text) {
   std::int64_t number = 0;
   std::istringstream(text) >> number;
   return number;
+}
+
+/// Returns the size of the first CPU's data cache at each level.
+std::map<std::int64_t, std::int64_t> cache_bytes_by_level() {
+  std::map<std::int64_t, std::int64_t> sizes;
+  for (int index = 0; index < 8; ++index) {
+    const auto property = [&](const char* name) {
+      return first_line_of(
+          fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/{}", index, name));
+    };
+    const std::int64_t bytes = leading_number(property("size")) * 1024;
+    if (bytes > 0 && property("type") != "Instruction")
+      sizes[leading_number(property("level"))] = bytes;
+  }
+  return sizes;
 }
 
 }  // namespace
@@ -66,13 +82,21 @@ std::int64_t available_memory_bytes() {
 }
 
 std::int64_t last_level_cache_bytes() {
-  std::int64_t largest = 0;
-  for (int index = 0; index < 8; ++index) {
-    const std::string size =
-        first_line_of(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
-    largest = std::max(largest, leading_number(size) * 1024);
-  }
-  return largest > 0 ? largest : std::max<std::int64_t>(0, sysconf(_SC_LEVEL3_CACHE_SIZE));
+  const auto sizes = cache_bytes_by_level();
+  return sizes.empty() ? std::max<std::int64_t>(0, sysconf(_SC_LEVEL3_CACHE_SIZE))
+                       : sizes.rbegin()->second;
+}
+
+Caches host_caches() {
+  static const Caches known = [] {
+    Caches caches;
+    const auto sizes = cache_bytes_by_level();
+    if (sizes.contains(1)) caches.first_level_bytes = sizes.at(1);
+    if (sizes.contains(2)) caches.second_level_bytes = sizes.at(2);
+    if (!sizes.empty()) caches.last_level_bytes = sizes.rbegin()->second;
+    return caches;
+  }();
+  return known;
 }
 
 std::string first_line_of(const std::string& path) {

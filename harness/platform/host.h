@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <pixbench/knob.h>
+
 namespace pixbench {
 
 inline constexpr int most_threads = 1024;
@@ -33,7 +35,11 @@ int usable_threads();
 /// Returns how much more can be allocated without swapping or exceeding the cgroup's limit.
 std::int64_t available_memory_bytes();
 
+/// Returns 0 if the system does not say.
 std::int64_t last_level_cache_bytes();
+
+/// A size that the system does not state keeps its default.
+Caches host_caches();
 
 /// Empty if the file cannot be read, as happens with much of /sys in containers.
 std::string first_line_of(const std::string& path);

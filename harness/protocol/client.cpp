@@ -16,7 +16,9 @@ PrepareRequest preparation(const char* subject, const Case& the_case, const Exec
                          .params = the_case.params,
                          .subject = subject,
                          .threads = execution.threads_asked(),
-                         .isa = execution.isa};
+                         .isa = execution.isa,
+                         .knobs = execution.knobs,
+                         .trial_choices = execution.trial_choices};
   if (const OnDevice* device = execution.device()) {
     request.device = device->kind;
     request.device_index = device->index;
@@ -47,6 +49,15 @@ Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::strin
   request.variant = variant;
   request.heap_offset = heap_offset;
   return worker.ask(request, {}).outcome;
+}
+
+KnobValues run_knob_trials(Endpoint& worker, const Case& the_case, const std::string& variant,
+                           const Execution& execution) {
+  PrepareRequest request = preparation("variant", the_case, execution);
+  request.variant = variant;
+  KnobValues choices = worker.ask(request, {}).trial_choices;
+  choices.insert(execution.trial_choices.begin(), execution.trial_choices.end());
+  return choices;
 }
 
 Outcome prepare_reference(Endpoint& worker, const Case& the_case, int threads) {

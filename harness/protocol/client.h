@@ -18,6 +18,10 @@ Plan plan_case(Endpoint& worker, const Case& the_case);
 Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
                         const Execution& execution, std::optional<int> heap_offset);
 
+/// Prepares the variant, and returns the values of all trials so far, the execution's included.
+KnobValues run_knob_trials(Endpoint& worker, const Case& the_case, const std::string& variant,
+                           const Execution& execution);
+
 /// Prepares the reference, or on a large case the oracle, a faster variant that stands in for it.
 Outcome prepare_reference(Endpoint& worker, const Case& the_case, int threads);
 

@@ -24,8 +24,9 @@ PIXBENCH_JSON_STRUCT(Checks, params, extra, huge)
 PIXBENCH_JSON_STRUCT(ParameterInfo, name, help, kind, min, max, choices, defaults)
 PIXBENCH_JSON_STRUCT(SuiteInfo, name, summary, revision, types, planes, domain, parameters, presets,
                      checks, counters)
+PIXBENCH_JSON_STRUCT(Knob, name, values, help)
 PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, device, devices, timed,
-                     unavailable, interleaved, distributed)
+                     unavailable, interleaved, distributed, knobs)
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
 PIXBENCH_JSON_STRUCT(Recipe, type, fixed, isa, function, generator, environment, arguments)
 PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog, recipes)
@@ -40,7 +41,7 @@ PIXBENCH_JSON_STRUCT(Placement, shape, row_stride, plane_stride, first_byte, fil
 PIXBENCH_JSON_STRUCT(Outcome, status, reason, declined)
 PIXBENCH_JSON_STRUCT(PlanRequest, algorithm, shape, params)
 PIXBENCH_JSON_STRUCT(PrepareRequest, algorithm, shape, params, subject, variant, threads, isa,
-                     device, device_index, heap_offset, ranks, launcher)
+                     device, device_index, heap_offset, ranks, launcher, knobs, trial_choices)
 PIXBENCH_JSON_STRUCT(BindRequest, inputs, outputs, shared_files)
 PIXBENCH_JSON_STRUCT(FillRequest, dataset, seed, layout)
 PIXBENCH_JSON_STRUCT(Position, x, y, plane)
@@ -55,7 +56,8 @@ PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check, switching)
 PIXBENCH_JSON_STRUCT(RoofRequest, threads, device, device_index)
 PIXBENCH_JSON_STRUCT(UnknownRequest, op)
 PIXBENCH_JSON_STRUCT(TimeSpan, start_ns, end_ns, untimed_s)
-PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job, span, calls, last_input)
+PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job, span, calls, last_input,
+                     trial_choices)
 
 namespace {
 
@@ -95,7 +97,9 @@ std::string encode(const Request& request) {
       },
       request);
   // Older workers get no field that they do not know.
-  if (out.contains("switching") && out["switching"].is_null()) out.erase("switching");
+  for (const char* field : {"switching", "knobs", "trial_choices"}) {
+    if (out.contains(field) && out[field].empty()) out.erase(field);
+  }
   out["op"] = op_of(request);
   return json_text(out);
 }

@@ -64,6 +64,9 @@ struct PrepareRequest {
   std::optional<int> heap_offset;
   std::optional<int> ranks;
   std::vector<std::string> launcher;
+  /// These two mean what they do in an `Execution`.
+  KnobValues knobs;
+  KnobValues trial_choices;
 };
 
 /// A file that another process can open by its path.
@@ -207,6 +210,8 @@ struct Reply {
   std::int64_t calls = 0;
   /// The input of the last call, whose output is still in the buffers. 0 is the case's own.
   int last_input = 0;
+  /// After a `PrepareRequest`, this holds its `trial_choices` and those of any new trials.
+  KnobValues trial_choices;
 };
 
 std::string encode(const Request& request);

@@ -68,6 +68,24 @@ void require_sound(const SuiteInfo& suite) {
   }
 }
 
+/// Knobs and their values become parts of case labels and of flags.
+void require_sound(const std::vector<Knob>& knobs) {
+  const auto require_word = [](const std::string& word) {
+    require_plain_name(word);
+    require(word.find_first_of("= ") == std::string::npos,
+            fmt::format("'{}' must have no space and no equals sign", word));
+  };
+  std::set<std::string> names;
+  for (const Knob& knob : knobs) {
+    require_word(knob.name);
+    require(names.insert(knob.name).second, "two knobs are named " + knob.name);
+    std::for_each(knob.values.begin(), knob.values.end(), require_word);
+    const std::set<std::string> values(knob.values.begin(), knob.values.end());
+    require(!values.empty() && values.size() == knob.values.size(),
+            fmt::format("the knob {} needs at least one value, and none twice", knob.name));
+  }
+}
+
 }  // namespace
 
 void require_sound(const Catalog& catalog) {
@@ -85,6 +103,11 @@ void require_sound(const Catalog& catalog) {
     std::for_each(parts.begin(), parts.end(), require_plain_name);
     require(catalog.find_suite(variant.algorithm()) != nullptr,
             "there is no suite for " + variant.name);
+    try {
+      require_sound(variant.knobs);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("the knobs of {}: {}", variant.name, error.what()));
+    }
   }
 }
 

@@ -15,6 +15,8 @@
 
 #include "harness/check/workload.h"
 #include "harness/model/run.h"
+#include "harness/platform/host.h"
+#include "harness/worker/knob_choices.h"
 
 namespace pixbench {
 
@@ -26,6 +28,9 @@ class Device : public Context {
  public:
   void set_counter(const std::string& name, double value) final { counters_[name] = value; }
   [[nodiscard]] const std::map<std::string, double>& counters() const { return counters_; }
+
+  [[nodiscard]] Caches caches() const final { return host_caches(); }
+  [[nodiscard]] KnobChoices& knobs() { return knobs_; }
 
   /// The images stay valid until the next call. Throws `Unavailable` if they do not fit.
   virtual Outcome bind(Images inputs, Images outputs) = 0;
@@ -84,8 +89,14 @@ class Device : public Context {
  protected:
   void report_fault(std::string what) { fault_ = std::move(what); }
 
+  std::string choose_knob(const std::string& name, const std::string& usual,
+                          const Trial& trial) override {
+    return knobs_.choose(name, usual, trial);
+  }
+
  private:
   std::map<std::string, double> counters_;
+  KnobChoices knobs_;
   std::optional<std::string> fault_;
   std::int64_t calls_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "harness/api/registry.h"
+#include "harness/cases/knobs.h"
 #include "harness/cases/parameters.h"
 #include "harness/check/workload.h"
 #include "harness/worker/heap.h"
@@ -46,9 +47,13 @@ const Variant<ParamValues>& variant_to_prepare(const PrepareRequest& request, co
 }
 
 Outcome prepare_kernel(const Variant<ParamValues>& variant, const PlannedCase& planned,
-                       std::optional<int> heap_offset, Context& context, Kernel& kernel) {
-  if (heap_offset) settle_heap(*heap_offset);
-  Prepared prepared = variant.prepare(planned.shapes, planned.params, context);
+                       const PrepareRequest& request, Device& device, Kernel& kernel) {
+  if (!variant.unavailable.empty()) return Outcome::skip(variant.unavailable);
+  if (Outcome refusal = refuse_knob_values(variant.knobs, request.knobs); !refusal.ok())
+    return refusal;
+  device.knobs() = KnobChoices(variant.knobs, request.knobs, request.trial_choices);
+  if (request.heap_offset) settle_heap(*request.heap_offset);
+  Prepared prepared = variant.prepare(planned.shapes, planned.params, device);
   if (const auto* decline = std::get_if<Decline>(&prepared))
     return Outcome::decline(decline->reason);
   kernel = std::get<Kernel>(std::move(prepared));

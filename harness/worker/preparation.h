@@ -6,6 +6,7 @@
 #include <string>
 
 #include "harness/protocol/messages.h"
+#include "harness/worker/device.h"
 
 namespace pixbench {
 
@@ -27,7 +28,7 @@ const Variant<ParamValues>& variant_to_prepare(const PrepareRequest& request, co
 
 /// Calls the variant's `prepare`. If the outcome is ok, `kernel` is set.
 Outcome prepare_kernel(const Variant<ParamValues>& variant, const PlannedCase& planned,
-                       std::optional<int> heap_offset, Context& context, Kernel& kernel);
+                       const PrepareRequest& request, Device& device, Kernel& kernel);
 
 /// Turns an exception into a skip if this machine lacks something, and otherwise into a crash.
 Outcome outcome_of(const std::exception& error);

@@ -151,6 +151,7 @@ Reply take_samples(Device& device, const Kernel& kernel, const SampleRequest& re
   if (!reply.outcome.ok()) return {.outcome = reply.outcome, .calls = device.count_calls(0)};
 
   reply.measured.counters = device.counters();
+  reply.measured.knobs = device.knobs().used();
   reply.device = device.finish_block();
   reply.calls = device.count_calls(0);
   return reply;

@@ -35,7 +35,9 @@ VariantInfo describe_variant(const Variant<ParamValues>& variant) {
                    variant.isas, variant.parallel, variant.device, variant.interleaved};
   info.distributed = delegate().variants.contains(variant.name);
   info.checks_calls = true;
-  if (variant.device.empty()) return info;
+  info.knobs = variant.knobs;
+  info.unavailable = variant.unavailable;
+  if (variant.device.empty() || !info.unavailable.empty()) return info;
   try {
     info.timed = device_kind(variant.device).timed;
     info.devices = device_kind(variant.device).find();
@@ -50,16 +52,17 @@ Description describe() {
   const auto known = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(text);
   };
-  Description description{.name = facts.name,
-                          .abilities = {"plan", "prepare", "bind", "run", "sample", "expected",
-                                        "floor", "cold_cache", "devices", "heap_offset", "roof",
-                                        "counters", "recipes", "ranks", checked_calls_ability},
-                          .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
-                                    registry().libraries},
-                          .source = {known(facts.commit), known(facts.commit_time),
-                                     known(facts.branch), facts.dirty, known(facts.url)},
-                          .left_out = facts.left_out,
-                          .recipes = registry().recipes};
+  Description description{
+      .name = facts.name,
+      .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
+                    "devices", "heap_offset", "roof", "counters", "recipes", "ranks", "knobs",
+                    checked_calls_ability},
+      .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
+                registry().libraries},
+      .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
+                 known(facts.url)},
+      .left_out = facts.left_out,
+      .recipes = registry().recipes};
   for (const auto& [name, suite] : registry().suites)
     description.catalog.algorithms.push_back(suite.info);
   for (const auto& [name, variant] : registry().variants) {
@@ -149,10 +152,9 @@ Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
   device_ = open_device(variant_->device, request.device_index,
                         variant_->parallel ? request.threads : 1, request.isa);
   Kernel kernel;
-  const Outcome outcome =
-      prepare_kernel(*variant_, planned_, request.heap_offset, *device_, kernel);
+  const Outcome outcome = prepare_kernel(*variant_, planned_, request, *device_, kernel);
   if (outcome.ok()) kernels_.push_back(std::move(kernel));
-  return {outcome};
+  return {.outcome = outcome, .trial_choices = device_->knobs().trial_choices()};
 }
 
 Reply Session::answer(const BindRequest& request, const Files& files) {

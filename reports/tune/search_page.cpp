@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/knob_text.h"
 #include "harness/base/text.h"
 #include "harness/model/matching.h"
 #include "reports/log_plot.h"
@@ -12,10 +13,11 @@
 namespace pixbench {
 namespace {
 
-/// The first second's candidates would stretch a logarithmic axis.
-double plotted_seconds(double seconds) { return std::max(seconds, 1.0); }
-
 PageObject progress_plot(const Search& search) {
+  // The very first candidates would stretch a logarithmic axis.
+  const auto plotted_seconds = [&](double seconds) {
+    return std::max(seconds, search.is_of_knobs() ? 0.01 : 1.0);
+  };
   // The search has only ratios, so the start's time in the final run gives the scale.
   const double start_estimate_s = *search.candidates[search.start].estimate_s;
   const double to_ms = 1e3 * search.start_s.value_or(start_estimate_s) / start_estimate_s;
@@ -79,7 +81,9 @@ std::string search_headline(const Search& search) {
   if (!search.complete) return "The search is unfinished, and nothing is confirmed. " + effort;
   if (search.winner == search.start)
     return "Nothing was confirmed as faster than the start. " + effort;
-  return fmt::format("The winner is {} times as fast as the start. {}",
+  const std::string knobs = knobs_text(search.candidates.at(search.winner.value()).knobs);
+  return fmt::format("The winner{} is {} times as fast as the start. {}",
+                     knobs.empty() ? "" : ", " + knobs + ",",
                      three_digits(search.speedup.value_or(1)), effort);
 }
 
@@ -90,6 +94,7 @@ std::string search_page(const Search& search) {
     rows.emplace_back(PageObject{
         {"number", std::to_string(index)},
         {"origin", candidate.origin},
+        {"knobs", knobs_text(candidate.knobs)},
         {"fate", index == search.winner
                      ? "winner"
                      : std::string(fate_names.at(static_cast<std::size_t>(candidate.fate)))},
@@ -101,6 +106,7 @@ std::string search_page(const Search& search) {
   }
   return render_page("tune.html", {{"case", search.case_label},
                                    {"like", search.like},
+                                   {"of_knobs", PageData(search.is_of_knobs())},
                                    {"cpu", search.cpu},
                                    {"started", search.started},
                                    {"headline", search_headline(search)},

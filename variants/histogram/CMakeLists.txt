@@ -1,4 +1,5 @@
-add_variant(opencv opencv_calc_hist.cpp)
+add_peer_variant(opencv calc_hist)
+add_peer_variant(ipp histogram)
 add_highway_variant(highway_narrow_indices.cpp)
 add_highway_variant(bit_counter.cpp)
 add_highway_variant(table_counter.cpp)

@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "variants/histogram/peer_counts.h"
 #include "variants/histogram/peer_screen.h"
 #include "variants/opencv_support.h"
 
@@ -12,18 +13,21 @@ namespace {
 
 constexpr std::int64_t largest_exact_count = 1 << 24;
 
-Prepared prepare(const Shapes& /*shapes*/, const HistogramParams& params, Context& context) {
+Prepared prepare(const Shapes& shapes, const HistogramParams& params, Context& context) {
   const std::array range{static_cast<float>(params.min), static_cast<float>(params.max)};
   if (range[0] != params.min || range[1] != params.max)
     return Decline{"OpenCV rounds this range to f32"};
-  return on_each_plane(context, [params, range, counts = cv::Mat()](Inputs inputs, Outputs outputs,
-                                                                    std::int64_t plane) mutable {
-    const cv::Mat input = as_mat(inputs[0], plane);
-    const int channel = 0;
-    const float* ranges = range.data();
-    cv::calcHist(&input, 1, &channel, cv::noArray(), counts, 1, &params.bins, &ranges);
-    std::copy_n(counts.ptr<float>(), params.bins, outputs[0].row<std::uint32_t>(0, plane));
-  });
+  return [params, range, bands = opencv_bands(shapes.inputs[0], context, 16),
+          counts = std::vector<cv::Mat>(context.threads())](Inputs inputs, Outputs outputs,
+                                                            Context& on) mutable {
+    add_counts_of_bands(bands, outputs[0], on, [&](const PeerBand& band, int thread) {
+      const cv::Mat input = as_mat(inputs[0], band);
+      const int channel = 0;
+      const float* ranges = range.data();
+      cv::calcHist(&input, 1, &channel, cv::noArray(), counts[thread], 1, &params.bins, &ranges);
+      return counts[thread].ptr<float>();
+    });
+  };
 }
 
 std::optional<Decline> screen(Inputs inputs, Outputs outputs, const HistogramParams& params) {

@@ -10,9 +10,10 @@ Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& cont
   if (shapes.type != PixelType::u8 && params.radius > 2)
     return Decline{"OpenCV has only u8 above radius 2"};
   if (params.radius >= 128) return Decline{"OpenCV's 16-bit counts overflow from radius 128"};
-  return on_each_plane(
-      context, [side = 2 * params.radius + 1](Inputs inputs, Outputs outputs, std::int64_t plane) {
-        cv::medianBlur(as_mat(inputs[0], plane), as_mat(outputs[0], plane), side);
+  return in_isolated_bands(
+      shapes, params.radius, context,
+      [side = 2 * params.radius + 1](const cv::Mat& input, std::vector<cv::Mat>& outputs) {
+        cv::medianBlur(input, outputs[0], side);
       });
 }
 

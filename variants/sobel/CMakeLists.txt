@@ -1,4 +1,7 @@
-add_variant(opencv opencv_derivative_filters.cpp)
+add_peer_variant(opencv derivative_filters)
+add_peer_variant(ipp gradient_vector)
+add_peer_variant(ipp two_filters)
+add_peer_variant(vips convolutions)
 add_highway_variant(highway_streamed_bands.cpp)
 add_halide_variant(sobel/halide/sliding_rows
   SOURCES halide_sliding_rows.cpp GENERATOR sobel TYPES u8 f32

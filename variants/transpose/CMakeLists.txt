@@ -1,4 +1,6 @@
-add_variant(opencv opencv_transpose.cpp)
+add_peer_variant(opencv transpose)
+add_peer_variant(ipp transpose)
+add_peer_variant(vips rotate_and_flip)
 add_highway_variant(highway_whole_lines.cpp)
 add_halide_variant(transpose/halide/register_blocks
   SOURCES halide_register_blocks.cpp GENERATOR transpose TYPES u8 u16 f32 c64

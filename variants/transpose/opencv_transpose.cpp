@@ -4,11 +4,15 @@
 namespace pixbench {
 namespace {
 
-Prepared prepare(const Shapes& /*shapes*/, const TransposeParams& params, Context& context) {
+Prepared prepare(const Shapes& shapes, const TransposeParams& params, Context& context) {
   if (params.conjugate != 0) return Decline{"cv::transpose does not conjugate"};
-  return on_each_plane(context, [](Inputs inputs, Outputs outputs, std::int64_t plane) {
-    cv::transpose(as_mat(inputs[0], plane), as_mat(outputs[0], plane));
-  });
+  return [bands = opencv_bands(shapes.outputs[0], context, 64)](Inputs inputs, Outputs outputs,
+                                                                Context& on) {
+    bands.each(on, [&](const PeerBand& band, int /*thread*/) {
+      cv::transpose(as_mat(inputs[0], band.plane).colRange(band.first, band.first + band.rows),
+                    as_mat(outputs[0], band));
+    });
+  };
 }
 
 const Registration registration =

@@ -57,6 +57,13 @@ class RankDevice : public CpuDevice, public Job {
     return std::accumulate(first, first + timings, 0.0) / static_cast<double>(timings);
   }
 
+ protected:
+  /// No trial runs, because the ranks could come to different choices.
+  std::string choose_knob(const std::string& name, const std::string& usual,
+                          const Trial& /*trial*/) override {
+    return CpuDevice::choose_knob(name, usual, nullptr);
+  }
+
  private:
   const World& world_;
   std::int64_t height_;

@@ -89,8 +89,8 @@ Outcome RankSession::prepare(const PrepareRequest& request) {
   device_ = std::make_unique<RankDevice>(world_, case_.shape.height, threads, request.isa);
   rows_ = device_->rows_of(world_.rank);
   device_->set_counter("machines", world_.machines);
-  return prepare_kernel(variant_to_prepare(request, planned.plan), planned, request.heap_offset,
-                        *device_, kernel_);
+  return prepare_kernel(variant_to_prepare(request, planned.plan), planned, request, *device_,
+                        kernel_);
 }
 
 void RankSession::bind(const BindRequest& request) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "harness/cases/knobs.h"
 #include "harness/measure/replay.h"
 #include "harness/protocol/client.h"
 
@@ -38,6 +39,23 @@ std::vector<Case> on_each_isa(const VariantInfo& variant, const Case& the_case) 
   return cases;
 }
 
+/// Returns the case itself, and the case with each value of each knob that it leaves open. All
+/// combinations would be too many, so each case gets one, and successive cases get different ones.
+std::vector<Case> with_each_knob_value(const VariantInfo& variant, const Case& the_case,
+                                       std::size_t& next_combination) {
+  std::vector<Case> cases{the_case};
+  if (is_large(the_case)) return cases;
+  std::vector<Knob> open = variant.knobs;
+  std::erase_if(open, [&](const Knob& knob) { return the_case.knobs.contains(knob.name); });
+  for (const Knob& knob : open) {
+    for (const std::string& value : knob.values)
+      cases.emplace_back(the_case).knobs[knob.name] = value;
+  }
+  if (open.size() > 1)
+    cases.emplace_back(the_case).knobs.merge(nth_combination(open, next_combination++));
+  return cases;
+}
+
 }  // namespace
 
 Checker::Checker(const ResolvedSelection& selected, const std::string& algorithm)
@@ -62,17 +80,22 @@ VariantRunner Checker::attempt(const CheckedVariant& variant, const Case& the_ca
   return runner;
 }
 
+void Checker::check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers) {
+  if (variant.failure) return;
+  const RunConfig config =
+      configure_run(*variant.info, the_case, selected_.scope().selection, Purpose::checking);
+  const VariantRunner runner = attempt(variant, the_case, config, buffers);
+  count_outcome(variant.findings, runner);
+  if (runner.outcome().failed()) variant.failure = {the_case, config, runner.outcome()};
+}
+
 void Checker::check(const Case& the_case) {
   CaseBuffers buffers = buffers_for(the_case);
   for (CheckedVariant& variant : variants_) {
     if (!applies_to(*variant.info, the_case)) continue;
-    for (const Case& one : on_each_isa(*variant.info, the_case)) {
-      if (variant.failure) break;
-      const RunConfig config =
-          configure_run(*variant.info, one, selected_.scope().selection, Purpose::checking);
-      const VariantRunner runner = attempt(variant, one, config, buffers);
-      count_outcome(variant.findings, runner);
-      if (runner.outcome().failed()) variant.failure = {one, config, runner.outcome()};
+    for (const Case& tuned :
+         with_each_knob_value(*variant.info, the_case, variant.next_combination)) {
+      for (const Case& one : on_each_isa(*variant.info, tuned)) check_one(variant, one, buffers);
     }
   }
 }

@@ -16,7 +16,7 @@ class Checker {
  public:
   Checker(const ResolvedSelection& selected, const std::string& algorithm);
 
-  /// Checks on each instruction set, unless the case names one.
+  /// Checks on each instruction set and with each value of each knob, unless the case names one.
   void check(const Case& the_case);
 
   /// Shrinks each failure, writes its images if there is a folder, and returns all the findings.
@@ -34,9 +34,12 @@ class Checker {
     std::shared_ptr<WorkerProcess> process;
     VariantCheck findings;
     std::optional<Failure> failure;
+    /// The number of the next combination of all knobs to be checked.
+    std::size_t next_combination = 0;
   };
 
   [[nodiscard]] CaseBuffers buffers_for(const Case& the_case) const;
+  void check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers);
   VariantRunner attempt(const CheckedVariant& variant, const Case& the_case,
                         const RunConfig& config, CaseBuffers& buffers);
   /// Looks for a smaller shape on which the variant fails in the same way.

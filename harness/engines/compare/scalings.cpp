@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/base/knob_text.h"
 #include "harness/base/param_text.h"
 #include "harness/engines/compare/stages.h"
 #include "harness/model/metrics.h"
@@ -62,6 +63,7 @@ std::string family_name(const Result& result, bool with_size) {
   name += "/" + result.dataset;
   if (result.ranks) name += fmt::format("/ranks={}", *result.ranks);
   if (result.isa_asked) name += "/isa=" + *result.isa_asked;
+  name += knobs_text(result.knobs_asked, "/");
   return result.cache == "warm" || result.device ? name : name + "/cache=" + result.cache;
 }
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "datasets/recipes.h"
+#include "harness/cases/knobs.h"
 #include "harness/cases/parameters.h"
 
 namespace pixbench {
@@ -92,7 +94,9 @@ std::optional<std::vector<Case>> CaseMatcher::base_cases(
 std::vector<Case> CaseMatcher::find_cases(const Catalog& joint,
                                           const std::vector<VariantInfo>& variants,
                                           const std::vector<VariantInfo>& base_variants,
-                                          const Selection& selection, Progress& progress) {
+                                          Selection selection, Progress& progress) {
+  // The knobs are swept last, since the base need not have them.
+  const std::vector<KnobValues> knobs = std::exchange(selection.knobs, {});
   const std::optional<std::vector<Case>> older =
       &base_ == &candidate_ ? std::nullopt : base_cases(base_variants, selection);
   std::vector<Case> cases;
@@ -130,7 +134,7 @@ std::vector<Case> CaseMatcher::find_cases(const Catalog& joint,
     dropped_.insert(case_key(the_case));
     cases.push_back(std::move(the_case));
   }
-  return cases;
+  return sweep_knobs(cases, variants, knobs);
 }
 
 bool CaseMatcher::is_dropped(const Case& the_case) const {

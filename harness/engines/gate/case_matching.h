@@ -28,8 +28,8 @@ class CaseMatcher {
   /// Returns each case in the candidate's form, unless only the base can run it. `joint` is the
   /// candidate's catalog with all that only the base has. Throws `InputError`.
   std::vector<Case> find_cases(const Catalog& joint, const std::vector<VariantInfo>& variants,
-                               const std::vector<VariantInfo>& base_variants,
-                               const Selection& selection, Progress& progress);
+                               const std::vector<VariantInfo>& base_variants, Selection selection,
+                               Progress& progress);
 
   // These take a case that `find_cases` returned.
 

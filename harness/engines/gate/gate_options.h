@@ -36,6 +36,8 @@ struct GateOptions {
   std::optional<double> min_time_s;
   /// Each pair names an old and a new variant.
   std::vector<std::pair<std::string, std::string>> pairs;
+  /// These values apply to the candidate only, and override those of `--knob`.
+  KnobValues candidate_knobs;
   /// The last threshold that matches a variant applies.
   std::vector<Threshold> thresholds;
   std::vector<std::string> accepted;

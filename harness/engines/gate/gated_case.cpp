@@ -100,6 +100,7 @@ void GatedCase::apply_both_rules(WorkerComparison& comparison, PairResult& pair)
 PairResult GatedCase::run_pair(WorkerComparison& comparison, std::mt19937_64& random) {
   const Side& candidate = comparison.candidate;
   const bool is_first = comparison.verdict.pairs.empty();
+  if (is_first) settle_knob_trials(comparison.base, comparison.candidate);
   PairResult pair = run_by_ruling_side(comparison, random);
   if (comparison.base_sets_rules && !buffers_.in_driver().reference_outcome().ok()) {
     // A candidate may mend a reference that fails in the base.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "harness/cases/knobs.h"
 #include "harness/cases/names.h"
 #include "harness/engines/gate/case_matching.h"
 #include "harness/engines/gate/rule_changes.h"
@@ -209,14 +210,23 @@ void warn_of_bias(const WorkerComparison& comparison, std::set<std::string>& war
 }
 
 std::vector<std::string> selecting_flags(const GateOptions& options, const Match& match,
-                                         const Side& side) {
+                                         const Case& the_case, const Side& side) {
   std::vector<std::string> words;
   if (!options.pairs.empty()) words.emplace_back("--pair");
   words.push_back(options.pairs.empty() ? match.candidate : match.base + "=" + match.candidate);
   // Use the requested settings, not the resolved ones, since the other side or another machine may
   // resolve them differently.
-  const Execution asked{side.config.execution.place, side.the_case.threads,
-                        side.the_case.isa.value_or("")};
+  Execution asked{side.config.execution.place, side.the_case.threads,
+                  side.the_case.isa.value_or("")};
+  for (const auto& [name, value] : the_case.knobs) {
+    if (find_knob(side.variant->knobs, name) != nullptr) asked.knobs[name] = value;
+  }
+  for (const auto& [name, value] : options.candidate_knobs) {
+    if (find_knob(side.variant->knobs, name) != nullptr)
+      words.insert(words.end(), {"--candidate-knob", fmt::format("{}={}", name, value)});
+  }
+  for (const Tuning& tuning : options.scope.selection.tunings)
+    words.insert(words.end(), {"--tuning", tuning.path});
   const std::vector<std::string> flags = case_flags(options.scope, side.the_case, asked);
   words.insert(words.end(), flags.begin(), flags.end());
   return words;
@@ -227,7 +237,8 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
                                  const WorkerSet& candidate, CaseMatcher& cases) {
   const Selection& selection = options.scope.selection;
   const CaseForm older = cases.for_base(the_case);
-  const CaseForm newer = cases.for_candidate(the_case);
+  CaseForm newer = cases.for_candidate(the_case);
+  for (const auto& [name, value] : options.candidate_knobs) newer.the_case.knobs[name] = value;
   WorkerComparison comparison{{begin_verdict(options, match.candidate)},
                               side_of(base, match.base, older, selection),
                               side_of(candidate, match.candidate, newer, selection)};
@@ -239,7 +250,7 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
   verdict.subject = blank_result(*shown.workers, *shown.variant, the_case, shown.config);
   verdict.base_variant = match.base;
   verdict.calibrated = std::holds_alternative<OnThreads>(shown.config.execution.place);
-  verdict.rerun = rerun_command(options, verdict, selecting_flags(options, match, shown));
+  verdict.rerun = rerun_command(options, verdict, selecting_flags(options, match, the_case, shown));
 
   compare_suites(comparison, cases, older.outcome.ok() && newer.outcome.ok(), older.outcome.ok());
   if (comparison.candidate.variant == nullptr) {
@@ -257,8 +268,8 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
 
 }  // namespace
 
-MatchedWorkers match_workers(const GateOptions& options, const WorkerSet& base,
-                             const WorkerSet& candidate, Progress& progress) {
+MatchedWorkers match_workers(GateOptions options, const WorkerSet& base, const WorkerSet& candidate,
+                             Progress& progress) {
   const Catalog joint = joint_catalog(candidate, base);
   require_matches(options.accepted, joint);
   for (const Threshold& threshold : options.thresholds) require_matches({threshold.filter}, joint);
@@ -269,6 +280,7 @@ MatchedWorkers match_workers(const GateOptions& options, const WorkerSet& base,
   for (const std::string& warning : unused_acceptances(options, names))
     matched.warnings.insert(warning);
   match_variants(options, base, candidate, matched);
+  options.candidate_knobs = declared_knob_values(options.candidate_knobs, matched.variants);
   CaseMatcher cases(base, candidate);
   matched.cases = cases.find_cases(joint, matched.variants, matched.base_variants,
                                    options.scope.selection, progress);

@@ -39,7 +39,7 @@ struct MatchedWorkers {
 };
 
 /// The returned comparisons hold pointers into the two worker sets. Throws `InputError`.
-MatchedWorkers match_workers(const GateOptions& options, const WorkerSet& base,
-                             const WorkerSet& candidate, Progress& progress);
+MatchedWorkers match_workers(GateOptions options, const WorkerSet& base, const WorkerSet& candidate,
+                             Progress& progress);
 
 }  // namespace pixbench

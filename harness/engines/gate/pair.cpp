@@ -10,6 +10,7 @@
 #include "harness/engines/gate/rounds.h"
 #include "harness/platform/clock.h"
 #include "harness/platform/host.h"
+#include "harness/protocol/client.h"
 
 namespace pixbench {
 namespace {
@@ -166,6 +167,18 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
                       "its clock is " + new_side.clock() + ", and the base's " + old_side.clock()};
   if (!pair.base.ok() || !pair.candidate.ok()) pair.times.reset();
   return pair;
+}
+
+void settle_knob_trials(Side& base, Side& candidate) {
+  KnobValues choices;
+  for (Side* side : {&base, &candidate}) {
+    if (!side->config.outcome.ok() || side->variant->knobs.empty()) continue;
+    Execution& execution = side->config.execution;
+    execution.trial_choices = choices;
+    choices = execution.trial_choices =
+        run_knob_trials(*side->workers->process_for(*side->variant), side->the_case,
+                        side->variant->name, execution);
+  }
 }
 
 Outcome check_alone(const Side& side, CaseBuffers& buffers) {

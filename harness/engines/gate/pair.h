@@ -28,6 +28,10 @@ using UnseenInputSource = std::function<const UnseenInputs&()>;
 PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
                            const UnseenInputSource& unseen, std::mt19937_64& random);
 
+/// Runs each knob's trial once, and gives both sides its choice for all their pairs. The base
+/// chooses first. A default that follows from a rule stays each side's own, since it is gated code.
+void settle_knob_trials(Side& base, Side& candidate);
+
 /// Puts one side through all checks in a fresh process, and discards the times.
 Outcome check_alone(const Side& side, CaseBuffers& buffers);
 

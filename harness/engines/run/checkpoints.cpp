@@ -38,6 +38,7 @@ std::string conditions_of(const ResolvedSelection& selected, const RunOptions& o
                   options.samples.value_or(0), scope.timeout_s.value_or(0), scope.bits.value_or(0),
                   scope.selection.cache ? static_cast<int>(*scope.selection.cache) : -1);
   text += shell_command(scope.selection.launcher);
+  for (const Tuning& tuning : scope.selection.tunings) text += tuning_text(tuning);
   for (const WorkerFile& worker : selected.workers()) text += " " + hash_file(worker.path);
   return text;
 }

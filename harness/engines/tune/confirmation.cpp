@@ -9,7 +9,6 @@
 #include "harness/engines/check/check_engine.h"
 #include "harness/engines/gate/gate_engine.h"
 #include "harness/engines/run/run_engine.h"
-#include "harness/engines/tune/evolution.h"
 #include "harness/model/metrics.h"
 
 namespace pixbench::tune {
@@ -20,11 +19,13 @@ constexpr int final_samples = 40;
 const std::string start_name = "tune_start";
 const std::string winner_name = "tune_winner";
 
-bool winner_passes_check(const Subject& subject, const TuneCallbacks& callbacks) {
+bool winner_passes_check(const Subject& subject, const KnobValues& knobs,
+                         const TuneCallbacks& callbacks) {
   const Selection& tuned = subject.scope.selection;
   Scope scope{{.filters = {subject.variant_name(winner_name)},
                .seed = tuned.seed,
-               .devices = tuned.devices},
+               .devices = tuned.devices,
+               .knobs = {knobs}},
               subject.scope.workers,
               subject.scope.timeout_s};
   const auto check = [&] {
@@ -45,7 +46,7 @@ bool winner_passes_check(const Subject& subject, const TuneCallbacks& callbacks)
 
 class Confirmation {
  public:
-  Confirmation(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
+  Confirmation(const TuneOptions& options, const Subject& subject, const Compiler* compiler,
                Search& search, const TuneCallbacks& callbacks)
       : options_(options),
         callbacks_(callbacks),
@@ -53,7 +54,9 @@ class Confirmation {
         compiler_(compiler),
         search_(search),
         out_(options.out) {
-    const Compiled start = compiler.compile({schedule_of(search.start)}, search.start, 1e3).front();
+    if (compiler == nullptr) return;
+    const Compiled start =
+        compiler->compile({schedule_of(search.start)}, search.start, 1e3).front();
     if (!start.outcome.ok())
       throw InputError("the start no longer compiles: " + start.outcome.reason);
     start_module_ = start.module;
@@ -63,13 +66,15 @@ class Confirmation {
   bool passes_check(std::size_t index) {
     callbacks_.progress.status(
         fmt::format("Checking candidate {} on every shape, type and instruction set", index));
-    const Compiled compiled =
-        compiler_.compile_all(schedule_of(index), fmt::format("finalist_{}", index));
     Candidate& candidate = search_.candidates[index];
-    if (compiled.outcome.ok()) {
-      subject_.offer({{start_name, start_module_}, {winner_name, compiled.module}});
-      if (winner_passes_check(subject_, callbacks_)) return true;
+    Compiled compiled;
+    if (compiler_ != nullptr) {
+      compiled = compiler_->compile_all(schedule_of(index), fmt::format("finalist_{}", index));
+      if (compiled.outcome.ok())
+        subject_.offer({{start_name, start_module_}, {winner_name, compiled.module}});
     }
+    if (compiled.outcome.ok() && winner_passes_check(subject_, candidate.knobs, callbacks_))
+      return true;
     if (index == search_.start)
       throw InputError("the start fails the full check. " + compiled.outcome.reason);
     candidate.fate = compiled.outcome.ok() ? Fate::wrong : Fate::compile_failed;
@@ -85,8 +90,10 @@ class Confirmation {
     GateOptions options{
         .scope = subject_.scope,
         .pairs = {{subject_.variant_name(start_name), subject_.variant_name(winner_name)}},
+        .candidate_knobs = search_.candidates[index].knobs,
         .typed = options_.typed};
     options.scope.selection.filters.clear();
+    options.scope.selection.knobs = {search_.candidates[search_.start].knobs};
     Progress& progress = callbacks_.progress;
     const Gate gate = run_gate(*plan_worker_gate(options, progress), options, progress).gate;
     callbacks_.on_gate(gate);
@@ -111,8 +118,15 @@ class Confirmation {
     Scope scope = subject_.scope;
     std::vector<std::string>& filters = scope.selection.filters;
     filters = {subject_.variant_name(start_name), subject_.variant_name(winner_name)};
+    const KnobValues& start_knobs = search_.candidates[search_.start].knobs;
+    const KnobValues& winner_knobs = search_.candidates[search_.winner.value()].knobs;
+    scope.selection.knobs = {start_knobs, winner_knobs};
     for (const VariantInfo& variant : subject_.selected.catalog().variants) {
-      if (variant.algorithm() == subject_.the_case.algorithm &&
+      // A variant that shares a knob would not run with its own defaults.
+      const bool shares_a_knob =
+          std::any_of(variant.knobs.begin(), variant.knobs.end(),
+                      [&](const Knob& knob) { return start_knobs.contains(knob.name); });
+      if (variant.algorithm() == subject_.the_case.algorithm && !shares_a_knob &&
           variant.device == subject_.like.device && variant.role != Role::reference)
         filters.push_back(variant.name);
     }
@@ -124,13 +138,11 @@ class Confirmation {
     throw_if_interrupted();
     for (const Result& result : run.results) {
       if (!result.outcome.ok()) continue;
-      if (result.variant == filters[0]) {
-        search_.start_s = best_s(result);
-      } else if (result.variant == filters[1]) {
-        search_.best_s = best_s(result);
-      } else {
-        search_.variants[result.variant] = best_s(result);
-      }
+      const bool is_start = result.variant == filters[0] && result.knobs_asked == start_knobs;
+      const bool is_winner = result.variant == filters[1] && result.knobs_asked == winner_knobs;
+      if (is_start) search_.start_s = best_s(result);
+      if (is_winner) search_.best_s = best_s(result);
+      if (!is_start && !is_winner) search_.variants[result.variant] = best_s(result);
     }
     if (!search_.best_s)
       throw std::runtime_error("the winner failed when it was timed again; see " + options.out);
@@ -144,7 +156,7 @@ class Confirmation {
   const TuneOptions& options_;
   const TuneCallbacks& callbacks_;
   const Subject& subject_;
-  const Compiler& compiler_;
+  const Compiler* compiler_;
   Search& search_;
   std::filesystem::path out_;
   std::filesystem::path start_module_;
@@ -160,10 +172,10 @@ void require_full_check(const Subject& subject, const Compiler& compiler,
   if (!compiled.outcome.ok())
     throw InputError(name + " does not compile: " + compiled.outcome.reason);
   subject.offer({{winner_name, compiled.module}});
-  if (!winner_passes_check(subject, callbacks)) throw InputError(name + " fails the check");
+  if (!winner_passes_check(subject, {}, callbacks)) throw InputError(name + " fails the check");
 }
 
-void confirm(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
+void confirm(const TuneOptions& options, const Subject& subject, const Compiler* compiler,
              Search& search, const TuneCallbacks& callbacks) {
   Confirmation confirmation(options, subject, compiler, search, callbacks);
   std::vector<std::size_t> finalists = ranking(search);

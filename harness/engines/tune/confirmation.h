@@ -15,8 +15,9 @@ void require_full_check(const Subject& subject, const Compiler& compiler,
 
 /// Chooses the winner: the fastest candidate that passes the full check, if the gate finds it
 /// faster than the start, and otherwise the start. It then times the winner in one run with the
-/// algorithm's variants. Throws `InputError` if even the start fails the check, and `Interrupted`.
-void confirm(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
+/// algorithm's variants. `compiler` is null in a search of knobs. Throws `InputError` if even the
+/// start fails the check, and `Interrupted`.
+void confirm(const TuneOptions& options, const Subject& subject, const Compiler* compiler,
              Search& search, const TuneCallbacks& callbacks);
 
 }  // namespace pixbench::tune

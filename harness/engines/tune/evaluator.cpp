@@ -19,14 +19,16 @@ constexpr double block_s = 0.01;
 constexpr const char* candidate_name = "tune_candidate";
 
 Fate fate_after(const Outcome& failure) {
-  if (failure.status == Status::timeout) return Fate::cut_off;
+  if (failure.status == Status::timeout || failure.declined) return Fate::cut_off;
   return failure.status == Status::wrong ? Fate::wrong : Fate::crashed;
 }
 
 }  // namespace
 
-Evaluator::Evaluator(const Subject& subject)
+Evaluator::Evaluator(const Subject& subject, Search& search, Recompile recompile)
     : subject_(subject),
+      search_(search),
+      recompile_(std::move(recompile)),
       buffers_(subject.the_case, subject.scope.selection.seed,
                subject.selected.process_for_harness(subject.the_case.algorithm)) {
   const std::shared_ptr reference =
@@ -44,10 +46,10 @@ Evaluator::Evaluator(const Subject& subject)
   }
 }
 
-Outcome Evaluator::check_small_shapes(const std::string& variant) {
+Outcome Evaluator::check_small_shapes(const std::string& variant, const RunConfig& config) {
   const std::shared_ptr process = subject_.selected.process_for(subject_.like);
   for (SmallCase& small : small_cases_) {
-    VariantRunner runner(process, variant, small.the_case, subject_.config, small.buffers);
+    VariantRunner runner(process, variant, small.the_case, config, small.buffers);
     runner.start();
     const Outcome& outcome = runner.outcome();
     if (outcome.failed()) return {outcome.status, "on a small image: " + outcome.reason};
@@ -85,16 +87,19 @@ Evaluator::Timing Evaluator::time_against_best(VariantRunner& runner) {
   return timing;
 }
 
-void Evaluator::evaluate(const std::filesystem::path& module, Candidate& candidate) {
+Outcome Evaluator::compare_with_best(Candidate& candidate, const std::filesystem::path& module) {
   const std::string variant = subject_.variant_name(candidate_name);
-  subject_.offer({{candidate_name, module}});
+  if (!module.empty()) subject_.offer({{candidate_name, module}});
+  RunConfig config = subject_.config;
+  if (!candidate.knobs.empty()) config.execution.knobs = candidate.knobs;
   // The time limit is generous, since a first call includes page faults and, on a GPU, compilation.
   const double timeout_s = subject_.scope.timeout_s.value_or(default_timeout_s);
-  const double limit_s =
-      best_ && !subject_.on_gpu() ? std::min(timeout_s, 0.4 + 6 * best_call_s_) : timeout_s;
+  const double limit_s = best_ && !subject_.on_gpu() && !subject_.tunes_knobs()
+                             ? std::min(timeout_s, 0.4 + 6 * best_call_s_)
+                             : timeout_s;
   VariantRunner runner(std::make_shared<WorkerProcess>(
                            subject_.selected.worker_of(subject_.like.name).path, limit_s),
-                       variant, subject_.the_case, subject_.config, buffers_);
+                       variant, subject_.the_case, config, buffers_);
   runner.start();
   Timing timing;
   if (runner.outcome().ok()) timing = best_ ? time_against_best(runner) : time_alone(runner);
@@ -103,24 +108,59 @@ void Evaluator::evaluate(const std::filesystem::path& module, Candidate& candida
   // best.
   if (best_) best_->sample({.warm_up = false, .checked = true});
   if (best_ && !best_->outcome().ok()) {
-    const Outcome failure = best_->outcome();
+    Outcome failure = best_->outcome();
     best_.reset();
-    throw BestFailed{failure};
+    return failure;
   }
 
   Outcome outcome = runner.outcome();
-  if (outcome.ok() && timing.fate == Fate::best) outcome = check_small_shapes(variant);
+  if (outcome.ok() && timing.fate == Fate::best) outcome = check_small_shapes(variant, config);
   if (!outcome.ok()) {
     candidate.fate = fate_after(outcome);
     candidate.reason = outcome.reason;
-    return;
+    return {};
   }
   candidate.fate = timing.fate;
   candidate.estimate_s = timing.estimate_s;
-  if (timing.fate != Fate::best) return;
+  if (timing.fate != Fate::best) return {};
   best_.emplace(std::move(runner));
   best_estimate_s_ = timing.estimate_s;
   best_call_s_ = timing.last_s;
+  return {};
+}
+
+void Evaluator::drop_the_best(const std::string& reason, bool was_wrong) {
+  const std::size_t index = ranking(search_).front();
+  if (index == search_.start) throw InputError("the start failed when it ran again: " + reason);
+  Candidate& best = search_.candidates[index];
+  best.fate = was_wrong ? Fate::wrong : Fate::crashed;
+  best.reason = "when it ran again: " + reason;
+  best.estimate_s.reset();
+}
+
+void Evaluator::reload_the_best() {
+  for (;;) {
+    const std::size_t index = ranking(search_).front();
+    const Candidate& best = search_.candidates[index];
+    const Compiled compiled = recompile_ ? recompile_(index) : Compiled{};
+    Candidate again{.reason = compiled.outcome.reason, .knobs = best.knobs};
+    if (compiled.outcome.ok()) compare_with_best(again, compiled.module);
+    if (again.estimate_s) {
+      // New estimates must have the scale of the old ones.
+      best_estimate_s_ = *best.estimate_s;
+      return;
+    }
+    drop_the_best(again.reason, again.fate == Fate::wrong);
+  }
+}
+
+void Evaluator::evaluate(Candidate& candidate, const std::filesystem::path& module) {
+  for (;;) {
+    const Outcome best = compare_with_best(candidate, module);
+    if (best.ok()) return;
+    drop_the_best(best.reason, best.status == Status::wrong);
+    reload_the_best();
+  }
 }
 
 }  // namespace pixbench::tune

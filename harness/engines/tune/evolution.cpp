@@ -33,7 +33,7 @@ class Evolution {
         search_(search),
         earlier_s_(search.search_s),
         operators_(outline, subject.on_gpu(), search.seed + (search.candidates.size() << 32)),
-        evaluator_(subject) {}
+        evaluator_(subject, search, [this](std::size_t index) { return compile_again(index); }) {}
 
   void begin(const std::vector<Schedule>& starts) {
     std::vector<Offspring> first;
@@ -58,7 +58,7 @@ class Evolution {
   void resume() {
     for (const Candidate& candidate : search_.candidates)
       seen_.insert(schedule_text(schedule_from_json(candidate.schedule)));
-    reload_the_best();
+    evaluator_.reload_the_best();
   }
 
   /// Returns false if the budget is spent, or if no new schedule can be generated.
@@ -93,38 +93,10 @@ class Evolution {
  private:
   [[nodiscard]] double elapsed_s() const { return earlier_s_ + elapsed_.seconds(); }
 
-  void drop_the_best(const std::string& reason, bool was_wrong) {
-    const std::size_t index = ranking(search_).front();
-    if (index == search_.start) throw InputError("the start failed when it ran again: " + reason);
-    Candidate& best = search_.candidates[index];
-    best.fate = was_wrong ? Fate::wrong : Fate::crashed;
-    best.reason = "when it ran again: " + reason;
-    best.estimate_s.reset();
-  }
-
-  /// Compiles the best candidate again, for an evaluator that has none to compare with.
-  void reload_the_best() {
-    for (;;) {
-      const std::size_t index = ranking(search_).front();
-      const Candidate& best = search_.candidates[index];
-      const Compiled compiled =
-          compiler_.compile({schedule_from_json(best.schedule)}, index, compile_limit_s()).front();
-      Candidate again{.reason = compiled.outcome.reason};
-      if (compiled.outcome.ok()) evaluator_.evaluate(compiled.module, again);
-      if (again.estimate_s) return evaluator_.set_best_estimate(*best.estimate_s);
-      drop_the_best(again.reason, again.fate == Fate::wrong);
-    }
-  }
-
-  void evaluate(const std::filesystem::path& module, Candidate& candidate) {
-    for (;;) {
-      try {
-        return evaluator_.evaluate(module, candidate);
-      } catch (const BestFailed& failure) {
-        drop_the_best(failure.outcome.reason, failure.outcome.status == Status::wrong);
-        reload_the_best();
-      }
-    }
+  [[nodiscard]] Compiled compile_again(std::size_t index) const {
+    return compiler_
+        .compile({schedule_from_json(search_.candidates[index].schedule)}, index, compile_limit_s())
+        .front();
   }
 
   /// Returns the longer of the compile times of the start and of the best candidate.
@@ -164,7 +136,7 @@ class Evolution {
         candidate.reason =
             fmt::format("the same code as candidate {}", twin - search_.candidates.begin());
       } else {
-        evaluate(module, candidate);
+        evaluator_.evaluate(candidate, module);
       }
       // The module can be deleted, since a worker that has loaded it keeps it mapped.
       if (outcome.ok()) std::filesystem::remove_all(module.parent_path());
@@ -192,23 +164,6 @@ class Evolution {
 };
 
 }  // namespace
-
-std::vector<std::size_t> ranking(const Search& search) {
-  std::vector<std::size_t> ranked;
-  std::size_t best = 0;
-  for (std::size_t index = 0; index < search.candidates.size(); ++index) {
-    if (!search.candidates[index].estimate_s) continue;
-    ranked.push_back(index);
-    if (search.candidates[index].fate == Fate::best) best = index;
-  }
-  // The best comes first even if another estimate is a little lower, since that candidate has not
-  // been shown to be faster.
-  std::stable_sort(ranked.begin(), ranked.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(a != best, *search.candidates[a].estimate_s) <
-           std::pair(b != best, *search.candidates[b].estimate_s);
-  });
-  return ranked;
-}
 
 void evolve(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
             const Outline& outline, const std::vector<Schedule>& starts, Search& search,

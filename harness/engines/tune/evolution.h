@@ -16,7 +16,4 @@ void evolve(const TuneOptions& options, const Subject& subject, const Compiler& 
             const schedules::Outline& outline, const std::vector<schedules::Schedule>& starts,
             Search& search, const TuneCallbacks& callbacks);
 
-/// Returns the indices of the candidates that have a time, best first.
-std::vector<std::size_t> ranking(const Search& search);
-
 }  // namespace pixbench::tune

@@ -18,33 +18,52 @@ const std::vector<Recipe>& recipes_of(const WorkerSet& workers, const VariantInf
   return found == all.end() ? none : found->second;
 }
 
-/// Narrows the scope to one Halide variant. It prefers a variant on the host, and a tuned one to a
-/// baseline, since the tuned one's algorithm may be better.
-Scope narrowed(Scope scope, Progress& progress) {
-  if (scope.selection.filters.size() != 1)
-    throw InputError("tune takes one algorithm, or one of its Halide variants");
-  const std::string filter = scope.selection.filters.front();
-  const WorkerSet workers(scope.workers, "--worker", scope.timeout_s, progress);
-  std::vector<VariantInfo> variants =
-      select_variants(workers.catalog(), scope.selection, Purpose::checking);
-  std::erase_if(variants,
-                [&](const VariantInfo& variant) { return recipes_of(workers, variant).empty(); });
-  if (variants.empty())
-    throw InputError(
-        filter + " has no Halide variant in these workers, and tune needs one for its algorithm");
+/// Prefers a variant on the host, and a tuned one to a baseline, since the tuned one's algorithm
+/// may be better.
+VariantInfo pick_halide_variant(const std::string& filter,
+                                const std::vector<VariantInfo>& variants) {
   if (variants.front().algorithm() != variants.back().algorithm())
     throw InputError(fmt::format("tune takes one algorithm, but {} matches {} and {}", filter,
                                  variants.front().algorithm(), variants.back().algorithm()));
-  const VariantInfo& like =
-      *std::min_element(variants.begin(), variants.end(), [](const auto& a, const auto& b) {
-        return std::tuple(!a.device.empty(), !a.unavailable.empty(), a.role) <
-               std::tuple(!b.device.empty(), !b.unavailable.empty(), b.role);
-      });
+  return *std::min_element(variants.begin(), variants.end(), [](const auto& a, const auto& b) {
+    return std::tuple(!a.device.empty(), !a.unavailable.empty(), a.role) <
+           std::tuple(!b.device.empty(), !b.unavailable.empty(), b.role);
+  });
+}
+
+VariantInfo pick_variant_with_knobs(const std::string& filter, std::vector<VariantInfo> variants) {
+  std::erase_if(variants, [](const VariantInfo& variant) { return variant.knobs.empty(); });
+  if (variants.empty())
+    throw InputError(filter +
+                     " has no Halide variant in these workers and no variant with knobs, and tune "
+                     "needs one or the other");
+  if (variants.size() > 1)
+    throw InputError(fmt::format("tune takes one variant with knobs, but {} matches {} and {}",
+                                 filter, variants.front().name, variants.back().name));
+  return variants.front();
+}
+
+/// Narrows the scope to one variant: a Halide variant if the filter matches any, and otherwise the
+/// one with knobs.
+Scope narrowed(Scope scope, Progress& progress) {
+  if (scope.selection.filters.size() != 1)
+    throw InputError(
+        "tune takes one algorithm, one of its Halide variants, or one variant with knobs");
+  const std::string filter = scope.selection.filters.front();
+  const WorkerSet workers(scope.workers, "--worker", scope.timeout_s, progress);
+  const std::vector<VariantInfo> variants =
+      select_variants(workers.catalog(), scope.selection, Purpose::checking);
+  std::vector<VariantInfo> in_halide = variants;
+  std::erase_if(in_halide,
+                [&](const VariantInfo& variant) { return recipes_of(workers, variant).empty(); });
+  const VariantInfo like = in_halide.empty() ? pick_variant_with_knobs(filter, variants)
+                                             : pick_halide_variant(filter, in_halide);
+  const std::vector<PixelType>& types =
+      like.types.empty() ? workers.catalog().find_suite(like.algorithm())->types : like.types;
   scope.selection.filters = {like.name};
-  if (scope.selection.types.empty() && like.types.size() > 1 && scope.selection.images.empty()) {
-    scope.selection.types = {like.types.front()};
-    progress.note(
-        fmt::format("tuning for {}; --type picks another", type_name(like.types.front())));
+  if (scope.selection.types.empty() && types.size() > 1 && scope.selection.images.empty()) {
+    scope.selection.types = {types.front()};
+    progress.note(fmt::format("tuning for {}; --type picks another", type_name(types.front())));
   }
   return scope;
 }
@@ -65,6 +84,7 @@ Subject::Subject(const Scope& asked, Progress& progress)
         fmt::format("{} cannot run {}: {}", like.name, the_case.label(), config.outcome.reason));
 
   recipes = recipes_of(selected, like);
+  if (tunes_knobs()) return;
   const auto found = std::find_if(recipes.begin(), recipes.end(), [&](const Recipe& each) {
     return each.type == the_case.shape.type && each.isa == config.execution.isa &&
            std::all_of(each.fixed.begin(), each.fixed.end(), [&](const auto& fixed) {
@@ -84,7 +104,7 @@ Subject::Subject(const Scope& asked, Progress& progress)
 }
 
 std::string Subject::variant_name(const std::string& schedule) const {
-  return like.name.substr(0, like.name.rfind('/') + 1) + schedule;
+  return tunes_knobs() ? like.name : like.name.substr(0, like.name.rfind('/') + 1) + schedule;
 }
 
 void Subject::offer(

@@ -10,7 +10,8 @@
 
 namespace pixbench::tune {
 
-/// What is tuned: one case, and the Halide variant whose generator holds the algorithm.
+/// What is tuned: one case, and one variant. That is either a Halide variant, whose generator holds
+/// the algorithm, or a variant with knobs.
 class Subject {
  public:
   /// Throws `InputError`.
@@ -28,7 +29,9 @@ class Subject {
   Recipe recipe;
 
   [[nodiscard]] bool on_gpu() const { return !like.device.empty(); }
-  /// Returns the variant name that a module gets when `offer` is given this schedule name.
+  [[nodiscard]] bool tunes_knobs() const { return recipes.empty(); }
+  /// Returns the variant name that a module gets when `offer` is given this schedule name. In a
+  /// search of knobs, every candidate has the variant's own name.
   [[nodiscard]] std::string variant_name(const std::string& schedule) const;
   /// Workers that start from now on load these modules, each under its schedule name.
   void offer(const std::vector<std::pair<std::string, std::filesystem::path>>& modules) const;

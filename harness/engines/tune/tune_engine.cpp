@@ -10,7 +10,10 @@
 #include "harness/base/files.h"
 #include "harness/engines/tune/confirmation.h"
 #include "harness/engines/tune/evolution.h"
+#include "harness/engines/tune/knob_search.h"
+#include "harness/measure/machine.h"
 #include "harness/measure/metadata.h"
+#include "harness/measure/tuning_notes.h"
 #include "harness/schedules/directives.h"
 #include "harness/schedules/nest.h"
 
@@ -37,7 +40,7 @@ Search begin_search(const TuneOptions& options, const Subject& subject, Progress
                 .cpu = metadata.machine.cpu,
                 .case_label = subject.the_case.label(),
                 .like = subject.like.name,
-                .strategy = options.strategy};
+                .strategy = subject.tunes_knobs() ? knob_strategy : options.strategy};
   const std::filesystem::path file = std::filesystem::path(options.out) / "tune.json";
   if (!std::filesystem::exists(file)) return search;
   Search earlier;
@@ -69,7 +72,45 @@ std::filesystem::path compiling_folder(const std::filesystem::path& parent) {
   return parent / fmt::format("pixbench-compiling-{}", getpid());
 }
 
+/// Throws the interruption again if no candidate has been timed.
+FinishedSearch unfinished(Search search, const Interrupted& interruption) {
+  if (ranking(search).empty()) throw Interrupted(interruption);
+  search.winner.reset();
+  search.speedup.reset();
+  search.speedup_interval.reset();
+  return {std::move(search), interruption};
+}
+
+Tuning tuning_of(const Subject& subject, const KnobValues& knobs) {
+  const Case& the_case = subject.the_case;
+  return {.processor = processor_of(subject.like, the_case.device.value_or(0),
+                                    describe_machine(subject.selected.catalog())),
+          .variant = subject.like.name,
+          .type = the_case.shape.type,
+          .width = the_case.shape.width,
+          .height = the_case.shape.height,
+          .params = the_case.params,
+          .threads = subject.config.execution.threads,
+          .isa = subject.config.execution.isa,
+          .knobs = knobs};
+}
+
 }  // namespace
+
+FinishedSearch search_knobs(const Subject& subject, const TuneOptions& options,
+                            const TuneCallbacks& callbacks) {
+  Search search = begin_search(options, subject, callbacks.progress);
+  search.budget_s = options.budget_s;
+  try {
+    try_knob_values(options, subject, search, callbacks);
+    confirm(options, subject, nullptr, search, callbacks);
+  } catch (const Interrupted& interruption) {
+    return unfinished(std::move(search), interruption);
+  }
+  const Tuning tuning = tuning_of(subject, search.candidates[search.winner.value()].knobs);
+  search.complete = true;
+  return {std::move(search), std::nullopt, {{tuning_file_name, tuning_text(tuning)}}};
+}
 
 std::string schedule_as_halide(const Subject& subject, const TuneOptions& options,
                                const std::string& file) {
@@ -105,18 +146,17 @@ FinishedSearch search_schedules(const Subject& subject, const TuneOptions& optio
     for (std::size_t index = 0; index < starts.size() && search.candidates.empty(); ++index)
       require_full_check(subject, compiler, starts[index], options.from[index], callbacks);
     evolve(options, subject, compiler, outline, starts, search, callbacks);
-    confirm(options, subject, compiler, search, callbacks);
+    confirm(options, subject, &compiler, search, callbacks);
   } catch (const Interrupted& interruption) {
-    if (ranking(search).empty()) throw;
-    search.winner.reset();
-    search.speedup.reset();
-    search.speedup_interval.reset();
-    return {std::move(search), interruption};
+    return unfinished(std::move(search), interruption);
   }
   const schedules::Schedule winner =
       schedules::schedule_from_json(search.candidates[*search.winner].schedule);
   search.complete = true;
-  return {std::move(search), std::nullopt, schedule_text(winner), halide_source(winner, outline)};
+  return {
+      std::move(search),
+      std::nullopt,
+      {{"schedule.json", schedule_text(winner)}, {"schedule.h", halide_source(winner, outline)}}};
 }
 
 }  // namespace pixbench::tune

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <ipp.h>
+
+#include "variants/peer_support.h"
+
+namespace pixbench {
+
+/// A positive status is only a warning.
+inline void require_ipp(IppStatus status) {
+  if (status < ippStsNoErr)
+    throw std::runtime_error(std::string("IPP: ") + ippGetStatusString(status));
+}
+
+/// Makes IPP dispatch to its code for that instruction set.
+inline void hold_ipp_to(std::string_view isa) {
+  constexpr Ipp64u avx512 = ippCPUID_AVX512F | ippCPUID_AVX512CD | ippCPUID_AVX512BW |
+                            ippCPUID_AVX512DQ | ippCPUID_AVX512VL | ippCPUID_AVX512VBMI;
+  Ipp64u features = 0;
+  require_ipp(ippGetCpuFeatures(&features, nullptr));
+  if (isa != "avx512") features &= ~avx512;
+  if (isa == "baseline") features &= ~Ipp64u{ippCPUID_AVX2 | ippCPUID_AVX | ippAVX_ENABLEDBYOS};
+  require_ipp(ippSetCpuFeatures(features));
+}
+
+template <class Params>
+Registration register_ipp_variant(const Suite<Params>& suite, Variant<Params> variant) {
+  register_library("ipp", IPP_VERSION_STR);
+  variant.name = "ipp/" + variant.name;
+  variant.role = Role::peer;
+  variant.isas = {"avx512", "avx2", "baseline"};
+  if (!variant.screen) variant.screen = screen_offsets<Params>;
+  variant.prepare = [prepare = variant.prepare](const Shapes& shapes, const Params& params,
+                                                Context& context) {
+    hold_ipp_to(context.isa());
+    return prepare(shapes, params, context);
+  };
+  return register_variant(suite, variant);
+}
+
+inline int step_of(const ConstView& view) {
+  return static_cast<int>(view.row_stride * pixel_bytes(view.type));
+}
+
+inline IppiSize size_of(const ConstView& view, const PeerBand& band) {
+  return {static_cast<int>(view.width), band.rows};
+}
+
+/// Repeats the image's edge, and reads the rows above and below a band from memory.
+inline IppiBorderType border_of(const ConstView& view, const PeerBand& band) {
+  int border = ippBorderRepl;
+  if (band.first > 0) border |= ippBorderInMemTop;
+  if (band.first + band.rows < view.height) border |= ippBorderInMemBottom;
+  return static_cast<IppiBorderType>(border);
+}
+
+inline IppDataType ipp_type(PixelType type) {
+  if (type == PixelType::u8) return ipp8u;
+  if (type == PixelType::u16) return ipp16u;
+  return type == PixelType::s16 ? ipp16s : ipp32f;
+}
+
+/// One buffer for each thread. IPP aligns its pointers within them.
+using IppBuffers = std::vector<std::vector<Ipp8u>>;
+
+inline IppBuffers ipp_buffers(const Context& context, int bytes) {
+  return {static_cast<std::size_t>(context.threads()), std::vector<Ipp8u>(bytes + 1)};
+}
+
+}  // namespace pixbench
