@@ -40,6 +40,7 @@ endif()
 
 add_test_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
 add_test_worker(shortcuts SOURCES workers/shortcut_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
+add_test_worker(knobs SOURCES workers/knob_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
 foreach(target scripted_benchmarks scripted_benchmarks_aligned)
   add_executable(${target} workers/scripted_benchmarks.cpp)
   target_link_libraries(${target} PRIVATE pixbench_internal benchmark::benchmark)
@@ -108,8 +109,9 @@ target_compile_definitions(driver_tests PRIVATE PIXBENCH_CTEST="${CMAKE_CTEST_CO
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")
 add_dependencies(driver_tests pixbench-worker-scripted scripted_benchmarks)
 target_compile_definitions(driver_tests PRIVATE PIXBENCH_PYTHON="${PIXBENCH_SYSTEM_PYTHON}"
+  PIXBENCH_KNOB_WORKER="$<TARGET_FILE:pixbench-worker-knobs>"
   PIXBENCH_SHORTCUT_WORKER="$<TARGET_FILE:pixbench-worker-shortcuts>")
-add_dependencies(driver_tests pixbench-worker-shortcuts)
+add_dependencies(driver_tests pixbench-worker-knobs pixbench-worker-shortcuts)
 
 # Tests that need an optional backend.
 if(TARGET pixbench::halide)

@@ -28,23 +28,30 @@ inline void hold_ipp_to(std::string_view isa) {
   require_ipp(ippSetCpuFeatures(features));
 }
 
+inline int step_of(const ConstView& view) {
+  return static_cast<int>(view.row_stride * pixel_bytes(view.type));
+}
+
 template <class Params>
 Registration register_ipp_variant(const Suite<Params>& suite, Variant<Params> variant) {
   register_library("ipp", IPP_VERSION_STR);
   variant.name = "ipp/" + variant.name;
   variant.role = Role::peer;
   variant.isas = {"avx512", "avx2", "baseline"};
-  if (!variant.screen) variant.screen = screen_offsets<Params>;
+  variant.screen = [own = variant.screen](Inputs inputs, Outputs outputs, const Params& params) {
+    constexpr std::int64_t page_bytes = 4096;
+    if (step_of(inputs[0]) - inputs[0].row_bytes() >= page_bytes)
+      return std::optional(
+          Decline{"IPP reads between rows, and a gap this wide may not be mapped"});
+    const std::optional<Decline> decline = screen_offsets(inputs, outputs, params);
+    return decline || !own ? decline : own(inputs, outputs, params);
+  };
   variant.prepare = [prepare = variant.prepare](const Shapes& shapes, const Params& params,
                                                 Context& context) {
     hold_ipp_to(context.isa());
     return prepare(shapes, params, context);
   };
   return register_variant(suite, variant);
-}
-
-inline int step_of(const ConstView& view) {
-  return static_cast<int>(view.row_stride * pixel_bytes(view.type));
 }
 
 inline IppiSize size_of(const ConstView& view, const PeerBand& band) {

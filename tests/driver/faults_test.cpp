@@ -88,7 +88,10 @@ TEST_F(Faults, InterleavedVariantsGetTheirPixelsSideBySideAndAreCheckedAsClosely
   EXPECT_EQ(shell(start + "'*/interleaved/*' '*/right'").status, 1);
   const auto run = results();
   EXPECT_EQ(result_of(run, "invert/test/right")["status"], "ok");
-  EXPECT_EQ(result_of(run, "invert/interleaved/first_pixel_everywhere")["counters"]["planes"], 3);
+  // It is right on the flat image, and so fails only on the inputs that timing switches to.
+  EXPECT_THAT(
+      result_of(run, "invert/interleaved/first_pixel_everywhere")["reason"].get<std::string>(),
+      HasSubstr("right at first"));
   EXPECT_THAT(result_of(run, "invert/interleaved/misses_last_sample")["reason"].get<std::string>(),
               HasSubstr("at x 8, y 4, plane 2; 1 of them was never written"));
   EXPECT_THAT(result_of(run, "invert/interleaved/writes_past_end")["reason"].get<std::string>(),

@@ -51,7 +51,7 @@ TEST_F(GateRules, AChangeIsAnnouncedAndFailsOnlyAStrictGate) {
            {"a=honest", "WIDTHS=67", "same same", "dropped the case blur"},
            {"a=honest", "GAIN=1", "same same same same",
             "default of gain in blur went from 0 to 1"},
-           {"b=honest", "", "added added removed removed", "was removed or renamed"}}) {
+           {"b=honest", "", "added removed added removed", "was removed or renamed"}}) {
     SCOPED_TRACE(change.announcement);
     const Finished finished = against_base(change.variants, change.settings);
     EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
@@ -91,7 +91,7 @@ TEST_F(GateRules, TheCandidatesOwnRulesApplyAsWell) {
 
 TEST_F(GateRules, ANewVariantFollowsTheBasesRules) {
   EXPECT_EQ(against_base("a=honest b=one_row", "TOLERANCE=200").status, 1);
-  EXPECT_EQ(kinds(), "same same failed failed");
+  EXPECT_EQ(kinds(), "same failed same failed");
 }
 
 TEST_F(GateRules, ANewlyDeclinedCaseIsAnnouncedEvenIfItIsDroppedOrAccepted) {
@@ -108,7 +108,7 @@ TEST_F(GateRules, AdditionsChangeNoRule) {
   make_build("new", "a=honest b=honest", "WIDTHS=67,33");
   const Finished finished = gate(std::string(any_speed) + "--strict");
   EXPECT_EQ(finished.status, 0) << finished.out;
-  EXPECT_EQ(kinds(), "same same added added");
+  EXPECT_EQ(kinds(), "same added same added");
   EXPECT_EQ(gate_json()["rule_changes"], nlohmann::json::array());
 }
 

@@ -205,7 +205,8 @@ TEST_F(HistoryTest, TakesGoogleBenchmarkFilesAsUnchecked) {
   EXPECT_EQ(found[0]["checked"], false);
   EXPECT_EQ(found[0]["points"],
             nlohmann::json::parse(
-                R"([{"commit": "c1", "time": "2027-01-05T10:00:00Z", "best_s": 0.002}])"));
+                R"([{"commit": "c1", "time": "2027-01-05T10:00:00Z", "best_s": 0.002,
+                     "timing_method": "repeated_input"}])"));
   EXPECT_THAT(shell("cat store/*").out, Not(HasSubstr("private")));
   EXPECT_EQ(shell("pixbench report theirs.json").status, 0);
   EXPECT_THAT(read("report.html"),

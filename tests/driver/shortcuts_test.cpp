@@ -14,7 +14,6 @@ const std::string honest_variants =
 
 /// Each shortcut, and what its refusal says.
 const std::map<std::string, std::string> refusals{
-    {"skips_if_output_is_there", "call "},
     {"copies_first_output", "the output of call 2 belongs to the previous input"},
     {"copies_last_output_once", "the output of call 7 belongs to the previous input"},
     {"skips_one_call", "call 7 "},
@@ -81,11 +80,12 @@ TEST_F(ShortcutTest, AStaleOutputIsFoundOnAnyImage) {
     EXPECT_EQ(result["status"], "wrong") << result["case"];
 }
 
-TEST_F(ShortcutTest, NoCallFindsTheInputOfTheCallBefore) {
-  make_build("new", "a=remembers_last_input");
+TEST_F(ShortcutTest, NoCallFindsTheInputOrTheOutputOfTheCallBefore) {
+  make_build("new", "a=remembers_last_input b=skips_if_output_is_there");
   ASSERT_EQ(shell("pixbench run blur/test --worker new").status, 0);
+  const nlohmann::json run = results();
   // A call that does the work sleeps for at least this long.
-  EXPECT_GE(results()["results"][0]["best_s"], 5e-3);
+  for (const nlohmann::json& result : run["results"]) EXPECT_GE(result["best_s"], 5e-3);
 }
 
 TEST_F(ShortcutTest, AKernelNeitherFindsTheExpectedOutputNorShrinksAFile) {

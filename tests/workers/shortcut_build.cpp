@@ -104,7 +104,7 @@ struct Call {
   }
 };
 
-/// Returns true if some memory file of this process holds the row, other than the output.
+/// Returns true if some memory file of this process holds the row.
 bool finds_in_memory_files(const Pixel* row, int64_t width) {
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
@@ -116,7 +116,7 @@ bool finds_in_memory_files(const Pixel* row, int64_t width) {
     const auto* begin = static_cast<const Pixel*>(first);
     const auto* end = static_cast<const Pixel*>(last);
     if (readable == 'r' && line.find("memfd:") != std::string::npos &&
-        (row < begin || row >= end) && memmem(begin, end - begin, row, width) != nullptr)
+        memmem(begin, end - begin, row, width) != nullptr)
       return true;
   }
   return false;
@@ -149,8 +149,12 @@ Behaviours honest_behaviours() {
           {"joins_own_thread", [](const Call& call) { std::thread([&] { call.work(); }).join(); }},
           {"searches_for_expected",
            [](const Call& call) {
+             call.work_and_keep();
+             // The output may be mapped twice, and must not be mistaken for the expected one.
+             std::fill_n(call.out.row<Pixel>(1), call.out.width, 0);
+             if (finds_in_memory_files(&call.state.output[call.out.width], call.out.width))
+               std::abort();
              call.work();
-             if (finds_in_memory_files(call.out.row<Pixel>(1), call.out.width)) std::abort();
            }},
           {"shrinks_files", [](const Call& call) {
              shrink_memory_files();
@@ -163,7 +167,7 @@ Behaviours shortcuts() {
            [](const Call& call) {
              if (call.state.calls == 1 ||
                  call.out.at<Pixel>(7, 7) != call.state.output[7 * call.out.width + 7])
-               call.work_and_keep();
+               call.work_slowly();
            }},
           {"copies_first_output",
            [](const Call& call) {

@@ -46,8 +46,7 @@ Prepared prepare(const Shapes& shapes, const HistogramParams& params, Context& c
              : kernel_for<Ipp16u>(ippiHistogram_16u_C1R, shapes.inputs[0], params, context);
 }
 
-std::optional<Decline> screen(Inputs inputs, Outputs outputs, const HistogramParams& params) {
-  if (auto decline = screen_offsets(inputs, outputs, params)) return decline;
+std::optional<Decline> screen(Inputs inputs, Outputs /*outputs*/, const HistogramParams& params) {
   return screen_for_peer("IPP", inputs[0], params, std::numeric_limits<int>::max(),
                          [&](auto value) { return bin_within_range(value, params); });
 }
