@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/align/aligned_allocator.hpp>
 #include <ipp.h>
 
 #include "variants/peer_support.h"
@@ -72,11 +73,11 @@ inline IppDataType ipp_type(PixelType type) {
   return type == PixelType::s16 ? ipp16s : ipp32f;
 }
 
-/// One buffer for each thread. IPP aligns its pointers within them.
-using IppBuffers = std::vector<std::vector<Ipp8u>>;
+/// One buffer for each thread. IPP's sizes assume the alignment that its own allocator gives.
+using IppBuffer = std::vector<Ipp8u, boost::alignment::aligned_allocator<Ipp8u, 64>>;
 
-inline IppBuffers ipp_buffers(const Context& context, int bytes) {
-  return {static_cast<std::size_t>(context.threads()), std::vector<Ipp8u>(bytes + 1)};
+inline std::vector<IppBuffer> ipp_buffers(const Context& context, int bytes) {
+  return {static_cast<std::size_t>(context.threads()), IppBuffer(bytes + 1)};
 }
 
 }  // namespace pixbench

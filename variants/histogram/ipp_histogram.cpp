@@ -20,8 +20,8 @@ Kernel kernel_for(Count count, const Shape& image, const HistogramParams& params
   require_ipp(ippiHistogramGetBufferSize(ipp_type(image.type),
                                          {static_cast<int>(image.width), bands.most_rows()},
                                          &levels, 1, 1, &spec_bytes, &bytes));
-  // IPP aligns the specification within its buffer, so the buffer must not be copied.
-  const auto storage = std::make_shared<std::vector<Ipp8u>>(spec_bytes);
+  // The specification may point into itself, so it must not be copied.
+  const auto storage = std::make_shared<IppBuffer>(spec_bytes);
   auto* spec = reinterpret_cast<IppiHistogramSpec*>(storage->data());
   require_ipp(ippiHistogramUniformInit(ipp_type(image.type), &lowest, &highest, &levels, 1, spec));
   return [count, bands, storage, spec, buffers = ipp_buffers(context, bytes),

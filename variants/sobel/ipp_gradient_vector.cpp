@@ -17,9 +17,12 @@ Kernel kernel_for(Filter filter, Negate negate, const Shapes& shapes, const Cont
   const int strip_rows = static_cast<int>(std::min<std::int64_t>(
       bands.most_rows(), std::max<std::int64_t>(4, strip_bytes / (width * sizeof(Gradient)))));
   int bytes = 0;
-  // For u8 IPP's AVX2 code overruns the size that it asks for, so this asks for the size for f32.
-  require_ipp(
-      ippiGradientVectorGetBufferSize({width, strip_rows}, ippMskSize3x3, ipp32f, 1, &bytes));
+  // The last strip may be shorter, and a short strip can need a larger buffer than a tall one.
+  for (int rows = 1; rows <= strip_rows; ++rows) {
+    int own = 0;
+    require_ipp(ippiGradientVectorGetBufferSize({width, rows}, ippMskSize3x3, ipp_type(shapes.type), 1, &own));
+    bytes = std::max(bytes, own);
+  }
   return [=, buffers = ipp_buffers(context, bytes)](Inputs inputs, Outputs outputs,
                                                     Context& on) mutable {
     bands.each(on, [&](const PeerBand& band, int thread) {
