@@ -136,6 +136,7 @@ if(TARGET hwy::hwy)
   target_link_libraries(pixbench_highway INTERFACE hwy::hwy Boost::headers)
   target_compile_definitions(pixbench_highway INTERFACE PIXBENCH_HIGHWAY_VERSION="${hwy_VERSION}")
   target_link_libraries(pixbench-worker-cpu PRIVATE pixbench_highway)
+  add_variant(cpu knob_trials.cpp)
 endif()
 
 function(add_highway_variant file)

@@ -71,6 +71,38 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Place place) {
   }
 }
 
+/// Stores each 16-byte block `b` of a vector at the address `place(b)`.
+template <int First = 0, class V, class Place>
+HWY_INLINE void store_blocks(V value, Place place) {
+  constexpr int blocks = sizeof(V) / 16;
+  const hn::DFromV<V> tag;
+  if constexpr (blocks == 1) {
+    hn::StoreU(value, tag, place(First));
+#if HWY_TARGET == HWY_AVX3
+  } else if constexpr (blocks == 4) {
+    const __m512i whole = hn::BitCast(int_tag, value).raw;
+    const auto store_block = [&](int b, __m128i block) {
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(place(b)), block);
+    };
+    store_block(0, _mm512_castsi512_si128(whole));
+    store_block(1, _mm512_extracti32x4_epi32(whole, 1));
+    store_block(2, _mm512_extracti32x4_epi32(whole, 2));
+    store_block(3, _mm512_extracti32x4_epi32(whole, 3));
+#endif
+  } else {
+    const hn::Half<decltype(tag)> half;
+    store_blocks<First>(hn::LowerHalf(half, value), place);
+    store_blocks<First + blocks / 2>(hn::UpperHalf(half, value), place);
+  }
+}
+
+/// Stops the compiler from precomputing an address for each unrolled step, which would spill
+/// registers.
+template <class T>
+HWY_INLINE void keep_as_one_register(T*& pointer) {
+  asm("" : "+r"(pointer));
+}
+
 /// Transposes the N x N matrix formed by the same 16-byte block of N vectors, for every block.
 template <class V, int N>
 HWY_INLINE void transpose_blocks(V (&rows)[N]) {

@@ -20,8 +20,9 @@ namespace {
 
 class BlockFilter {
  public:
-  explicit BlockFilter(const GridLayout& layout)
-      : layout_(layout),
+  BlockFilter(const GridLayout& layout, bool streams)
+      : streams_(streams),
+        layout_(layout),
         splatter_(layout),
         blurrer_(layout),
         upper_(layout.row_floats()),
@@ -57,7 +58,7 @@ class BlockFilter {
     const std::int64_t whole = block.width / float_lanes * float_lanes;
     const auto height = static_cast<int>(std::min<std::int64_t>(layout_.side, block.height - top));
     if (whole > 0) {
-      const bool streams = stores_for({&output, 1}) == Stores::streamed;
+      const bool streams = streams_ && has_aligned_rows(output);
       (streams ? slice<true> : slice<false>)(layout_,
                                              {upper_.data(), lower_.data(),
                                               input.row<float>(y, block.plane) + block.x,
@@ -80,6 +81,7 @@ class BlockFilter {
                   output.row<float>(y + j, block.plane) + block.x + whole);
   }
 
+  bool streams_;
   GridLayout layout_;
   Splatter splatter_;
   Blurrer blurrer_;
@@ -94,14 +96,16 @@ Kernel sliding_grid(const Shape& image, const BilateralGridParams& params, Conte
   // Each block recomputes five rows and columns of cells. Blocks are therefore as tall as the
   // thread count allows, and as wide as the caches allow.
   const std::int64_t side = params.s_sigma;
-  const std::int64_t width = 128 * side;
+  const std::int64_t width = context.knob("block_cells", 128) * side;
   const std::int64_t columns = ceil_div(image.width, width) * image.planes;
   const std::int64_t wanted = std::int64_t{context.threads()} * (image.height >= 64 * side ? 4 : 1);
   const std::int64_t bands = context.threads() == 1 ? 1 : ceil_div(wanted, columns);
   const Blocks blocks =
       Blocks::even(image, {width, std::max(8 * side, ceil_div(image.height, bands))},
                    {std::lcm<std::int64_t>(side, 16), side});
-  return block_by_block(blocks, BlockFilter(GridLayout(params, blocks.width)), context);
+  return block_by_block(
+      blocks, BlockFilter(GridLayout(params, blocks.width), wants_streaming(image, context)),
+      context);
 }
 
 }  // namespace
@@ -112,14 +116,16 @@ HWY_AFTER_NAMESPACE();
 namespace pixbench {
 
 static const Registration registration = register_highway_variant(
-    bilateral_grid_suite(), {.name = "sliding_grid",
-                             .idea = "A ring of grid rows with sums in fixed point; where a cell "
-                                     "fits a register, permutes replace loads.",
-                             .prepare = [](const Shapes& shapes, const BilateralGridParams& params,
-                                           Context& context) -> Prepared {
-                               return PIXBENCH_FOR_ISA(context, grid::sliding_grid)(
-                                   shapes.inputs[0], params, context);
-                             }});
+    bilateral_grid_suite(),
+    {.name = "sliding_grid",
+     .idea = "A ring of grid rows with sums in fixed point; where a cell "
+             "fits a register, permutes replace loads.",
+     .prepare = [](const Shapes& shapes, const BilateralGridParams& params,
+                   Context& context) -> Prepared {
+       return PIXBENCH_FOR_ISA(context, grid::sliding_grid)(shapes.inputs[0], params, context);
+     },
+     .knobs = {streaming_knob(),
+               {"block_cells", {64, 128, 256}, "the grid cells across a block"}}});
 
 }  // namespace pixbench
 #endif

@@ -2,6 +2,7 @@ add_peer_variant(opencv calc_hist)
 add_peer_variant(ipp histogram)
 add_highway_variant(highway_narrow_indices.cpp)
 add_highway_variant(bit_counter.cpp)
+add_highway_variant(pair_counter.cpp)
 add_highway_variant(table_counter.cpp)
 add_halide_variant(histogram/halide/several_tables
   SOURCES halide_several_tables.cpp GENERATOR histogram TYPES u8 u16 f32

@@ -19,6 +19,10 @@ class Counter {
 template <class Index>
 std::unique_ptr<Counter<Index>> make_table_counter(int size);
 
+/// Returns a counter of 256 totals that counts two indices at a time. Draining it takes some
+/// microseconds.
+std::unique_ptr<Counter<std::uint8_t>> make_pair_counter();
+
 /// Returns a counter of 256 totals that uses carry-save adders, or null if the CPU lacks AVX-512
 /// VBMI2.
 std::unique_ptr<Counter<std::uint8_t>> make_bit_counter();

@@ -7,6 +7,7 @@
 #include "suites/histogram.h"
 #include "variants/highway_support.h"
 #include "variants/histogram/counters.h"
+#include "variants/knob_trials.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "variants/histogram/highway_narrow_indices.cpp"
@@ -111,10 +112,14 @@ void count_pixels(const Bins bins, const typename Bins::Pixel* pixels, std::int6
   }
 }
 
+/// `kind` is a value of the knob `counter`. Tables stand in for a kind that cannot be had.
 template <class Index>
-std::unique_ptr<Counter<Index>> make_counter(int size) {
-  if constexpr (HWY_TARGET == HWY_AVX3 && sizeof(Index) == 1) {
-    if (auto counter = make_bit_counter()) return counter;
+std::unique_ptr<Counter<Index>> make_counter(const std::string& kind, int size) {
+  if constexpr (sizeof(Index) == 1) {
+    if (kind == "pairs") return make_pair_counter();
+    if (HWY_TARGET == HWY_AVX3 && kind == "bits") {
+      if (auto counter = make_bit_counter()) return counter;
+    }
   }
   return make_table_counter<Index>(size);
 }
@@ -122,7 +127,7 @@ std::unique_ptr<Counter<Index>> make_counter(int size) {
 /// `fold` maps each index to its bin. It is empty if the indices are already bins.
 template <class Index, class Bins>
 Kernel kernel_for(const Bins& bins, const std::vector<std::uint16_t>& fold, int bin_count,
-                  Context& context) {
+                  const std::string& counter, Context& context) {
   struct Share {
     std::unique_ptr<Counter<Index>> counter;
     bool used = false;
@@ -131,7 +136,7 @@ Kernel kernel_for(const Bins& bins, const std::vector<std::uint16_t>& fold, int 
                        ? 256
                        : std::max(static_cast<int>(fold.size()), fold.empty() ? bin_count : 0);
   const auto shares = std::make_shared<std::vector<Share>>(context.threads());
-  for (Share& share : *shares) share.counter = make_counter<Index>(size);
+  for (Share& share : *shares) share.counter = make_counter<Index>(counter, size);
   return [=, totals = std::vector<std::uint32_t>(size)](Inputs inputs, Outputs outputs,
                                                         Context& on) mutable {
     const ConstView& input = inputs[0];
@@ -166,25 +171,37 @@ Kernel kernel_for(const Bins& bins, const std::vector<std::uint16_t>& fold, int 
 }
 
 template <class Bins>
-Kernel by_formula(const Bins& bins, int bin_count, Context& context) {
-  return bin_count <= 256 ? kernel_for<std::uint8_t>(bins, {}, bin_count, context)
-                          : kernel_for<std::uint16_t>(bins, {}, bin_count, context);
+Kernel by_bytes(const Bins& bins, const std::vector<std::uint16_t>& fold, int bin_count,
+                const Shapes& shapes, Context& context) {
+  const auto make = [&](const KnobValues& knobs) {
+    return kernel_for<std::uint8_t>(bins, fold, bin_count, knobs.at("counter"), context);
+  };
+  // Pairs are quick on noise only if the L2 cache is, so they are chosen by trial alone.
+  const bool has_bits = HWY_TARGET == HWY_AVX3 && make_bit_counter() != nullptr;
+  return KnobTrials(shapes, context, {{"counter", has_bits ? "bits" : "tables"}}, make)
+      .choose({"counter"});
 }
 
-Kernel narrow_indices(PixelType type, const HistogramParams& params, Context& context) {
-  if (type == PixelType::f32) {
+template <class Bins>
+Kernel by_formula(const Bins& bins, int bin_count, const Shapes& shapes, Context& context) {
+  return bin_count <= 256 ? by_bytes(bins, {}, bin_count, shapes, context)
+                          : kernel_for<std::uint16_t>(bins, {}, bin_count, "tables", context);
+}
+
+Kernel narrow_indices(const Shapes& shapes, const HistogramParams& params, Context& context) {
+  if (shapes.type == PixelType::f32) {
     return by_formula(FloatBins{static_cast<float>(params.min),
                                 static_cast<float>(params.bins / (params.max - params.min)),
                                 static_cast<float>(params.bins - 1)},
-                      params.bins, context);
+                      params.bins, shapes, context);
   }
-  if (type == PixelType::u8)
-    return kernel_for<std::uint8_t>(OwnIndex<std::uint8_t>(), bins_by_value(256, params),
-                                    params.bins, context);
+  if (shapes.type == PixelType::u8)
+    return by_bytes(OwnIndex<std::uint8_t>(), bins_by_value(256, params), params.bins, shapes,
+                    context);
   const std::vector<std::uint16_t> fold = bins_by_value(65536, params);
   if (const ScaledBins scaled(params); scaled.gives(fold))
-    return by_formula(scaled, params.bins, context);
-  return kernel_for<std::uint16_t>(OwnIndex<std::uint16_t>(), fold, params.bins, context);
+    return by_formula(scaled, params.bins, shapes, context);
+  return kernel_for<std::uint16_t>(OwnIndex<std::uint16_t>(), fold, params.bins, "tables", context);
 }
 
 }  // namespace
@@ -197,12 +214,14 @@ namespace pixbench {
 static const Registration registration = register_highway_variant(
     histogram_suite(), {.name = "narrow_indices",
                         .idea = "Vectors turn pixels into narrow indices, counted in several "
-                                "tables or, with AVX-512, by carry-save adders.",
+                                "tables, in pairs or, with AVX-512, by carry-save adders.",
                         .prepare = [](const Shapes& shapes, const HistogramParams& params,
                                       Context& context) -> Prepared {
-                          return PIXBENCH_FOR_ISA(context, narrow_indices)(shapes.type, params,
-                                                                           context);
-                        }});
+                          return PIXBENCH_FOR_ISA(context, narrow_indices)(shapes, params, context);
+                        },
+                        .knobs = {{"counter",
+                                   {"tables", "pairs", "bits"},
+                                   "how up to 256 bins are counted; bits need AVX-512 VBMI2"}}});
 
 }  // namespace pixbench
 #endif

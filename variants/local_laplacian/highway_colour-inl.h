@@ -18,11 +18,18 @@ struct ColourRow {
   const float* detail;
   /// The nearer and the further row of the collapsed level 1.
   RowPair<const float> coarse;
+
+  /// `x` must be even.
+  [[nodiscard]] ColourRow from_pixel(std::int64_t x) const {
+    return {{from[0] + x, from[1] + x, from[2] + x},
+            {to[0] + x, to[1] + x, to[2] + x},
+            detail + x,
+            {coarse[0] + x / 2, coarse[1] + x / 2}};
+  }
 };
 
 /// `count` must be a multiple of `2 * float_lanes`.
-template <bool Streams>
-HWY_FLATTEN void colour_pixels(const ColourRow row, std::int64_t count) {
+HWY_INLINE void colour_pixels(const ColourRow row, std::int64_t count) {
   const hn::ScalableTag<std::uint16_t> pixel_tag;
   const hn::ScalableTag<std::uint32_t> word_tag;
   constexpr std::int64_t ahead_bytes = 2048;
@@ -62,14 +69,34 @@ HWY_FLATTEN void colour_pixels(const ColourRow row, std::int64_t count) {
       }
     }
     for (int c = 0; c < 3; ++c)
-      put<Streams>(
+      put<false>(
           hn::BitCast(pixel_tag, (channels[0][c] & low_half) | hn::ShiftLeft<16>(channels[1][c])),
           row.to[c] + x);
   }
 }
 
-inline void colour_row(const ConstView& input, const View& output, std::int64_t y,
-                       const float* detail, const RowPair<const float>& coarse) {
+/// Colours the pixels into a small buffer, and streams that to one plane after another. Returns the
+/// number of pixels that it has done.
+HWY_INLINE std::int64_t stream_coloured_pixels(const ColourRow& row, std::int64_t count) {
+  constexpr std::int64_t burst = streamed_burst_lines * cache_line_bytes / sizeof(std::uint16_t);
+  const hn::ScalableTag<std::uint16_t> tag;
+  alignas(cache_line_bytes) std::array<std::array<std::uint16_t, burst>, 3> pixels;
+  std::int64_t x = 0;
+  for (; x + burst <= count; x += burst) {
+    ColourRow part = row.from_pixel(x);
+    for (int c = 0; c < 3; ++c) part.to[c] = pixels[c].data();
+    colour_pixels(part, burst);
+    for (int c = 0; c < 3; ++c) {
+      for (std::int64_t i = 0; i < burst; i += 2 * float_lanes)
+        put<true>(hn::Load(tag, &pixels[c][i]), row.to[c] + x + i);
+    }
+  }
+  return x;
+}
+
+HWY_FLATTEN inline void colour_row(const ConstView& input, const View& output, std::int64_t y,
+                                   const float* detail, const RowPair<const float>& coarse,
+                                   bool streams) {
   constexpr std::int64_t step = 2 * float_lanes;
   ColourRow row{.detail = detail, .coarse = coarse};
   for (int c = 0; c < 3; ++c) {
@@ -77,19 +104,18 @@ inline void colour_row(const ConstView& input, const View& output, std::int64_t 
     row.to[c] = output.row<std::uint16_t>(y, c);
   }
   const std::int64_t whole = input.width / step * step;
-  const bool streams = stores_for({&output, 1}) == Stores::streamed;
-  (streams ? colour_pixels<true> : colour_pixels<false>)(row, whole);
+  const std::int64_t streamed = streams ? stream_coloured_pixels(row, whole) : 0;
+  colour_pixels(row.from_pixel(streamed), whole - streamed);
   if (whole == input.width) return;
 
   // The last pixels go through a copy, since none outside the views may be touched.
   std::array<std::array<std::uint16_t, step>, 3> pixels;
-  ColourRow tail{.detail = detail + whole,
-                 .coarse = {coarse[0] + whole / 2, coarse[1] + whole / 2}};
+  ColourRow tail = row.from_pixel(whole);
   for (int c = 0; c < 3; ++c) {
     copy_extended_row(input, whole, y, c, step, pixels[c].data());
     tail.from[c] = tail.to[c] = pixels[c].data();
   }
-  colour_pixels<false>(tail, step);
+  colour_pixels(tail, step);
   for (int c = 0; c < 3; ++c) std::copy_n(pixels[c].data(), input.width - whole, row.to[c] + whole);
 }
 

@@ -59,8 +59,9 @@ Pyramid plan_pyramid(const Shape& image, const LocalLaplacianParams& params, int
 
 class Filter {
  public:
-  Filter(const Shape& image, const LocalLaplacianParams& params, int threads)
+  Filter(const Shape& image, const LocalLaplacianParams& params, int threads, bool streams)
       : image_(image), pyramid_(plan_pyramid(image, params, threads)) {
+    pyramid_.streams = streams;
     int widest = 0;
     for (const Sweep& sweep : pyramid_.sweeps) widest = std::max(widest, sweep.blocks.width);
     sweepers_.resize(std::min<std::int64_t>(threads, pyramid_.sweeps[0].blocks.count()),
@@ -86,7 +87,8 @@ class Filter {
             [&](std::int64_t begin, std::int64_t end, int /*thread*/) {
               for (std::int64_t y = begin; y < end; ++y)
                 colour_row(input, output, y, pyramid_.details[0].at(0, y),
-                           {coarse.at(0, y / 2), coarse.at(0, y / 2 + y % 2 * 2 - 1)});
+                           {coarse.at(0, y / 2), coarse.at(0, y / 2 + y % 2 * 2 - 1)},
+                           pyramid_.streams && has_aligned_rows(output));
               hwy::FlushStream();
             });
   }
@@ -112,7 +114,8 @@ class Filter {
 };
 
 Kernel fused_sweeps(const Shape& image, const LocalLaplacianParams& params, Context& context) {
-  const auto filter = std::make_shared<Filter>(image, params, context.threads());
+  const auto filter =
+      std::make_shared<Filter>(image, params, context.threads(), wants_streaming(image, context));
   context.set_counter("scratch_bytes", static_cast<double>(filter->scratch_bytes()));
   return [filter](Inputs inputs, Outputs outputs, Context& on) {
     (*filter)(inputs[0], outputs[0], on);
@@ -134,7 +137,8 @@ static const Registration registration = register_highway_variant(
      .prepare = [](const Shapes& shapes, const LocalLaplacianParams& params,
                    Context& context) -> Prepared {
        return PIXBENCH_FOR_ISA(context, laplacian::fused_sweeps)(shapes.inputs[0], params, context);
-     }});
+     },
+     .knobs = {streaming_knob()}});
 
 }  // namespace pixbench
 #endif

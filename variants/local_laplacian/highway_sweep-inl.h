@@ -47,6 +47,8 @@ struct Pyramid {
   std::vector<StoredLevel> details;
   /// The result of each sweep except the last, which is the next sweep's input.
   std::vector<StoredLevel> stacks;
+  /// Whether the finest level and the output are written with streaming stores.
+  bool streams = false;
 };
 
 class Sweeper {
@@ -162,7 +164,7 @@ class Sweeper {
               return Quad::from(rows.fine, (1 + k) * pitch + at, float_lanes);
             });
           });
-    } else if (is_worth_streaming(detail.bytes())) {
+    } else if (job_.pyramid->streams) {
       write_detail<true>(rows, base_.own_blend(row, margin));
     } else {
       write_detail<false>(rows, base_.own_blend(row, margin));

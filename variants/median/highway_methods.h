@@ -8,6 +8,8 @@
 namespace pixbench {
 
 Prepared prepare_tiled_network(const Shapes& shapes, const MedianParams& params, Context& context);
+std::vector<Knob> tiled_network_knobs();
+
 Prepared prepare_interpreted_network(const Shapes& shapes, const MedianParams& params,
                                      Context& context);
 

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "variants/knob_trials.h"
 #include "variants/median/highway_methods.h"
 #include "variants/median/networks/line_tile.h"
 #include "variants/stores.h"
@@ -34,14 +35,19 @@ class BandFilter {
   /// itself.
   static constexpr int block_rows = 32;
 
+  /// Only radius 1 has a choice of stores, and only the larger radii have one of the height.
+  Stores stores = Stores::prefetched;
+  int band_height = band_rows;
+
   void operator()(const ConstView& input, const View& output, const Block& block) const {
-    for (int y = 0; y < block.height; y += band_rows)
+    for (int y = 0; y < block.height; y += band_height)
       filter_band(
           input, output,
-          {0, block.y + y, block.plane, block.width, std::min(band_rows, block.height - y)});
+          {0, block.y + y, block.plane, block.width, std::min(band_height, block.height - y)});
+    if (stores == Stores::streamed) hwy::FlushStream();
   }
 
-  static void filter_band(const ConstView& input, const View& output, const Block& band) {
+  void filter_band(const ConstView& input, const View& output, const Block& band) const {
     // Hardware prefetchers cannot track this many short rows. Radius 1 is so fast that it must
     // prefetch a whole band ahead.
     Rows rows{.ahead_bytes = R == 1 ? band_rows * input.row_stride * std::int64_t{sizeof(T)} : 192};
@@ -65,9 +71,11 @@ class BandFilter {
     filter_at_edge<true>(rows, 0, band.height);
     std::int64_t x = lanes;
     if constexpr (R == 1) {
-      if (suits_streaming(output)) {
-        x = filter_inside<true>(rows, x, last_inside, band.height);
-        hwy::FlushStream();
+      if (stores == Stores::streamed && has_aligned_rows(output) && band.height == band_rows) {
+        x = filter_inside(rows, x, std::min(last_inside, line - 1), band.height);
+        x = stream_inside(rows, x, last_inside);
+      } else if (stores == Stores::cached) {
+        x = filter_inside<false>(rows, x, last_inside, band.height);
       }
     }
     x = filter_inside(rows, x, last_inside, band.height);
@@ -91,11 +99,27 @@ class BandFilter {
 
   using Padded = std::array<std::array<T, lanes + 2 * R>, line_count>;
 
-  /// Streaming stores avoid reading the output first. They pay off only if the output is too large
-  /// for the caches.
-  static bool suits_streaming(const View& output) {
-    constexpr std::int64_t least_bytes = 24 << 20;
-    return output.shape().bytes() >= least_bytes && has_aligned_rows(output);
+  static constexpr std::int64_t line = cache_line_bytes / sizeof(T);
+
+  /// Filters a few cache lines into a buffer, and streams them to one row after another. `x` must
+  /// start a line. Returns the start of the next vector.
+  HWY_NOINLINE HWY_FLATTEN static std::int64_t stream_inside(const Rows rows, std::int64_t x,
+                                                             std::int64_t last) {
+    constexpr std::int64_t burst = streamed_burst_lines * line;
+    alignas(cache_line_bytes) std::array<std::array<T, burst>, band_rows> medians;
+    for (; x + burst - lanes <= last; x += burst) {
+      Rows part;
+      for (int j = 0; j < line_count; ++j) part.from[j] = rows.from[j] + x;
+      for (int j = 0; j < band_rows; ++j) part.to[j] = medians[j].data();
+      filter_vectors<false>(part, 0, burst - lanes, band_rows);
+      for (int j = 0; j < band_rows; ++j) {
+        for (std::int64_t i = 0; i < burst; i += line)
+          prefetch_far(part.from[j + 2] + i, rows.ahead_bytes);
+        for (std::int64_t i = 0; i < burst; i += lanes)
+          put<true>(hn::Load(hn::ScalableTag<T>(), &medians[j][i]), rows.to[j] + x + i);
+      }
+    }
+    return x;
   }
 
   /// The first or the last vector goes through a padded copy, since no pixel outside the views may
@@ -133,15 +157,21 @@ class BandFilter {
   }
 
   /// Filters the vectors that start at `x` through `last`. Returns the start of the next vector.
-  template <bool Streams = false>
+  template <bool Prefetches = true>
   HWY_NOINLINE HWY_FLATTEN static std::int64_t filter_inside(const Rows rows, std::int64_t x,
                                                              std::int64_t last, int height) {
+    return filter_vectors<Prefetches>(rows, x, last, height);
+  }
+
+  template <bool Prefetches>
+  static HWY_INLINE std::int64_t filter_vectors(const Rows& rows, std::int64_t x, std::int64_t last,
+                                                int height) {
     for (; x <= last; x += lanes) {
       V lines[line_count][side];
       V pairs[line_count / 2][2 * side];
       const auto sort_line = [&](int j) {
         const T* pixels = rows.from[j] + x - R;
-        if (R > 1 || j >= 2) prefetch_near(pixels, rows.ahead_bytes);
+        if (Prefetches && (R > 1 || j >= 2)) prefetch_near(pixels, rows.ahead_bytes);
         run_network(
             networks::SortLine<R>(), [&](int i) { return load_keys<Key>(pixels + i); },
             [&](int i, V value) { lines[j][i] = value; });
@@ -166,9 +196,7 @@ class BandFilter {
             },
             [&](int j, V median) {
               if (y + j >= height) return;
-              if (Streams)
-                return hn::Stream(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
-              prefetch_near(rows.to[y + j] + x, rows.ahead_bytes);
+              if (Prefetches) prefetch_near(rows.to[y + j] + x, rows.ahead_bytes);
               hn::StoreU(pixels_from<T>(median), hn::ScalableTag<T>(), rows.to[y + j] + x);
             });
       };
@@ -200,22 +228,34 @@ struct RowCopier {
 };
 
 template <class T, int R = networks::largest_compiled_radius>
-Kernel kernel_for(const Shape& image, int radius, Context& context) {
+Kernel kernel_for(const Shapes& shapes, int radius, Context& context) {
+  const Shape& image = shapes.inputs[0];
   const auto width = static_cast<int>(image.width);
   if constexpr (R == 0) {
     return block_by_block({image, width, 16}, RowCopier<T>(), context);
   } else {
-    if (radius < R) return kernel_for<T, R - 1>(image, radius, context);
+    if (radius < R) return kernel_for<T, R - 1>(shapes, radius, context);
     using Filter = BandFilter<T, R>;
     context.set_counter("min_max_per_pixel",
                         networks::LineTile(R, Filter::windows).operations_per_pixel());
-    return block_by_block({image, width, Filter::block_rows}, Filter(), context);
+    const auto make = [&](const KnobValues& knobs) {
+      const Filter filter = R == 1 ? Filter{.stores = stores_named(knobs.at("stores"))}
+                                   : Filter{.band_height = std::stoi(knobs.at("band_height"))};
+      return block_by_block({image, width, Filter::block_rows}, filter, context);
+    };
+    // This kernel has more arithmetic than a copy, so streaming pays only on larger outputs.
+    const std::string stores = image.bytes() >= 24 << 20 ? "streamed" : "prefetched";
+    const KnobValues usual =
+        R == 1 ? KnobValues{{"stores", stores}} : KnobValues{{"band_height", "32"}};
+    // From radius 3 on, the arithmetic decides, and a trial would take long.
+    return KnobTrials(shapes, context, usual, make)
+        .choose(R <= 2 ? std::vector{usual.begin()->first} : std::vector<std::string>());
   }
 }
 
-Kernel tiled_network(const Shape& image, int radius, Context& context) {
-  return with_sample_type(image.type,
-                          [&]<class T>(T) { return kernel_for<T>(image, radius, context); });
+Kernel tiled_network(const Shapes& shapes, int radius, Context& context) {
+  return with_sample_type(shapes.type,
+                          [&]<class T>(T) { return kernel_for<T>(shapes, radius, context); });
 }
 
 }  // namespace
@@ -229,14 +269,22 @@ Prepared prepare_tiled_network(const Shapes& shapes, const MedianParams& params,
   if (params.radius > networks::largest_compiled_radius)
     return Decline{"compiled only up to radius " +
                    std::to_string(networks::largest_compiled_radius)};
-  return PIXBENCH_FOR_ISA(context, tiled_network)(shapes.inputs[0], params.radius, context);
+  return PIXBENCH_FOR_ISA(context, tiled_network)(shapes, params.radius, context);
+}
+
+std::vector<Knob> tiled_network_knobs() {
+  Knob stores = stores_knob();
+  stores.help += ", at radius 1";
+  return {stores,
+          {"band_height", {8, 16, 32}, "the rows that are computed together, from radius 2"}};
 }
 
 static const Registration registration = register_highway_variant(
     median_suite(),
     {.name = "tiled_network",
      .idea = "Compiled min/max networks, which share sorted rows and their merges between outputs.",
-     .prepare = prepare_tiled_network});
+     .prepare = prepare_tiled_network,
+     .knobs = tiled_network_knobs()});
 
 }  // namespace pixbench
 #endif

@@ -1,11 +1,13 @@
 // Sobel is memory-bound. Both gradients are therefore computed in one pass, and a large output is
-// written with streaming stores of whole cache lines.
+// written with streaming stores of whole cache lines. Those go to one row at a time in bursts of
+// several lines, because a line for each of several rows in turn is very slow on AMD's cores.
 
 #include <array>
 #include <cstring>
 
 #include "suites/sobel.h"
 #include "variants/highway_support.h"
+#include "variants/knob_trials.h"
 #include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,6 +24,9 @@ namespace {
 template <class T, int Height>
 struct Band {
   using Gradient = std::conditional_t<std::is_same_v<T, float>, float, std::int16_t>;
+  using Tag = hn::ScalableTag<Gradient>;
+  using V = hn::Vec<Tag>;
+  static constexpr std::int64_t lanes = HWY_LANES(Gradient);
   /// The number of output pixels in one cache line.
   static constexpr std::int64_t step = cache_line_bytes / sizeof(Gradient);
   using Padded = std::array<std::array<T, step + 2>, Height + 2>;
@@ -52,38 +57,94 @@ struct Band {
       std::memcpy(&right[j][0], from[j] + width - step - 1, (step + 1) * sizeof(T));
       right[j].back() = from[j][width - 1];
     }
-    for (std::int64_t x = step; x + step < width; x += step) {
-      for (int j = 2; Kind != Stores::cached && j < Height + 2; ++j)
-        prefetch_far(from[j] + x, ahead_bytes);
-      for (int j = 0; Kind == Stores::prefetched && j < Height; ++j) {
-        prefetch_near(dx[j] + x, 4 * cache_line_bytes);
-        prefetch_near(dy[j] + x, 4 * cache_line_bytes);
+    // The first and the last line may be partial, so that all those between are aligned.
+    const std::int64_t head = streams ? pixels_before_line(dx[0] + 1) + 1 : step;
+    std::int64_t x = head;
+    const auto filter_lines = [&]<int Lines>() {
+      for (; x + Lines * step < width; x += Lines * step) {
+        for (int j = 2; Kind != Stores::cached && j < Height + 2; ++j) {
+          for (std::int64_t at = 0; at < Lines * step; at += cache_line_bytes / sizeof(T))
+            prefetch_far(from[j] + x + at, ahead_bytes);
+        }
+        for (int j = 0; Kind == Stores::prefetched && j < Height; ++j) {
+          prefetch_near(dx[j] + x, 4 * cache_line_bytes);
+          prefetch_near(dy[j] + x, 4 * cache_line_bytes);
+        }
+        const auto row = [&](int j) { return from[j] + x - 1; };
+        if constexpr (streams) {
+          stream_lines<Lines>(row, x);
+        } else {
+          filter_line<false>(row, x);
+        }
       }
-      filter_line<streams>([&](int j) { return from[j] + x - 1; }, x);
-    }
-    filter_line<streams>([&](int j) { return left[j].data(); }, 0);
-    const auto last = [&](int j) { return right[j].data(); };
-    // NOLINTNEXTLINE(bugprone-branch-clone): they are alike only where nothing is streamed.
-    width % step == 0 ? filter_line<streams>(last, width - step)
-                      : filter_line<false>(last, width - step);
+    };
+    if constexpr (streams) filter_lines.template operator()<streamed_burst_lines>();
+    filter_lines.template operator()<1>();
+    filter_edge<streams>(left, 0, 0, head);
+    filter_edge<streams>(right, width - step, x, width);
   }
 
-  void filter_narrow(std::int64_t width) const {
-    Padded padded;
+  /// Computes the line that starts at `x`. Only the pixels from `begin` to `end` are still needed.
+  template <bool Streams>
+  HWY_INLINE void filter_edge(const Padded& padded, std::int64_t x, std::int64_t begin,
+                              std::int64_t end) const {
+    // A plain store to a line that is also streamed would have to fetch it back from memory.
+    if (Streams && end - begin < step) return filter_part(padded, x, begin, end);
+    filter_line<Streams>([&](int j) { return padded[j].data(); }, x);
+  }
+
+  HWY_NOINLINE void filter_part(const Padded& padded, std::int64_t x, std::int64_t begin,
+                                std::int64_t end) const {
     std::array<std::array<Gradient, step>, Height> dx_lines, dy_lines;
     Band lines = *this;
-    for (int j = 0; j < Height + 2; ++j) {
-      for (std::int64_t i = 0; i < step + 2; ++i)
-        padded[j][i] = from[j][std::clamp<std::int64_t>(i - 1, 0, width - 1)];
-    }
     for (int j = 0; j < Height; ++j) {
       lines.dx[j] = dx_lines[j].data();
       lines.dy[j] = dy_lines[j].data();
     }
     lines.filter_line<false>([&](int j) { return padded[j].data(); }, 0);
     for (int j = 0; j < Height; ++j) {
-      std::copy_n(lines.dx[j], width, dx[j]);
-      std::copy_n(lines.dy[j], width, dy[j]);
+      std::copy_n(lines.dx[j] + (begin - x), end - begin, dx[j] + begin);
+      std::copy_n(lines.dy[j] + (begin - x), end - begin, dy[j] + begin);
+    }
+  }
+
+  void filter_narrow(std::int64_t width) const {
+    Padded padded;
+    for (int j = 0; j < Height + 2; ++j) {
+      for (std::int64_t i = 0; i < step + 2; ++i)
+        padded[j][i] = from[j][std::clamp<std::int64_t>(i - 1, 0, width - 1)];
+    }
+    filter_part(padded, 0, 0, width);
+  }
+
+  /// Streams dx as it is computed, and keeps dy in registers until dx is done.
+  template <int Lines, class Row>
+  HWY_INLINE void stream_lines(Row row, std::int64_t x) const {
+    static_assert(Height == 1);
+    constexpr int vectors = Lines * step / lanes;
+    Gradient* const to_dx = dx[0] + x;
+    Gradient* const to_dy = dy[0] + x;
+    const std::array rows{row(0), row(1), row(2)};
+    V downs[vectors];
+#pragma GCC unroll 16
+    for (int i = 0; i < vectors; ++i) {
+      const auto pixel = [&](int across, int down) {
+        return widen(rows[down] + i * lanes + across);
+      };
+      const V falling = pixel(2, 2) - pixel(0, 0), rising = pixel(2, 0) - pixel(0, 2);
+      const V across = pixel(2, 1) - pixel(0, 1), down = pixel(1, 2) - pixel(1, 0);
+      put<true>((falling + rising) + (across + across), to_dx + i * lanes);
+      downs[i] = (falling - rising) + (down + down);
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < vectors; ++i) put<true>(downs[i], to_dy + i * lanes);
+  }
+
+  static HWY_INLINE V widen(const T* pixels) {
+    if constexpr (std::is_same_v<T, float>) {
+      return load(pixels);
+    } else {
+      return hn::PromoteTo(Tag(), hn::LoadU(hn::Rebind<T, Tag>(), pixels));
     }
   }
 
@@ -91,17 +152,7 @@ struct Band {
   /// that line.
   template <bool Streams, class Row>
   HWY_INLINE void filter_line(Row row, std::int64_t x) const {
-    const hn::ScalableTag<Gradient> tag;
-    using V = hn::Vec<decltype(tag)>;
-    constexpr std::int64_t lanes = HWY_LANES(Gradient);
     constexpr int vectors = step / lanes;
-    const auto widen = [&](const T* pixels) {
-      if constexpr (std::is_same_v<T, float>) {
-        return load(pixels);
-      } else {
-        return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<T, decltype(tag)>(), pixels));
-      }
-    };
     V across[Height + 2][vectors];
     V smooth[Height + 2][vectors];
 #pragma GCC unroll 10
@@ -123,7 +174,8 @@ struct Band {
 };
 
 template <class T, int Height, Stores Kind>
-void filter_image(const ConstView& input, Outputs outputs, Context& context) {
+void filter_image(Inputs inputs, Outputs outputs, Context& context) {
+  const ConstView& input = inputs[0];
   const std::int64_t bands = ceil_div(input.height, Height);
   const std::int64_t ahead_bytes = Height * input.row_stride * std::int64_t{sizeof(T)};
   in_runs(
@@ -144,21 +196,39 @@ void filter_image(const ConstView& input, Outputs outputs, Context& context) {
       });
 }
 
+/// Streaming needs both gradients' rows to start at the same place in a cache line.
 template <class T>
-void filter(Inputs inputs, Outputs outputs, Context& context) {
-  switch (stores_for(outputs)) {
-    case Stores::cached:
-      return filter_image<T, 4, Stores::cached>(inputs[0], outputs, context);
-    // Larger outputs use shorter bands, because memory is faster with few concurrent streams.
-    case Stores::prefetched:
-      return filter_image<T, 2, Stores::prefetched>(inputs[0], outputs, context);
-    case Stores::streamed:
-      return filter_image<T, 2, Stores::streamed>(inputs[0], outputs, context);
-  }
+void stream_image(Inputs inputs, Outputs outputs, Context& context) {
+  const View& dx = outputs[0];
+  const View& dy = outputs[1];
+  const bool are_alike = pixels_before_line(dx.raw_row(0)) == pixels_before_line(dy.raw_row(0)) &&
+                         dx.row_stride == dy.row_stride && dx.plane_stride == dy.plane_stride;
+  (are_alike ? filter_image<T, 1, Stores::streamed>
+             : filter_image<T, 1, Stores::prefetched>)(inputs, outputs, context);
 }
 
-Kernel streamed_bands(PixelType type) {
-  return type == PixelType::u8 ? filter<std::uint8_t> : filter<float>;
+template <class T, int Height = 4>
+Kernel kernel_for(const KnobValues& knobs) {
+  if constexpr (Height > 1) {
+    if (std::stoi(knobs.at("band_height")) < Height) return kernel_for<T, Height / 2>(knobs);
+  }
+  const Stores stores = stores_named(knobs.at("stores"));
+  if (stores == Stores::streamed) return stream_image<T>;
+  return stores == Stores::cached ? filter_image<T, Height, Stores::cached>
+                                  : filter_image<T, Height, Stores::prefetched>;
+}
+
+Kernel streamed_bands(const Shapes& shapes, Context& context) {
+  const std::string stores = usual_stores(shapes, context);
+  // Tall bands share more sums, but memory is faster with few streams. Rows that lie a multiple of
+  // 4 KB apart also compete for one set of the L1 cache.
+  const bool rows_collide =
+      shapes.outputs[0].width * pixel_bytes(shapes.outputs[0].type) % 4096 == 0;
+  const char* height = stores == "cached" ? "4" : "2";
+  if (rows_collide) height = "1";
+  return KnobTrials(shapes, context, {{"stores", stores}, {"band_height", height}},
+                    shapes.type == PixelType::u8 ? kernel_for<std::uint8_t> : kernel_for<float>)
+      .choose({"stores", "band_height"});
 }
 
 }  // namespace
@@ -173,8 +243,12 @@ static const Registration registration = register_highway_variant(
     {.name = "streamed_bands",
      .idea = "Both gradients in one pass, with large outputs streamed in whole cache lines.",
      .prepare = [](const Shapes& shapes, const NoParams& /*params*/, Context& context) -> Prepared {
-       return PIXBENCH_FOR_ISA(context, streamed_bands)(shapes.type);
-     }});
+       return PIXBENCH_FOR_ISA(context, streamed_bands)(shapes, context);
+     },
+     .knobs = {stores_knob(),
+               {"band_height",
+                {1, 2, 4},
+                "the rows that are computed together, unless they are streamed"}}});
 
 }  // namespace pixbench
 #endif

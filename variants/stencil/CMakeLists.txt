@@ -1,5 +1,6 @@
 add_highway_variant(highway_direct_rows.cpp)
 add_highway_variant(highway_plane_ring.cpp)
+add_highway_variant(highway_seven_points.cpp)
 add_cuda_variant(cuda_marching_tiles.cu)
 add_variant(opencl opencl_generated.cpp)
 add_variant(opencl opencl_source.cpp)

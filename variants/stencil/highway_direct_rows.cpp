@@ -20,8 +20,9 @@ constexpr int64_t least_width = step + 2 * deepest;
 
 class DirectRows {
  public:
-  DirectRows(const Stencil& stencil, const March& march)
-      : depth_(stencil.depth),
+  DirectRows(const Stencil& stencil, const March& march, bool streams)
+      : streams_(streams),
+        depth_(stencil.depth),
         run_planes_(march.run_planes),
         rows_ahead_(ceil_div(1024, march.blocks.width)),
         terms_(stencil),
@@ -30,7 +31,7 @@ class DirectRows {
   [[nodiscard]] int64_t scratch_bytes() const { return bytes_of(offsets_); }
 
   void operator()(const ConstView& input, const View& output, const Block& block) {
-    const bool streams = stores_for({&output, 1}) == Stores::streamed;
+    const bool streams = streams_ && has_aligned_rows(output);
     const int64_t first = block.plane * run_planes_;
     for (int64_t z = first; z < std::min(first + run_planes_, input.planes); ++z) {
       for (int64_t y = block.y; y < block.y + block.height; ++y) {
@@ -115,6 +116,7 @@ class DirectRows {
     sum_step<Streams>(terms_, tap, to + x);
   }
 
+  bool streams_;
   std::array<int, 3> depth_;
   int64_t run_planes_, rows_ahead_;
   Terms terms_;
@@ -125,8 +127,9 @@ class DirectRows {
 Prepared direct_rows(const Shape& volume, const Stencil& stencil, Context& context) {
   if (volume.width < least_width)
     return Decline{"needs rows of " + std::to_string(least_width) + " pixels or more"};
-  const March march(volume, stencil, volume.width, context.threads());
-  return block_by_block(march.blocks, DirectRows(stencil, march), context);
+  const March march(volume, stencil, volume.width, context);
+  return block_by_block(march.blocks, DirectRows(stencil, march, wants_streaming(volume, context)),
+                        context);
 }
 
 }  // namespace
@@ -140,10 +143,12 @@ static const Registration registration = register_highway_variant(
     stencil_suite(),
     {.name = "direct_rows",
      .idea = "Blocks march along z and read the input in place; permutes repeat a row's ends.",
-     .prepare = [](const Shapes& shapes, const StencilParams& params, Context& context) {
-       return PIXBENCH_FOR_ISA(context, stencil::direct_rows)(shapes.inputs[0], stencil_of(params),
-                                                              context);
-     }});
+     .prepare =
+         [](const Shapes& shapes, const StencilParams& params, Context& context) {
+           return PIXBENCH_FOR_ISA(context, stencil::direct_rows)(shapes.inputs[0],
+                                                                  stencil_of(params), context);
+         },
+     .knobs = {streaming_knob()}});
 
 }  // namespace pixbench
 #endif

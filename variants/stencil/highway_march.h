@@ -15,8 +15,11 @@ struct March {
 
   /// Chooses the block height so that the planes in use at one time fit in the L2 cache, unless
   /// ghost rows would then make up most of the block.
-  March(const Shape& volume, const Stencil& stencil, std::int64_t width, std::int64_t threads) {
-    constexpr std::int64_t cached_floats = 100 << 10;
+  March(const Shape& volume, const Stencil& stencil, std::int64_t width, const Context& context) {
+    const std::int64_t threads = context.threads();
+    // They take a third of it, since lines that are no longer needed stay there too.
+    const std::int64_t cached_floats =
+        context.caches().second_level_bytes / 3 / std::int64_t{sizeof(float)};
     const std::int64_t planes = 2 * stencil.depth[2] + 1;
     const std::int64_t ghost_rows = std::int64_t{2} * stencil.depth[1];
     const std::int64_t height =

@@ -20,8 +20,9 @@ constexpr int64_t margin = 16;
 
 class PlaneRing {
  public:
-  PlaneRing(const Stencil& stencil, const March& march)
-      : depth_(stencil.depth),
+  PlaneRing(const Stencil& stencil, const March& march, bool streams)
+      : streams_(streams),
+        depth_(stencil.depth),
         run_planes_(march.run_planes),
         slots_(2 * depth_[2] + 1),
         pitch_(round_up(march.blocks.width, step) + margin),
@@ -35,7 +36,7 @@ class PlaneRing {
   [[nodiscard]] int64_t scratch_bytes() const { return bytes_of(ring_, offsets_); }
 
   void operator()(const ConstView& input, const View& output, const Block& block) {
-    const bool streams = stores_for({&output, 1}) == Stores::streamed;
+    const bool streams = streams_ && has_aligned_rows(output);
     const int64_t first = block.plane * run_planes_;
     const int64_t end = std::min(first + run_planes_, input.planes);
     const int ghost_rows = 2 * depth_[1];
@@ -110,6 +111,7 @@ class PlaneRing {
         to);
   }
 
+  bool streams_;
   std::array<int, 3> depth_;
   int64_t run_planes_, slots_, pitch_, slot_floats_;
   int64_t rows_ahead_ = ceil_div(1024, pitch_);
@@ -123,8 +125,9 @@ Kernel plane_ring(const Shape& volume, const Stencil& stencil, Context& context)
   const int64_t width = std::min(round_up(volume.width, 64), int64_t{slots == 1   ? 4096
                                                                      : slots <= 5 ? 1024
                                                                                   : 256});
-  const March march(volume, stencil, width, context.threads());
-  return block_by_block(march.blocks, PlaneRing(stencil, march), context);
+  const March march(volume, stencil, width, context);
+  return block_by_block(march.blocks, PlaneRing(stencil, march, wants_streaming(volume, context)),
+                        context);
 }
 
 }  // namespace
@@ -142,7 +145,8 @@ static const Registration registration = register_highway_variant(
                                     Context& context) -> Prepared {
                         return PIXBENCH_FOR_ISA(context, stencil::plane_ring)(
                             shapes.inputs[0], stencil_of(params), context);
-                      }});
+                      },
+                      .knobs = {streaming_knob()}});
 
 }  // namespace pixbench
 #endif

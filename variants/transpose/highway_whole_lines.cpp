@@ -6,6 +6,7 @@
 
 #include "suites/transpose.h"
 #include "variants/highway_support.h"
+#include "variants/knob_trials.h"
 #include "variants/stores.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,13 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace pixbench::HWY_NAMESPACE {
 namespace {
-
-/// Stops the compiler from precomputing an address for each unrolled step, which would spill
-/// registers.
-template <class T>
-HWY_INLINE void keep_as_one_register(T*& pointer) {
-  asm("" : "+r"(pointer));
-}
 
 struct Corner {
   std::int64_t x, y;
@@ -43,13 +37,14 @@ struct Transposer {
   ConstView input;
   View output;
   T flipped_bits;
+  Stores stores;
 
   void operator()(const Block& block) const {
     if (input.width < side || input.height < line) return by_pixels(block);
     if (input.width < line) return by_columns(block);
-    const Stores stores = stores_for({&output, 1});
     if (stores == Stores::cached) return by_tiles<Stores::cached>(*this, block);
-    if (stores == Stores::streamed) return by_tiles<Stores::streamed>(*this, block);
+    if (stores == Stores::streamed && has_aligned_rows(output))
+      return by_tiles<Stores::streamed>(*this, block);
     by_tiles<Stores::prefetched>(*this, block);
   }
 
@@ -181,13 +176,15 @@ struct Transposer {
 };
 
 template <class T>
-Kernel kernel_for(const Shape& input, T flipped_bits) {
+Kernel kernel_for(const Shape& input, T flipped_bits, const KnobValues& knobs) {
+  const Stores stores = stores_named(knobs.at("stores"));
+  const int side = std::stoi(knobs.at("block_side"));
   // Each input column is an output row on its own page. The block size lets the TLB hold all those
   // pages.
   const Blocks blocks =
-      Blocks::even(input, {1024, 1024}, {Transposer<T>::tile, Transposer<T>::tile});
+      Blocks::even(input, {side, side}, {Transposer<T>::tile, Transposer<T>::tile});
   return [=](Inputs inputs, Outputs outputs, Context& context) {
-    const Transposer<T> transpose{inputs[0], outputs[0], flipped_bits};
+    const Transposer<T> transpose{inputs[0], outputs[0], flipped_bits, stores};
     in_runs(blocks.count(), 2 * input.bytes(), context,
             [&](std::int64_t begin, std::int64_t end, int /*thread*/) {
               for (std::int64_t index = begin; index < end; ++index) transpose(blocks[index]);
@@ -196,12 +193,17 @@ Kernel kernel_for(const Shape& input, T flipped_bits) {
   };
 }
 
-Kernel whole_lines(const Shape& input, const TransposeParams& params) {
-  if (input.type == PixelType::u8) return kernel_for<std::uint8_t>(input, 0);
-  if (input.type == PixelType::u16) return kernel_for<std::uint16_t>(input, 0);
-  if (input.type == PixelType::f32) return kernel_for<std::uint32_t>(input, 0);
-  // The top bit is the sign of the imaginary part.
-  return kernel_for(input, static_cast<std::uint64_t>(params.conjugate) << 63);
+Kernel whole_lines(const Shapes& shapes, const TransposeParams& params, Context& context) {
+  const auto make = [&, input = shapes.inputs[0]](const KnobValues& knobs) {
+    if (input.type == PixelType::u8) return kernel_for<std::uint8_t>(input, 0, knobs);
+    if (input.type == PixelType::u16) return kernel_for<std::uint16_t>(input, 0, knobs);
+    if (input.type == PixelType::f32) return kernel_for<std::uint32_t>(input, 0, knobs);
+    // The top bit is the sign of the imaginary part.
+    return kernel_for(input, static_cast<std::uint64_t>(params.conjugate) << 63, knobs);
+  };
+  return KnobTrials(shapes, context,
+                    {{"stores", usual_stores(shapes, context)}, {"block_side", "1024"}}, make)
+      .choose({"stores", "block_side"});
 }
 
 }  // namespace
@@ -212,13 +214,14 @@ HWY_AFTER_NAMESPACE();
 namespace pixbench {
 
 static const Registration registration = register_highway_variant(
-    transpose_suite(), {.name = "whole_lines",
-                        .idea = "Squares transposed in registers straight into whole cache lines, "
-                                "which are streamed or fetched ahead.",
-                        .prepare = [](const Shapes& shapes, const TransposeParams& params,
-                                      Context& context) -> Prepared {
-                          return PIXBENCH_FOR_ISA(context, whole_lines)(shapes.inputs[0], params);
-                        }});
+    transpose_suite(),
+    {.name = "whole_lines",
+     .idea = "Squares transposed in registers straight into whole cache lines, "
+             "which are streamed or fetched ahead.",
+     .prepare = [](const Shapes& shapes, const TransposeParams& params, Context& context)
+         -> Prepared { return PIXBENCH_FOR_ISA(context, whole_lines)(shapes, params, context); },
+     .knobs = {stores_knob(),
+               {"block_side", {256, 1024, 4096}, "the pixels across a block of tiles"}}});
 
 }  // namespace pixbench
 #endif

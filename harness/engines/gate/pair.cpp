@@ -55,8 +55,8 @@ class PairTimer {
       if (runner->quickest_call_s() <= longest_warmed_call_s)
         runner->sample({.warm_up = false, .method = result_.method});
     }
-    Pace pace =
-        pace_for(std::max(base().quickest_call_s(), candidate().quickest_call_s()), setup_s);
+    Pace pace = pace_for(std::max(base().quickest_call_s(), candidate().quickest_call_s()), setup_s,
+                         clock_is_simulated() ? 0 : std::max(base().untimed_s(), 0.0));
     pace.block.method = result_.method;
     keep(time_rounds(runners_, pace, random_));
     if (!result_.times || both_switch || !candidate().config().checks_calls) return;

@@ -26,14 +26,15 @@ constexpr double shortest_compared_call_s = 2e-6;
 
 /// Most noise changes from call to call, so more rounds average it out as well as more pairs do.
 /// The rounds get a little more time than it took to start and check the pair.
-Pace pace_for(double call_s, double setup_s) {
+Pace pace_for(double call_s, double setup_s, double untimed_s) {
   const double rounds_s = std::clamp(2 * setup_s, 0.05, 0.25);
   if (call_s > longest_warmed_call_s) return {2, {1, false}};
   if (call_s > 0.02) return {6, {1, false}};
   // A paused process resumes with cold caches and sleeping threads, so a short call needs a
   // warm-up.
   if (call_s < 0.2e-3) return {8, {2, true}};
-  return {2 * std::clamp(static_cast<int>(rounds_s / (8 * call_s)), 3, 16), {2, false}};
+  const double round_s = 2 * (2 * call_s + untimed_s);
+  return {2 * std::clamp(static_cast<int>(rounds_s / (2 * round_s)), 3, 16), {2, false}};
 }
 
 std::optional<Rounds> time_rounds(const RunnerPair& runners, const Pace& pace,

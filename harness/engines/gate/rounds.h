@@ -21,8 +21,9 @@ struct Pace {
   SampleBlock block;
 };
 
-/// `setup_s` is how long it took to start and check the pair.
-Pace pace_for(double call_s, double setup_s);
+/// `setup_s` is how long it took to start and check the pair, and `untimed_s` how long the checks
+/// of one block take.
+Pace pace_for(double call_s, double setup_s, double untimed_s);
 
 /// What the rounds of one pair measured.
 struct Rounds {
