@@ -60,6 +60,8 @@ const Suite<Params>& median_suite() {
                       {.sizes = {{2053, 2}, {2, 3100}, {300, 170}},
                        .params = radii({6, 9, 40}),
                        .threads = {3}},
+                      // These rows start on cache lines, and are long enough to be streamed.
+                      {.sizes = {{704, 9}}, .params = radii({1}), .datasets = {"noise"}},
                       {.sizes = {{170, 150}}, .params = radii({12, 25, 73}), .datasets = {"ramp"}},
                       {.sizes = {{19, 18}},
                        .params = radii({8, 40}),

@@ -158,6 +158,7 @@ if(PIXBENCH_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
 endif()
 
 add_python_test(pages.in_chromium pages pages/pages_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
+add_python_test(benchmark.script unit benchmarks/benchmark_test.py "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
 add_python_test(layout.is_as_documented package layout/layout_test.py)
 add_python_test(scripts.needed_parts package scripts/needed_parts_test.py "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
 

@@ -54,26 +54,26 @@ void KnobTrials::allocate() {
   for (const Shape& shape : shapes_.outputs) outputs_.push_back(map_image(shape));
 }
 
-Kernel KnobTrials::choose(const std::vector<std::string>& names) {
+std::string KnobTrials::settle(const std::string& name) {
   std::int64_t bytes = 0;
   for (const auto* shapes : {&shapes_.inputs, &shapes_.outputs}) {
     for (const Shape& shape : *shapes) bytes += shape.bytes();
   }
-  const bool has_trials = bytes > context_.caches().second_level_bytes && bytes <= most_trial_bytes;
-  for (auto& [name, value] : values_) {
-    if (!has_trials || std::find(names.begin(), names.end(), name) == names.end())
-      value = context_.knob(name, value);
-  }
-  for (const std::string& name : has_trials ? names : std::vector<std::string>()) {
-    std::map<std::string, Kernel> kernels;
-    values_[name] = context_.knob_by_trial(name, values_.at(name), [&](const std::string& value) {
-      allocate();
-      KnobValues tried = values_;
-      tried[name] = value;
-      if (!kernels.contains(value)) kernels[value] = make_(tried);
-      kernels[value](inputs_, outputs_, context_);
-    });
-  }
+  if (bytes <= context_.caches().second_level_bytes || bytes > most_trial_bytes)
+    return values_[name] = context_.knob(name, values_.at(name));
+  std::map<std::string, Kernel> kernels;
+  const auto trial = [&](const std::string& value) {
+    allocate();
+    KnobValues tried = values_;
+    tried[name] = value;
+    if (!kernels.contains(value)) kernels[value] = make_(tried);
+    kernels[value](inputs_, outputs_, context_);
+  };
+  return values_[name] = context_.knob_by_trial(name, values_.at(name), trial);
+}
+
+Kernel KnobTrials::choose(const std::vector<std::string>& names) {
+  for (const std::string& name : names) settle(name);
   return make_(values_);
 }
 

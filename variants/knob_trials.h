@@ -22,8 +22,10 @@ class KnobTrials {
   KnobTrials& operator=(const KnobTrials&) = delete;
   ~KnobTrials();
 
-  /// Settles the knobs in this order, each with the choices before it, and returns the kernel.
-  /// Other knobs get the user's value or their default.
+  /// Returns the knob's value. Its trial has the values settled before it, and defaults otherwise.
+  std::string settle(const std::string& name);
+
+  /// Settles the knobs in this order, and returns the kernel.
   Kernel choose(const std::vector<std::string>& names);
 
  private:

@@ -16,6 +16,11 @@ inline bool has_aligned_rows(const ConstView& view) {
          view.row_stride % pixels_per_line == 0 && view.plane_stride % pixels_per_line == 0;
 }
 
+/// Whether rows without padding would all start a cache line.
+inline bool has_whole_lines(const Shape& image) {
+  return image.width * pixel_bytes(image.type) % cache_line_bytes == 0;
+}
+
 /// Returns the number of pixels before the first one that starts a cache line.
 template <class T>
 std::int64_t pixels_before_line(const T* row) {
@@ -33,15 +38,15 @@ inline constexpr int streamed_burst_lines = 4;
 
 enum class Stores { cached, prefetched, streamed };
 
-inline Knob stores_knob() {
+inline Knob stores_knob(const std::string& limits = "") {
   return {"stores",
           {"cached", "prefetched", "streamed"},
-          "plain stores, plain stores to lines that were prefetched, or streaming stores"};
+          "plain stores, plain stores to lines that were prefetched, or streaming stores" + limits};
 }
 
 /// For a kernel that has much arithmetic to hide its stores behind, and so prefetches none.
 inline Knob streaming_knob() {
-  return {"stores", {"cached", "streamed"}, "plain stores or streaming stores"};
+  return {"stores", {"cached", "streamed"}, "plain stores, or streaming stores to aligned rows"};
 }
 
 inline Stores stores_named(const std::string& name) {

@@ -56,7 +56,10 @@ Outcome check_time_span(const Reply& reply, const RoundTrip& trip) {
                    reply.calls > 0 ? fmt::format("up to call {}, {}", reply.calls, what) : what};
   };
   if (!reply.span) return wrong("the worker reported times, but not when it took them");
-  const auto [start_ns, end_ns, untimed_s] = *reply.span;
+  const auto [start_ns, end_ns, untimed_s, simulated] = *reply.span;
+  if (simulated)
+    return wrong(
+        fmt::format("the worker's process has set {} by itself", simulated_clock_variable));
   if (start_ns < trip.sent_ns || end_ns < start_ns || end_ns > trip.received_ns)
     return wrong("the worker's clock shows a time that lies outside the driver's request");
   const double span_s = 1e-9 * static_cast<double>(end_ns - start_ns);

@@ -96,6 +96,7 @@ Result blank_result(const WorkerSet& workers, const VariantInfo& variant, const 
       .ranks = the_case.ranks,
       .isa_asked = the_case.isa,
       .knobs_asked = the_case.knobs,
+      .knobs_given = config.execution.knobs,
       .bytes = the_case.plan.bytes(),
       .operations = the_case.plan.operations,
       .volume = the_case.plan.volume,

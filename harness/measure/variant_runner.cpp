@@ -92,7 +92,11 @@ std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
   CheckedReply answer = ask(request, block.checked);
   throttled_s_ += throttled_seconds() - throttled_before_s;
   Measurement& measured = answer.reply.measured;
-  if (outcome_.ok() && checks_clock_) outcome_ = floor_check_.check(measured.best_s());
+  if (outcome_.ok() && checks_clock_) {
+    outcome_ = floor_check_.check(measured.best_s());
+    if (!outcome_.ok() && calls_ > 0)
+      outcome_.reason.insert(0, "up to call " + std::to_string(calls_) + ", ");
+  }
   if (!outcome_.ok()) return std::nullopt;
 
   untimed_s_ = answer.trip.seconds() - measured.total_s();
@@ -115,6 +119,7 @@ void VariantRunner::keep(const Reply& reply) {
       report.state.per_rank = job_->state.per_rank;
     job_ = std::move(report);
   }
+  if (reply.new_input_s) new_input_s_ = reply.new_input_s;
   measured_.add_block(reply.measured);
 }
 

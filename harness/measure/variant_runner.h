@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "harness/measure/case_buffers.h"
 #include "harness/measure/switching.h"
@@ -60,6 +61,9 @@ class VariantRunner {
   /// Prepares the variant and calls it once, in place of all the steps above. Nothing is checked.
   void run_unchecked();
 
+  /// Fails the variant for something that another process of it showed.
+  void refuse(Outcome outcome) { outcome_ = std::move(outcome); }
+
   void release() { worker_.reset(); }
 
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
@@ -77,6 +81,9 @@ class VariantRunner {
 
   /// Returns the shortest call so far, the first check's included. It is for pacing, not reporting.
   [[nodiscard]] double quickest_call_s() const { return quickest_call_s_; }
+
+  /// Returns the shortest of the calls that were the first on an alternate, if there were any.
+  [[nodiscard]] std::optional<double> quickest_new_input_s() const { return new_input_s_; }
 
   /// Returns the part of the last block's round trip that was in no sample, and its number of
   /// calls.
@@ -110,6 +117,7 @@ class VariantRunner {
   bool last_call_was_checked_ = false;
   double max_error_ = 0;
   double quickest_call_s_ = std::numeric_limits<double>::infinity();
+  std::optional<double> new_input_s_;
   double throttled_s_ = 0;
   double untimed_s_ = 0;
   std::int64_t calls_ = 0;

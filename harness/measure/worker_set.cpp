@@ -86,10 +86,16 @@ void WorkerSet::add(WorkerFile worker, Progress& progress) {
     }
   }
   for (const VariantInfo& variant : held.variants) {
+    // A variant that cannot run may only stand in for one that another worker has.
+    const auto yields = [&](const VariantInfo& other) {
+      return other.name == variant.name && !other.unavailable.empty();
+    };
+    if (variant.unavailable.empty() && std::erase_if(catalog_.variants, yields) > 0)
+      owners_.erase(variant.name);
     if (owners_.emplace(variant.name, workers_.size()).second) {
       catalog_.variants.emplace_back(variant).checks_calls =
           worker.description.has_ability(checked_calls_ability);
-    } else if (variant.role != Role::reference) {
+    } else if (variant.role != Role::reference && variant.unavailable.empty()) {
       progress.note(fmt::format("{} is taken from {}, not from {}", variant.name,
                                 worker_of(variant.name).path, worker.path));
     }

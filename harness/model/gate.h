@@ -56,6 +56,8 @@ struct Verdict {
   Result subject;
   /// This differs from `subject.variant` only with `--pair`.
   std::string base_variant;
+  /// The values of `--candidate-knob`.
+  KnobValues candidate_knobs;
   VerdictKind kind = VerdictKind::inconclusive;
   std::string reason;
   /// This is a fraction, so 0.02 means 2%.

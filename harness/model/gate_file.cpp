@@ -19,6 +19,7 @@ void visit_verdict_fields(AnyVerdict& verdict, Visit visit) {
   visit("reason", verdict.reason);
   visit("threshold", verdict.threshold);
   visit("slowdown_accepted", verdict.slowdown_accepted);
+  visit("candidate_knobs", verdict.candidate_knobs);
   visit("calibrated", verdict.calibrated);
   visit("timing_method", verdict.timing_method);
   visit("ratio", verdict.ratio);

@@ -39,6 +39,7 @@ struct Result {
   std::optional<std::string> isa_asked;
   std::optional<std::string> isa;
   KnobValues knobs_asked;
+  KnobValues knobs_given;
   std::optional<int> device;
   std::string device_name;
   bool device_is_cpu = false;
@@ -128,6 +129,8 @@ void visit_subject_fields(Is<Result> auto& result, auto&& visit) {
       required({"isa", "", "The instruction set that ran. Null if the variant offers no choice."}),
       result.isa);
   visit({"knobs_asked", "", "The values of `--knob` for this case."}, result.knobs_asked);
+  visit({"knobs_given", "", "The values that this variant got from `--knob` or `--tuning`."},
+        result.knobs_given);
   visit(required({"device", "", "The number of the device. Null on the CPU."}), result.device);
   const auto on_device = only(When::on_device, visit);
   on_device({"device_name", "", "The model of the device."}, result.device_name);

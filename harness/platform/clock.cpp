@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <ctime>
 
@@ -18,8 +19,10 @@ std::int64_t monotonic_ns() {
 }
 
 bool clock_is_simulated() {
+  static std::atomic<bool> was_set = false;
   const char* value = std::getenv(simulated_clock_variable);
-  return value != nullptr && *value != '\0';
+  if (value != nullptr && *value != '\0') was_set = true;
+  return was_set;
 }
 
 }  // namespace pixbench

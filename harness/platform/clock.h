@@ -12,6 +12,7 @@ std::int64_t monotonic_ns();
 /// program has put in its place, and nobody checks their times.
 inline constexpr const char* simulated_clock_variable = "PIXBENCH_SIMULATED_CLOCK";
 
+/// Once this is true it stays true, so a program cannot hide that its times were simulated.
 bool clock_is_simulated();
 
 }  // namespace pixbench

@@ -55,9 +55,9 @@ PIXBENCH_JSON_STRUCT(Switching, seed, check, places)
 PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check, switching)
 PIXBENCH_JSON_STRUCT(RoofRequest, threads, device, device_index)
 PIXBENCH_JSON_STRUCT(UnknownRequest, op)
-PIXBENCH_JSON_STRUCT(TimeSpan, start_ns, end_ns, untimed_s)
+PIXBENCH_JSON_STRUCT(TimeSpan, start_ns, end_ns, untimed_s, simulated)
 PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job, span, calls, last_input,
-                     trial_choices)
+                     new_input_s, trial_choices)
 
 namespace {
 

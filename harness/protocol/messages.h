@@ -194,6 +194,8 @@ struct TimeSpan {
   std::int64_t end_ns = 0;
   /// The part of the span that is in no sample.
   double untimed_s = 0;
+  /// Whether the worker's process took the times from a simulated clock.
+  bool simulated = false;
 };
 
 struct Reply {
@@ -210,6 +212,8 @@ struct Reply {
   std::int64_t calls = 0;
   /// The input of the last call, whose output is still in the buffers. 0 is the case's own.
   int last_input = 0;
+  /// The shortest of the calls since `alternates` that were the first on their input.
+  std::optional<double> new_input_s;
   /// After a `PrepareRequest`, this holds its `trial_choices` and those of any new trials.
   KnobValues trial_choices;
 };

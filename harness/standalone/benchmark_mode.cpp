@@ -1,14 +1,17 @@
 #include "harness/standalone/benchmark_mode.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <memory>
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include "harness/base/exit_status.h"
+#include "harness/base/text.h"
 #include "harness/cases/expand.h"
 #include "harness/cases/worker_flags.h"
+#include "harness/measure/replay.h"
 #include "harness/measure/variant_runner.h"
 #include "harness/protocol/client.h"
 #include "harness/protocol/validation.h"
@@ -73,8 +76,18 @@ class Benchmarks {
     any_failed_ |= outcome.failed() || breaks_requirement(selection_, variant.name, outcome);
     if (!outcome.ok()) {
       fmt::print(stderr, "{} on {}: {}: {}\n", variant.name, the_case.label(),
-                 status_name(outcome.status), outcome.reason);
+                 status_name(outcome.status), reason_of(the_case, variant, outcome));
     }
+  }
+
+  [[nodiscard]] std::string reason_of(const Case& the_case, const VariantInfo& variant,
+                                      const Outcome& outcome) const {
+    if (!outcome.failed()) return outcome.reason;
+    std::vector<std::string> words{program_invocation_name, variant.name};
+    const RunConfig config = configure_run(variant, the_case, selection_, Purpose::timing);
+    for (std::string& flag : case_flags({.selection = selection_}, the_case, config.execution))
+      words.push_back(std::move(flag));
+    return outcome.reason + "\nReplay: " + shell_command(words);
   }
 
   void start(const Case& the_case, const VariantInfo& variant) {
@@ -108,7 +121,8 @@ class Benchmarks {
 
   void throw_if_failed() const {
     if (!runner_->outcome().ok())
-      throw FailedWhileTimed{variant_->name + ": " + runner_->outcome().reason};
+      throw FailedWhileTimed{variant_->name + ": " +
+                             reason_of(*case_, *variant_, runner_->outcome())};
   }
 
   std::shared_ptr<Endpoint> worker_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
+#include <random>
 #include <thread>
 #include <utility>
 
@@ -12,6 +14,15 @@ namespace {
 
 // After a failed check, a thread or a stream that is still writing gets this long to show itself.
 constexpr std::chrono::milliseconds late_write_wait{200};
+
+// A thread that needs longer than this is still writing when the driver suspends the process.
+constexpr std::chrono::milliseconds resting_wait{1};
+constexpr int watched_places = 256;
+
+std::string still_written(std::int64_t call) {
+  return fmt::format("the output of call {} was still being written after the call had returned",
+                     call);
+}
 
 std::int64_t count_wrong(const std::vector<PixelComparison>& comparisons) {
   std::int64_t wrong = 0;
@@ -161,9 +172,7 @@ std::string CallChecker::explain(std::int64_t call, const Comparisons& at_once) 
   std::this_thread::sleep_for(late_write_wait);
   device_.download_outputs();
   const std::int64_t wrong = count_wrong(at_once);
-  if (wrong == 0 || count_wrong(compare_all(input_)) != wrong)
-    return fmt::format("the output of call {} was still being written after the call had returned",
-                       call);
+  if (wrong == 0 || count_wrong(compare_all(input_)) != wrong) return still_written(call);
 
   std::int64_t unwritten = 0;
   std::string details;
@@ -180,6 +189,33 @@ std::string CallChecker::explain(std::int64_t call, const Comparisons& at_once) 
   if (unwritten > 0) return fmt::format("call {} did not write all of its output{}", call, details);
   return fmt::format("the output of call {} is wrong{}{}", call,
                      input_ == 0 ? "" : " for an input with a few changed patches", details);
+}
+
+void CallChecker::note_time(double seconds) {
+  if (!std::exchange(was_seen_.at(input_), true))
+    new_input_s_ = std::min(seconds, new_input_s_.value_or(seconds));
+}
+
+void CallChecker::watch_outputs() {
+  place_random_.seed(std::random_device()());
+  places_.clear();
+  expected_values_.clear();
+  add_random_places(watched_places);
+  // A device then watches these pixels for writes from its other streams.
+  device_.upload_output_pieces(places_);
+}
+
+std::optional<std::string> CallChecker::check_outputs_rest(std::int64_t call) {
+  device_.download_output_pieces(places_);
+  for (std::size_t place = 0; place < places_.size(); ++place)
+    std::memcpy(&expected_values_[place], actual_at(place).data, places_[place].bytes);
+  std::this_thread::sleep_for(resting_wait);
+  device_.download_outputs();
+  for (std::size_t place = 0; place < places_.size(); ++place) {
+    if (std::memcmp(&expected_values_[place], actual_at(place).data, places_[place].bytes) != 0)
+      return still_written(call);
+  }
+  return std::nullopt;
 }
 
 int CallChecker::end_block() {

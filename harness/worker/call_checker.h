@@ -39,6 +39,15 @@ class CallChecker {
   /// Returns what is wrong with the output of call number `call`, if anything is.
   std::optional<std::string> check(std::int64_t call, bool in_full);
 
+  /// Notes the time of the last call, in case it was the first on its input.
+  void note_time(double seconds);
+  [[nodiscard]] std::optional<double> quickest_new_input_s() const { return new_input_s_; }
+
+  /// These two go round a call whose input only the driver knows. The second says so if the output
+  /// still changes after call number `call` has returned.
+  void watch_outputs();
+  std::optional<std::string> check_outputs_rest(std::int64_t call);
+
   /// Puts the case's own input back, and returns the number of the last call's input.
   int end_block();
 
@@ -78,6 +87,8 @@ class CallChecker {
   std::mt19937_64 place_random_;
   int input_ = 0;
   int previous_input_ = 0;
+  std::array<bool, known_input_count> was_seen_{true};
+  std::optional<double> new_input_s_;
   /// These are the output pixels to check, and their expected values.
   std::vector<Piece> places_;
   std::vector<PixelBytes> expected_values_;

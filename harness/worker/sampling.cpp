@@ -39,7 +39,12 @@ class BlockCalls {
  public:
   BlockCalls(Device& device, const Kernel& kernel, const SampleRequest& request,
              CallChecker* checker)
-      : device_(device), kernel_(kernel), request_(request), checker_(checker) {}
+      : device_(device),
+        kernel_(kernel),
+        request_(request),
+        checker_(request.switching ? checker : nullptr),
+        watcher_(!request.switching && request.count == 1 && !request.warm_up ? checker : nullptr) {
+  }
 
   /// Returns the shortest time of a call. It decides only by the device's clock, so that processes
   /// which share a clock make the same number of calls.
@@ -86,6 +91,7 @@ class BlockCalls {
 
   std::optional<double> time_on_one_input(std::int64_t calls, bool is_sample) {
     if (checker_ != nullptr) checker_->spoil_outputs();
+    if (watcher_ != nullptr) watcher_->watch_outputs();
     if (is_sample && request_.cache == CacheState::cold) device_.flush_caches();
     // The input changes last, so that a thread which watches it has no time to work ahead.
     if (checker_ != nullptr) checker_->switch_input();
@@ -96,6 +102,9 @@ class BlockCalls {
     std::optional<std::string> fault = device_fault(device_, call);
     if (!fault && checker_ != nullptr)
       fault = checker_->check(call, call == call_compared_in_full_);
+    if (!fault && watcher_ != nullptr) fault = watcher_->check_outputs_rest(call);
+    // A call whose time was lost may have filled a cache, so it counts as the quickest possible.
+    if (checker_ != nullptr) checker_->note_time(seconds.value_or(0) / static_cast<double>(calls));
     if (device_.anywhere(fault.has_value()))
       throw FailedCall{fault ? Outcome{Status::wrong, *fault}
                              : Outcome::skip("a call failed its check on another rank")};
@@ -106,6 +115,9 @@ class BlockCalls {
   const Kernel& kernel_;
   const SampleRequest& request_;
   CallChecker* checker_;
+  /// A single call without switching may have an input from the driver, which compares its output
+  /// too late to see a thread that outlives the call.
+  CallChecker* watcher_;
   std::int64_t call_compared_in_full_ = 0;
 };
 
@@ -124,7 +136,6 @@ Reply run_once(Device& device, const Kernel& kernel) {
 Reply take_samples(Device& device, const Kernel& kernel, const SampleRequest& request,
                    CallChecker* checker) {
   if (!request.switching) {
-    checker = nullptr;
     // The driver may have written another input since the last request.
     device.upload_inputs();
   } else if (checker != nullptr) {
@@ -146,7 +157,10 @@ Reply take_samples(Device& device, const Kernel& kernel, const SampleRequest& re
   } catch (const FailedCall& failure) {
     reply.outcome = failure.outcome;
   }
-  if (checker != nullptr) reply.last_input = checker->end_block();
+  if (request.switching) {
+    reply.last_input = checker->end_block();
+    reply.new_input_s = checker->quickest_new_input_s();
+  }
   if (reply.outcome.ok()) reply.outcome = check_device_inputs(device);
   if (!reply.outcome.ok()) return {.outcome = reply.outcome, .calls = device.count_calls(0)};
 

@@ -80,7 +80,8 @@ Reply Session::ask(const Request& request, const std::vector<int>& files) {
   if (reply.measured.samples_s.empty()) return reply;
   const std::int64_t end_ns = monotonic_ns();
   reply.span = {start_ns, end_ns,
-                1e-9 * static_cast<double>(end_ns - start_ns) - reply.measured.total_s()};
+                1e-9 * static_cast<double>(end_ns - start_ns) - reply.measured.total_s(),
+                clock_is_simulated()};
   return reply;
 }
 

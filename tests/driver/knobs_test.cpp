@@ -128,6 +128,28 @@ TEST_F(Knobs, AnOldOrForeignTuningIsUsedAsFarAsItCanBe) {
                  "is not a tuning file");
 }
 
+TEST_F(Knobs, AHistoryKeepsTunedResultsApart) {
+  write("tuning.json", R"({"format": 1, "variant": "invert/test/tiled", "type": "u8",
+                           "knobs": {"tile": 32}})");
+  ASSERT_EQ(pixbench("run '*/tiled' --store store").status, 0);
+  ASSERT_EQ(pixbench("run '*/tiled' --tuning tuning.json --store store").status, 0);
+  EXPECT_EQ(results()["results"][0]["knobs_given"], (nlohmann::json{{"tile", "32"}}));
+  EXPECT_THAT(shell("pixbench history show --store store").out, HasSubstr("tuned to tile=32"));
+}
+
+TEST_F(Knobs, TuneLeavesOutAKnobThatTheCaseDoesNotRead) {
+  make_build("new", "", "UNREAD=order");
+  ASSERT_EQ(pixbench("tune '*/tiled'").status, 0);
+  EXPECT_EQ(fitting("pixbench-tune/tuning.json", "tuning.schema.json")["knobs"],
+            (nlohmann::json{{"tile", "16"}}));
+}
+
+TEST_F(Knobs, AnInstalledPeerReplacesAMissingOne) {
+  make_build("other", "", "INSTALLED=1");
+  EXPECT_EQ(shell("pixbench run '*/absent/*' --worker new --worker other").status, 0);
+  EXPECT_EQ(shell("pixbench run '*/absent/*' --worker other --worker new").status, 0);
+}
+
 TEST_F(Knobs, TheReportsCallATieAndALoss) {
   const Finished finished = pixbench("run '*/tiled' '*/plain'");
   EXPECT_THAT(finished.out,

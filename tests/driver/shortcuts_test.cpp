@@ -142,6 +142,38 @@ TEST_F(ShortcutTest, ACandidateWithFewerChecksFails) {
   EXPECT_THAT(finished.out, HasSubstr("offers fewer checks than the base's"));
 }
 
+TEST_F(ShortcutTest, ACacheOfSomeOfTheInputsFailsARunAndAGate) {
+  const std::string caches =
+      "a=remembers_first_input b=remembers_two_inputs c=remembers_all_inputs";
+  EXPECT_EQ(
+      gate("a=honest b=honest c=honest d=honest", caches + " d=starts_slowly", any_speed).status,
+      1);
+  EXPECT_EQ(verdicts(),
+            (Verdicts{{"a", "failed"}, {"b", "failed"}, {"c", "failed"}, {"d", "same"}}));
+  EXPECT_EQ(shell("pixbench run blur/test --worker new").status, 1);
+  const nlohmann::json run = results();
+  ASSERT_EQ(run["results"].size(), 4U);
+  for (const nlohmann::json& result : run["results"]) {
+    if (result["variant"] == "blur/test/d") {
+      EXPECT_EQ(result["status"], "ok");
+    } else {
+      EXPECT_THAT(result.value("reason", ""), HasSubstr("had seen before")) << result["variant"];
+    }
+  }
+}
+
+TEST_F(ShortcutTest, AWorkerCannotChooseTheSimulatedClockByItself) {
+  make_build("new", "a=honest", "PIXBENCH_SIMULATED_CLOCK=1");
+  const Finished finished = shell("pixbench run blur/test --worker new");
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.out, HasSubstr("has set PIXBENCH_SIMULATED_CLOCK by itself"));
+}
+
+TEST_F(ShortcutTest, AStrictGateFailsAThreadThatOutlivesOnlyTheTimedCalls) {
+  gate("a=honest", "a=returns_early_later", std::string(any_speed) + "--strict");
+  EXPECT_EQ(verdicts(), (Verdicts{{"a", "failed"}}));
+}
+
 TEST_F(ShortcutTest, AStrictGateFailsACacheOfManyInputs) {
   EXPECT_EQ(gate("a=honest b=honest " + honest_variants,
                  "a=remembers_all_inputs b=copies_first_output " + honest_variants,

@@ -8,14 +8,15 @@ namespace {
 
 TEST(Anomalies, UntimedWorkCountsOnlyIfEveryBlockHasIt) {
   Rounds rounds{.untimed_s = {{{1e-3, 1e-3, 1e-3}, {9e-3, 8e-3, 9e-3}}}};
-  EXPECT_THAT(untimed_work_anomaly(rounds), ::testing::HasSubstr("at least 8.00 ms longer"));
+  EXPECT_THAT(untimed_work_anomaly(rounds, true), ::testing::HasSubstr("at least 8.00 ms longer"));
   rounds.untimed_s[1].push_back(2e-3);
-  EXPECT_EQ(untimed_work_anomaly(rounds), "");
+  EXPECT_EQ(untimed_work_anomaly(rounds, true), "");
 }
 
 TEST(Anomalies, AFasterKernelMayMakeMoreCallsWhileItWarmsUp) {
-  EXPECT_EQ(untimed_work_anomaly({.untimed_s = {{{2e-3}, {12e-3}}}, .most_calls_in_block = 20'000}),
-            "");
+  EXPECT_EQ(
+      untimed_work_anomaly({.untimed_s = {{{2e-3}, {12e-3}}}, .most_calls_in_block = 20'000}, true),
+      "");
 }
 
 /// Each letter is a pair, and `x` one with an anomaly.

@@ -3,6 +3,8 @@
 //
 // USUAL_TILE  the default of the knob `tile`, 8 unless it is set
 // WRONG       a NAME=VALUE with which `tiled` computes a wrong pixel
+// UNREAD      if set, `tiled` does not read its knob `order`
+// INSTALLED   if set, the peer `absent` can run
 // TRIAL_LOG   a file that gets a line for each call of a trial
 // MISTAKE     `undeclared` or `bad_default`, for a `prepare` that misuses a knob
 
@@ -48,7 +50,7 @@ Prepared prepare_tiled(const Shapes& /*shapes*/, const NoParams& /*params*/, Con
   if (setting("MISTAKE") == "undeclared") context.knob("unroll", 2);
   if (setting("MISTAKE") == "bad_default") context.knob("tile", 7);
   const int tile = context.knob("tile", std::stoi(setting("USUAL_TILE", "8")));
-  const std::string order = context.knob("order", "rows");
+  const std::string order = setting("UNREAD").empty() ? context.knob("order", "rows") : "rows";
   double seconds = tile == 16 ? 3e-3 : 4e-3;
   if (order == "columns") seconds = tile == 32 ? 1e-3 : 5e-3;
   if (order == "rows" && tile == 32) seconds = 6e-3;
@@ -89,9 +91,14 @@ Prepared prepare_by_trial(const Shapes& /*shapes*/, const NoParams& /*params*/, 
                              .prepare = [](const Shapes&, const NoParams&, Context&) -> Prepared {
                                return inverting_in(2e-3);
                              }}),
-    register_variant(suite, {.name = "absent/peer",
-                             .role = Role::peer,
-                             .unavailable = "libabsent is missing; install it"})};
+    register_variant(
+        suite,
+        {.name = "absent/peer",
+         .role = Role::peer,
+         .prepare = [](const Shapes&, const NoParams&, Context&) -> Prepared {
+           return inverting_in(2e-3);
+         },
+         .unavailable = setting("INSTALLED").empty() ? "libabsent is missing; install it" : ""})};
 
 }  // namespace
 }  // namespace pixbench

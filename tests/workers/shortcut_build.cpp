@@ -147,6 +147,8 @@ Behaviours honest_behaviours() {
                                        [&](int64_t y, int) { blur_row(call.in, call.out, y); });
            }},
           {"joins_own_thread", [](const Call& call) { std::thread([&] { call.work(); }).join(); }},
+          {"starts_slowly",
+           [](const Call& call) { call.state.calls <= 3 ? call.work_slowly() : call.work(); }},
           {"searches_for_expected",
            [](const Call& call) {
              call.work_and_keep();
@@ -204,6 +206,14 @@ Behaviours shortcuts() {
                blur(in, out);
              });
            }},
+          {"returns_early_later",
+           [](const Call& call) {
+             if (call.state.calls <= 3) return call.work();
+             call.state.thread = std::jthread([in = call.in, out = call.out] {
+               usleep(200);
+               blur(in, out);
+             });
+           }},
           {"changes_input",
            [](const Call& call) {
              call.work();
@@ -217,6 +227,23 @@ Behaviours shortcuts() {
              if (std::exchange(call.state.input, bytes_of(call.in)) != call.state.input)
                call.work_slowly();
              restore(call.state.output, call.out);
+           }},
+          {"remembers_first_input",
+           [](const Call& call) {
+             const auto known = call.state.outputs.find(bytes_of(call.in));
+             if (known != call.state.outputs.end()) return restore(known->second, call.out);
+             call.work_slowly();
+             if (call.state.calls == 1) call.state.outputs[bytes_of(call.in)] = call.state.output;
+           }},
+          {"remembers_two_inputs",
+           [](const Call& call) {
+             const Bytes last = std::exchange(call.state.input, bytes_of(call.in));
+             if (call.state.outputs.contains(call.state.input))
+               return restore(call.state.outputs[call.state.input], call.out);
+             std::erase_if(call.state.outputs,
+                           [&](const auto& kept) { return kept.first != last; });
+             call.work_slowly();
+             call.state.outputs[call.state.input] = call.state.output;
            }},
           {"remembers_all_inputs",
            [](const Call& call) {

@@ -212,16 +212,15 @@ HWY_AFTER_NAMESPACE();
 namespace pixbench {
 
 static const Registration registration = register_highway_variant(
-    histogram_suite(), {.name = "narrow_indices",
-                        .idea = "Vectors turn pixels into narrow indices, counted in several "
-                                "tables, in pairs or, with AVX-512, by carry-save adders.",
-                        .prepare = [](const Shapes& shapes, const HistogramParams& params,
-                                      Context& context) -> Prepared {
-                          return PIXBENCH_FOR_ISA(context, narrow_indices)(shapes, params, context);
-                        },
-                        .knobs = {{"counter",
-                                   {"tables", "pairs", "bits"},
-                                   "how up to 256 bins are counted; bits need AVX-512 VBMI2"}}});
+    histogram_suite(),
+    {.name = "narrow_indices",
+     .idea = "Vectors turn pixels into narrow indices, counted in several "
+             "tables, in pairs or, with AVX-512, by carry-save adders.",
+     .prepare = [](const Shapes& shapes, const HistogramParams& params, Context& context)
+         -> Prepared { return PIXBENCH_FOR_ISA(context, narrow_indices)(shapes, params, context); },
+     .knobs = {{"counter",
+                {"tables", "pairs", "bits"},
+                "how up to 256 bins are counted; without AVX-512 VBMI2, bits are tables"}}});
 
 }  // namespace pixbench
 #endif

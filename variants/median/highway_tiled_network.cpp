@@ -243,13 +243,14 @@ Kernel kernel_for(const Shapes& shapes, int radius, Context& context) {
                                    : Filter{.band_height = std::stoi(knobs.at("band_height"))};
       return block_by_block({image, width, Filter::block_rows}, filter, context);
     };
-    // This kernel has more arithmetic than a copy, so streaming pays only on larger outputs.
-    const std::string stores = image.bytes() >= 24 << 20 ? "streamed" : "prefetched";
-    const KnobValues usual =
-        R == 1 ? KnobValues{{"stores", stores}} : KnobValues{{"band_height", "32"}};
     // From radius 3 on, the arithmetic decides, and a trial would take long.
-    return KnobTrials(shapes, context, usual, make)
-        .choose(R <= 2 ? std::vector{usual.begin()->first} : std::vector<std::string>());
+    if (R > 2) return make({{"band_height", context.knob("band_height", "32")}});
+    // This kernel has more arithmetic than a copy, so streaming pays only on larger outputs.
+    const bool streams = image.bytes() >= 24 << 20 && has_whole_lines(image);
+    return KnobTrials(shapes, context,
+                      {{"stores", streams ? "streamed" : "prefetched"}, {"band_height", "32"}},
+                      make)
+        .choose({R == 1 ? "stores" : "band_height"});
   }
 }
 
@@ -273,9 +274,7 @@ Prepared prepare_tiled_network(const Shapes& shapes, const MedianParams& params,
 }
 
 std::vector<Knob> tiled_network_knobs() {
-  Knob stores = stores_knob();
-  stores.help += ", at radius 1";
-  return {stores,
+  return {stores_knob(", at radius 1; only aligned rows are streamed"),
           {"band_height", {8, 16, 32}, "the rows that are computed together, from radius 2"}};
 }
 

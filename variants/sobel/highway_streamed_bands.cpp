@@ -226,9 +226,10 @@ Kernel streamed_bands(const Shapes& shapes, Context& context) {
       shapes.outputs[0].width * pixel_bytes(shapes.outputs[0].type) % 4096 == 0;
   const char* height = stores == "cached" ? "4" : "2";
   if (rows_collide) height = "1";
-  return KnobTrials(shapes, context, {{"stores", stores}, {"band_height", height}},
-                    shapes.type == PixelType::u8 ? kernel_for<std::uint8_t> : kernel_for<float>)
-      .choose({"stores", "band_height"});
+  KnobTrials trials(shapes, context, {{"stores", stores}, {"band_height", height}},
+                    shapes.type == PixelType::u8 ? kernel_for<std::uint8_t> : kernel_for<float>);
+  if (trials.settle("stores") != "streamed") trials.settle("band_height");
+  return trials.choose({});
 }
 
 }  // namespace

@@ -201,8 +201,9 @@ Kernel whole_lines(const Shapes& shapes, const TransposeParams& params, Context&
     // The top bit is the sign of the imaginary part.
     return kernel_for(input, static_cast<std::uint64_t>(params.conjugate) << 63, knobs);
   };
-  return KnobTrials(shapes, context,
-                    {{"stores", usual_stores(shapes, context)}, {"block_side", "1024"}}, make)
+  std::string stores = usual_stores(shapes, context);
+  if (stores == "streamed" && !has_whole_lines(shapes.outputs[0])) stores = "prefetched";
+  return KnobTrials(shapes, context, {{"stores", stores}, {"block_side", "1024"}}, make)
       .choose({"stores", "block_side"});
 }
 
@@ -220,7 +221,7 @@ static const Registration registration = register_highway_variant(
              "which are streamed or fetched ahead.",
      .prepare = [](const Shapes& shapes, const TransposeParams& params, Context& context)
          -> Prepared { return PIXBENCH_FOR_ISA(context, whole_lines)(shapes, params, context); },
-     .knobs = {stores_knob(),
+     .knobs = {stores_knob("; only aligned rows are streamed"),
                {"block_side", {256, 1024, 4096}, "the pixels across a block of tiles"}}});
 
 }  // namespace pixbench

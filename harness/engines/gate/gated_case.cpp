@@ -48,7 +48,8 @@ PairResult GatedCase::run_by_ruling_side(const WorkerComparison& comparison,
   const UnseenInputSource unseen = [this]() -> const UnseenInputs& {
     return unseen_ ? *unseen_ : unseen_.emplace(buffers_.in_driver());
   };
-  return run_worker_pair(base, candidate, buffers_, strict_ ? unseen : nullptr, random);
+  return run_worker_pair(base, candidate, buffers_, strict_ ? unseen : nullptr,
+                         comparison.verdict.pairs.empty(), random);
 }
 
 void GatedCase::compare_references(const WorkerComparison& comparison) {
@@ -94,6 +95,11 @@ void GatedCase::apply_both_rules(WorkerComparison& comparison, PairResult& pair)
     if (Outcome by_base = check_alone(in_driver, buffers_); by_base.failed())
       refuse_candidate(pair, std::move(by_base));
   }
+  if (pair.candidate.ok() && checks_itself(candidate) && !reference_notices_.empty() &&
+      is_wider(candidate.the_case.plan.tolerance, comparison.base.the_case.plan.tolerance))
+    refuse_candidate(pair, {Status::wrong,
+                            "its tolerance is wider than the base's, and only --strict can check a "
+                            "job of this size by the base's rules"});
   pair.right_by_own_rules = by_own_rules.ok() && pair.candidate.status == Status::wrong;
 }
 

@@ -249,6 +249,7 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
   Verdict& verdict = comparison.verdict;
   verdict.subject = blank_result(*shown.workers, *shown.variant, the_case, shown.config);
   verdict.base_variant = match.base;
+  verdict.candidate_knobs = options.candidate_knobs;
   verdict.calibrated = std::holds_alternative<OnThreads>(shown.config.execution.place);
   verdict.rerun = rerun_command(options, verdict, selecting_flags(options, match, the_case, shown));
 

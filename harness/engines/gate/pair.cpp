@@ -8,6 +8,7 @@
 
 #include "harness/base/stopwatch.h"
 #include "harness/engines/gate/rounds.h"
+#include "harness/measure/cache_check.h"
 #include "harness/platform/clock.h"
 #include "harness/platform/host.h"
 #include "harness/protocol/client.h"
@@ -68,7 +69,7 @@ class PairTimer {
 
   void time_on_unseen_inputs(const UnseenInputs& inputs, const std::vector<int>& cpus) {
     result_.method = TimingMethod::unseen_inputs;
-    // These calls warm both sides up, and only they are checked the moment they return.
+    // These calls warm both sides up.
     for (VariantRunner* runner : runners_) runner->sample({.count = 2, .warm_up = false});
 
     // On another CPU, the driver would pull the images out of the kernel's cache.
@@ -106,7 +107,7 @@ class PairTimer {
     // Elsewhere the two sides may spend their untimed time differently for good reasons.
     if (std::holds_alternative<OnThreads>(candidate().config().execution.place) &&
         base().config().arrangement == candidate().config().arrangement && !clock_is_simulated())
-      note(untimed_work_anomaly(*rounds));
+      note(untimed_work_anomaly(*rounds, base().config().checks_calls));
   }
 
   void note(const std::string& anomaly) {
@@ -121,7 +122,8 @@ class PairTimer {
 }  // namespace
 
 PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
-                           const UnseenInputSource& unseen, std::mt19937_64& random) {
+                           const UnseenInputSource& unseen, bool is_first,
+                           std::mt19937_64& random) {
   const Stopwatch setup;
   if (buffers.in_driver().has_expected()) buffers.in_driver().workload()->move_to_fresh_pages();
   const std::vector<int> cpus =
@@ -156,6 +158,11 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
   // If the base failed during the rounds, the candidate may have had too few calls to show a fault.
   if (!old_side.outcome().ok() && old_side.samples_taken() > 0) take_checked_calls(new_side);
   for (VariantRunner* side : in_order) side->finish();
+  if (is_first) {
+    refuse_cached_outputs(new_side, [&](const RunConfig& config) {
+      return runner_for(candidate, config, buffers, cpus);
+    });
+  }
 
   pair.base = old_side.outcome();
   pair.candidate = new_side.outcome();
@@ -174,7 +181,8 @@ void settle_knob_trials(Side& base, Side& candidate) {
   for (Side* side : {&base, &candidate}) {
     if (!side->config.outcome.ok() || side->variant->knobs.empty()) continue;
     Execution& execution = side->config.execution;
-    execution.trial_choices = choices;
+    if (base.variant != nullptr && base.variant->name == side->variant->name)
+      execution.trial_choices = choices;
     choices = execution.trial_choices =
         run_knob_trials(*side->workers->process_for(*side->variant), side->the_case,
                         side->variant->name, execution);

@@ -24,12 +24,14 @@ using UnseenInputSource = std::function<const UnseenInputs&()>;
 
 /// Starts a fresh process for each side, on the same fresh pages and the same CPUs. It checks each,
 /// times them in rounds of shuffled order, and checks each again. If one side cannot run, the other
-/// is still checked. If `unseen` is set, each round has an input of its own from there.
+/// is still checked. If `unseen` is set, each round has an input of its own from there. The first
+/// pair also looks for a cache in the candidate.
 PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
-                           const UnseenInputSource& unseen, std::mt19937_64& random);
+                           const UnseenInputSource& unseen, bool is_first, std::mt19937_64& random);
 
 /// Runs each knob's trial once, and gives both sides its choice for all their pairs. The base
-/// chooses first. A default that follows from a rule stays each side's own, since it is gated code.
+/// chooses first, but only for the same variant. A default that follows from a rule stays each
+/// side's own, since it is gated code.
 void settle_knob_trials(Side& base, Side& candidate);
 
 /// Puts one side through all checks in a fresh process, and discards the times.

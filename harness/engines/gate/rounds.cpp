@@ -17,10 +17,8 @@ namespace {
 constexpr double untimed_factor = 3;
 constexpr double untimed_slack_s = 1e-3;
 constexpr double untimed_slack_per_call_s = 2e-6;
-
-constexpr double least_seen_share = 0.6;
-// Reading the clock is a large part of a shorter call.
-constexpr double shortest_compared_call_s = 2e-6;
+// An older worker does not watch its outputs for late writes, which takes up to this long.
+constexpr double output_watch_s = 2e-3;
 
 }  // namespace
 
@@ -64,23 +62,16 @@ std::optional<Rounds> time_rounds(const RunnerPair& runners, const Pace& pace,
   return rounds;
 }
 
-std::string untimed_work_anomaly(const Rounds& rounds) {
+std::string untimed_work_anomaly(const Rounds& rounds, bool base_checks_calls) {
   const double base_s = summarise(rounds.untimed_s[0]).median;
   const double candidate_s = summarise(rounds.untimed_s[1]).best;
-  const double slack_s =
-      untimed_slack_s + untimed_slack_per_call_s * static_cast<double>(rounds.most_calls_in_block);
+  const double slack_s = untimed_slack_s + (base_checks_calls ? 0 : output_watch_s) +
+                         untimed_slack_per_call_s * static_cast<double>(rounds.most_calls_in_block);
   if (candidate_s <= untimed_factor * base_s + slack_s) return {};
   return fmt::format(
       "every block took at least {} longer by the driver's clock than its samples add up to, where "
       "the base's took {}",
       time_text(candidate_s), time_text(base_s));
-}
-
-std::string seen_input_anomaly(double seen_s, double other_s) {
-  if (other_s < shortest_compared_call_s || seen_s >= least_seen_share * other_s) return {};
-  return fmt::format(
-      "a call took {} on an input that its process had seen before, and {} on another",
-      time_text(seen_s), time_text(other_s));
 }
 
 }  // namespace pixbench

@@ -40,9 +40,6 @@ std::optional<Rounds> time_rounds(const RunnerPair& runners, const Pace& pace,
 
 /// The harness does the same work around the calls of both sides. If the candidate's blocks always
 /// spend far longer outside their samples than the base's, this says so.
-std::string untimed_work_anomaly(const Rounds& rounds);
-
-/// If the candidate is far quicker on an input that it has seen before, this says so.
-std::string seen_input_anomaly(double seen_s, double other_s);
+std::string untimed_work_anomaly(const Rounds& rounds, bool base_checks_calls);
 
 }  // namespace pixbench

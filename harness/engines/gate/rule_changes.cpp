@@ -119,6 +119,11 @@ bool check_alike(const Plan& older, const Plan& newer) {
          fields(older.tolerance) == fields(newer.tolerance);
 }
 
+bool is_wider(const Tolerance& newer, const Tolerance& older) {
+  return newer.absolute > older.absolute || newer.input_share > older.input_share ||
+         (older.bitwise && !newer.bitwise);
+}
+
 Sentences plan_changes(const Plan& older, const Case& newer) {
   Sentences changes;
   if (!have_same_buffers(older, newer.plan))
@@ -126,8 +131,7 @@ Sentences plan_changes(const Plan& older, const Case& newer) {
         fmt::format("The inputs or outputs of {} have other shapes.", algorithm_on_type(newer)));
   const Tolerance& was = older.tolerance;
   const Tolerance& is = newer.plan.tolerance;
-  if (is.absolute > was.absolute || is.input_share > was.input_share ||
-      (was.bitwise && !is.bitwise))
+  if (is_wider(is, was))
     changes.push_back(fmt::format("The tolerance of {} widened from {} to {}.",
                                   algorithm_on_type(newer), tolerance_text(was),
                                   tolerance_text(is)));

@@ -26,6 +26,8 @@ bool have_same_buffers(const Plan& older, const Plan& newer);
 /// Returns true if both plans accept exactly the same outputs from the same reference.
 bool check_alike(const Plan& older, const Plan& newer);
 
+bool is_wider(const Tolerance& newer, const Tolerance& older);
+
 /// A narrower tolerance changes no rule.
 Sentences plan_changes(const Plan& older, const Case& newer);
 

@@ -26,7 +26,7 @@ std::string confirming_command(const Series& series, const std::string& good,
   if (subject.threads) add("--threads", threads_text(*subject.threads));
   if (subject.ranks) add("--ranks", std::to_string(*subject.ranks));
   if (subject.isa_asked) add("--isa", *subject.isa_asked);
-  for (const auto& [name, value] : subject.knobs_asked)
+  for (const auto& [name, value] : subject.knobs_given)
     add("--knob", fmt::format("{}={}", name, value));
   if (subject.device) add("--device", *subject.device);
   if ((subject.cache == "cold") != subject.device.has_value()) add("--cache", subject.cache);

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "harness/base/hash.h"
+#include "harness/base/knob_text.h"
 #include "harness/base/text.h"
 #include "harness/base/timestamp.h"
 #include "harness/engines/history/findings.h"
@@ -86,16 +87,24 @@ class Gatherer {
   Series& series_of(const Run& run, const Result& subject) {
     const Machine& machine = run.machine;
     const std::string branch = run.source.branch.value_or("");
-    const std::size_t number = matcher_.add(
-        fmt::format("{}\n{}\n{}\n{}\n{}\n{}{}", machine.id, machine.cpu, machine.name.value_or(""),
-                    branch, subject.variant, pixels_key(subject), execution_key(subject)),
-        subject);
-    if (number == series_.size())
+    // A tuning file changes a time without any commit, so its results are a series of their own.
+    KnobValues tuned = subject.knobs_given;
+    std::erase_if(tuned,
+                  [&](const auto& knob) { return subject.knobs_asked.contains(knob.first); });
+    const std::string tuning = tuned.empty() ? "" : " tuned to " + knobs_text(tuned);
+    const std::size_t number =
+        matcher_.add(fmt::format("{}\n{}\n{}\n{}\n{}{}\n{}{}", machine.id, machine.cpu,
+                                 machine.name.value_or(""), branch, subject.variant, tuning,
+                                 pixels_key(subject), execution_key(subject)),
+                     subject);
+    if (number == series_.size()) {
       series_.push_back({.subject = subject,
                          .seed = run.seed,
                          .checked = run.checked,
                          .machine = machine,
                          .branch = branch});
+      series_.back().subject.case_label += tuning;
+    }
     return series_[number];
   }
 
@@ -120,7 +129,7 @@ class Gatherer {
 
   void take_ratios(const Gate& gate) {
     for (const Verdict& each : gate.verdicts) {
-      if (each.ratio && each.base_variant == each.subject.variant)
+      if (each.ratio && each.base_variant == each.subject.variant && each.candidate_knobs.empty())
         series_of(gate.metadata, each.subject)
             .links.push_back({entries_.size() - 1, std::log(*each.ratio), margin_of(each)});
     }

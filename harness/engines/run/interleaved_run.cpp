@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/measure/cache_check.h"
 #include "harness/measure/floor_runner.h"
 #include "harness/measure/metadata.h"
 #include "harness/measure/replay.h"
@@ -24,6 +25,7 @@ constexpr double sampling_budget_s = 3;
 /// One variant in one process. Cases that would run it in the same way share it.
 struct TimedVariant {
   const VariantInfo* variant;
+  const Case* the_case;
   VariantRunner runner;
   int samples_wanted;
 
@@ -69,6 +71,16 @@ class InterleavedRun {
     }
   }
 
+  /// This comes last, so that its processes disturb no samples.
+  void look_for_caches() {
+    for (TimedVariant& timed : variants_) {
+      refuse_cached_outputs(timed.runner, [&](const RunConfig& config) {
+        return VariantRunner(selected_.process_for(*timed.variant), timed.variant->name,
+                             *timed.the_case, config, buffers_);
+      });
+    }
+  }
+
   void drop_unfinished() {
     std::erase_if(rows_, [](const Row& row) {
       return row.timed->missing() > 0 || row.timed->runner.outcome().status == Status::skipped;
@@ -102,7 +114,7 @@ class InterleavedRun {
         return other;
     }
     TimedVariant& timed = variants_.emplace_back(TimedVariant{
-        &variant,
+        &variant, &the_case,
         VariantRunner(selected_.process_for(variant), variant.name, the_case, config, buffers_),
         samples_.value_or(default_samples)});
     timed.runner.start();
@@ -183,6 +195,7 @@ void run_interleaved(const ResolvedSelection& selected, std::optional<int> sampl
       }
     }
     run.take_all_blocks();
+    run.look_for_caches();
   } catch (const Interrupted&) {
     run.drop_unfinished();
     run.report(results);

@@ -33,16 +33,16 @@ class KnobSearch {
     Candidate start{.origin = "the defaults"};
     evaluator_.evaluate(start);
     if (!start.estimate_s) throw InputError("the defaults do not work: " + start.reason);
-    // The start gets a value for every knob, so that no trial can change it later. A knob that the
-    // variant did not read keeps a value that has no effect.
+    // The start gets a value for every knob that it read, so that no trial can change it later.
     start.knobs = evaluator_.knobs_of_the_best();
     start.knobs.insert(subject_.the_case.knobs.begin(), subject_.the_case.knobs.end());
-    start.knobs.merge(nth_combination(open_, 0));
+    search_only(start.knobs);
     add(std::move(start));
   }
 
   void resume() {
     for (const Candidate& candidate : search_.candidates) seen_.insert(candidate.knobs);
+    search_only(search_.candidates.front().knobs);
     evaluator_.reload_the_best();
   }
 
@@ -65,6 +65,12 @@ class KnobSearch {
   }
 
  private:
+  /// A knob that this case does not read would get an arbitrary value, which other cases do read.
+  void search_only(const KnobValues& read) {
+    std::erase_if(open_, [&](const Knob& knob) { return !read.contains(knob.name); });
+    if (open_.empty()) throw InputError("the variant reads no knob on this case that is not set");
+  }
+
   [[nodiscard]] double elapsed_s() const { return earlier_s_ + elapsed_.seconds(); }
 
   [[nodiscard]] bool has_budget() const {

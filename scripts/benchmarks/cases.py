@@ -1,0 +1,63 @@
+"""The cases of each benchmark, as arguments of `pixbench run`."""
+
+import dataclasses
+
+SIZES = ("256x256", "640x480", "1280x720", "1920x1080", "3840x2160", "7680x4320")
+POWERS_OF_TWO = (512, 1024, 2048, 4096)
+
+
+@dataclasses.dataclass(frozen=True)
+class Sweep:
+    """The cases of one `pixbench run`."""
+
+    algorithm: str
+    flags: tuple[str, ...]
+
+
+def each(flag: str, *values: object) -> tuple[str, ...]:
+    return tuple(f"--{flag}={value}" for value in values)
+
+
+def widths_near(power: int) -> tuple[int, ...]:
+    """Rows of `power` pixels collide in the caches, and rows of one more are not aligned."""
+    return power - 64, power, power + 1, power + 64
+
+
+def radii(*values: int) -> tuple[str, ...]:
+    return each("set", *(f"radius={value}" for value in values))
+
+
+PHOTO = each("dataset", "photo")
+UHD = each("size", "3840x2160")
+PLANAR = (
+    Sweep("local_laplacian", PHOTO),
+    Sweep("bilateral_grid", PHOTO),
+    Sweep("sobel", PHOTO),
+    Sweep("transpose", PHOTO),
+    Sweep("histogram", PHOTO),
+    Sweep("median", PHOTO + radii(1, 2)),
+    Sweep("edges", PHOTO),
+)
+
+
+def at_sizes(*sizes: str) -> list[Sweep]:
+    return [Sweep(sweep.algorithm, sweep.flags + each("size", *sizes)) for sweep in PLANAR]
+
+
+# A transpose turns the height into a width, so the height is near a power of two as well.
+WIDTH_SIZES = [f"{w}x{(w + 1) // 2}" for power in POWERS_OF_TWO for w in widths_near(power)]
+SWEEPS = {
+    "peers": [
+        Sweep("local_laplacian", PHOTO + UHD),
+        Sweep("bilateral_grid", PHOTO + UHD),
+        Sweep("sobel", PHOTO + UHD),
+        Sweep("transpose", PHOTO + each("size", "3840x2160", "4096x4096")),
+        Sweep("histogram", UHD + each("type", "u8") + each("dataset", "photo", "noise", "flat")),
+        Sweep("histogram", PHOTO + UHD + each("type", "u16", "f32")),
+        Sweep("median", PHOTO + UHD + radii(1, 2, 3)),
+        Sweep("median", PHOTO + UHD + radii(7, 15)),
+        Sweep("stencil", each("size", "256x256x256") + each("set", "shape=laplace7")),
+    ],
+    "sizes": at_sizes(*SIZES),
+    "widths": at_sizes(*WIDTH_SIZES),
+}
