@@ -33,8 +33,8 @@ std::int64_t pixels_before_line(const T* row) {
 inline bool is_worth_streaming(std::int64_t output_bytes) { return output_bytes >= 6 << 20; }
 
 /// A kernel that streams to several rows or images writes this many cache lines to one before it
-/// turns to the next. With single lines, AMD's cores reach half their bandwidth or less.
-inline constexpr int streamed_burst_lines = 4;
+/// turns to the next. With four lines or fewer, a Zen 3 reaches only half its bandwidth.
+inline constexpr int streamed_burst_lines = 16;
 
 enum class Stores { cached, prefetched, streamed };
 

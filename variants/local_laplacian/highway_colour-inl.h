@@ -75,14 +75,13 @@ HWY_INLINE void colour_pixels(const ColourRow row, std::int64_t count) {
   }
 }
 
-/// Colours the pixels into a small buffer, and streams that to one plane after another. Returns the
-/// number of pixels that it has done.
-HWY_INLINE std::int64_t stream_coloured_pixels(const ColourRow& row, std::int64_t count) {
-  constexpr std::int64_t burst = streamed_burst_lines * cache_line_bytes / sizeof(std::uint16_t);
+/// Colours the pixels into a small buffer, and streams that to one plane after another.
+HWY_INLINE void stream_coloured_pixels(const ColourRow& row, std::int64_t count) {
+  constexpr std::int64_t longest = streamed_burst_lines * cache_line_bytes / sizeof(std::uint16_t);
   const hn::ScalableTag<std::uint16_t> tag;
-  alignas(cache_line_bytes) std::array<std::array<std::uint16_t, burst>, 3> pixels;
-  std::int64_t x = 0;
-  for (; x + burst <= count; x += burst) {
+  alignas(cache_line_bytes) std::array<std::array<std::uint16_t, longest>, 3> pixels;
+  for (std::int64_t x = 0; x < count; x += longest) {
+    const std::int64_t burst = std::min(longest, count - x);
     ColourRow part = row.from_pixel(x);
     for (int c = 0; c < 3; ++c) part.to[c] = pixels[c].data();
     colour_pixels(part, burst);
@@ -91,7 +90,6 @@ HWY_INLINE std::int64_t stream_coloured_pixels(const ColourRow& row, std::int64_
         put<true>(hn::Load(tag, &pixels[c][i]), row.to[c] + x + i);
     }
   }
-  return x;
 }
 
 HWY_FLATTEN inline void colour_row(const ConstView& input, const View& output, std::int64_t y,
@@ -104,8 +102,7 @@ HWY_FLATTEN inline void colour_row(const ConstView& input, const View& output, s
     row.to[c] = output.row<std::uint16_t>(y, c);
   }
   const std::int64_t whole = input.width / step * step;
-  const std::int64_t streamed = streams ? stream_coloured_pixels(row, whole) : 0;
-  colour_pixels(row.from_pixel(streamed), whole - streamed);
+  streams ? stream_coloured_pixels(row, whole) : colour_pixels(row, whole);
   if (whole == input.width) return;
 
   // The last pixels go through a copy, since none outside the views may be touched.

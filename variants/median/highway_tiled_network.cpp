@@ -105,18 +105,20 @@ class BandFilter {
   /// start a line. Returns the start of the next vector.
   HWY_NOINLINE HWY_FLATTEN static std::int64_t stream_inside(const Rows rows, std::int64_t x,
                                                              std::int64_t last) {
-    constexpr std::int64_t burst = streamed_burst_lines * line;
-    alignas(cache_line_bytes) std::array<std::array<T, burst>, band_rows> medians;
-    for (; x + burst - lanes <= last; x += burst) {
+    constexpr std::int64_t longest = streamed_burst_lines * line;
+    alignas(cache_line_bytes) std::array<std::array<T, longest>, band_rows> medians;
+    for (std::int64_t burst = 0; x + line - lanes <= last; x += burst) {
+      burst = std::min(longest, (last + lanes - x) / line * line);
       Rows part;
       for (int j = 0; j < line_count; ++j) part.from[j] = rows.from[j] + x;
       for (int j = 0; j < band_rows; ++j) part.to[j] = medians[j].data();
       filter_vectors<false>(part, 0, burst - lanes, band_rows);
       for (int j = 0; j < band_rows; ++j) {
-        for (std::int64_t i = 0; i < burst; i += line)
-          prefetch_far(part.from[j + 2] + i, rows.ahead_bytes);
-        for (std::int64_t i = 0; i < burst; i += lanes)
-          put<true>(hn::Load(hn::ScalableTag<T>(), &medians[j][i]), rows.to[j] + x + i);
+        for (std::int64_t at = 0; at < burst; at += line) {
+          prefetch_far(part.from[j + 2] + at, rows.ahead_bytes);
+          for (std::int64_t i = 0; i < line; i += lanes)
+            put<true>(hn::Load(hn::ScalableTag<T>(), &medians[j][at + i]), rows.to[j] + x + at + i);
+        }
       }
     }
     return x;

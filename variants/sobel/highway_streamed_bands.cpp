@@ -60,26 +60,15 @@ struct Band {
     // The first and the last line may be partial, so that all those between are aligned.
     const std::int64_t head = streams ? pixels_before_line(dx[0] + 1) + 1 : step;
     std::int64_t x = head;
-    const auto filter_lines = [&]<int Lines>() {
-      for (; x + Lines * step < width; x += Lines * step) {
-        for (int j = 2; Kind != Stores::cached && j < Height + 2; ++j) {
-          for (std::int64_t at = 0; at < Lines * step; at += cache_line_bytes / sizeof(T))
-            prefetch_far(from[j] + x + at, ahead_bytes);
-        }
-        for (int j = 0; Kind == Stores::prefetched && j < Height; ++j) {
-          prefetch_near(dx[j] + x, 4 * cache_line_bytes);
-          prefetch_near(dy[j] + x, 4 * cache_line_bytes);
-        }
-        const auto row = [&](int j) { return from[j] + x - 1; };
-        if constexpr (streams) {
-          stream_lines<Lines>(row, x);
-        } else {
-          filter_line<false>(row, x);
-        }
+    if constexpr (streams) x = stream_lines(x, width, ahead_bytes);
+    for (; !streams && x + step < width; x += step) {
+      for (int j = 2; Kind == Stores::prefetched && j < Height + 2; ++j) {
+        prefetch_far(from[j] + x, ahead_bytes);
+        prefetch_near(dx[j - 2] + x, 4 * cache_line_bytes);
+        prefetch_near(dy[j - 2] + x, 4 * cache_line_bytes);
       }
-    };
-    if constexpr (streams) filter_lines.template operator()<streamed_burst_lines>();
-    filter_lines.template operator()<1>();
+      filter_line<false>([&](int j) { return from[j] + x - 1; }, x);
+    }
     filter_edge<streams>(left, 0, 0, head);
     filter_edge<streams>(right, width - step, x, width);
   }
@@ -117,27 +106,35 @@ struct Band {
     filter_part(padded, 0, 0, width);
   }
 
-  /// Streams dx as it is computed, and keeps dy in registers until dx is done.
-  template <int Lines, class Row>
-  HWY_INLINE void stream_lines(Row row, std::int64_t x) const {
+  /// Streams a burst of dx as it is computed, and keeps dy in a buffer until then. It starts at `x`
+  /// and leaves the row's last line. Returns the start of that line.
+  HWY_INLINE std::int64_t stream_lines(std::int64_t x, std::int64_t width,
+                                       std::int64_t ahead_bytes) const {
     static_assert(Height == 1);
-    constexpr int vectors = Lines * step / lanes;
-    Gradient* const to_dx = dx[0] + x;
-    Gradient* const to_dy = dy[0] + x;
-    const std::array rows{row(0), row(1), row(2)};
-    V downs[vectors];
-#pragma GCC unroll 16
-    for (int i = 0; i < vectors; ++i) {
-      const auto pixel = [&](int across, int down) {
-        return widen(rows[down] + i * lanes + across);
-      };
-      const V falling = pixel(2, 2) - pixel(0, 0), rising = pixel(2, 0) - pixel(0, 2);
-      const V across = pixel(2, 1) - pixel(0, 1), down = pixel(1, 2) - pixel(1, 0);
-      put<true>((falling + rising) + (across + across), to_dx + i * lanes);
-      downs[i] = (falling - rising) + (down + down);
+    Gradient* const to_dx = dx[0];
+    Gradient* const to_dy = dy[0];
+    const std::array rows = from;
+    const std::int64_t end = x + (width - 1 - x) / step * step;
+    alignas(cache_line_bytes) std::array<Gradient, streamed_burst_lines * step> downs;
+    for (; x < end; x += std::ssize(downs)) {
+      const std::int64_t count = std::min(std::ssize(downs), end - x);
+      for (std::int64_t line = 0; line < count; line += step) {
+        prefetch_far(rows[2] + x + line, ahead_bytes);
+#pragma GCC unroll 4
+        for (std::int64_t i = 0; i < step; i += lanes) {
+          const auto pixel = [&](int across, int down) {
+            return widen(rows[down] + x + line + i + across - 1);
+          };
+          const V falling = pixel(2, 2) - pixel(0, 0), rising = pixel(2, 0) - pixel(0, 2);
+          const V across = pixel(2, 1) - pixel(0, 1), down = pixel(1, 2) - pixel(1, 0);
+          put<true>((falling + rising) + (across + across), to_dx + x + line + i);
+          hn::Store((falling - rising) + (down + down), Tag(), &downs[line + i]);
+        }
+      }
+      for (std::int64_t i = 0; i < count; i += lanes)
+        put<true>(hn::Load(Tag(), &downs[i]), to_dy + x + i);
     }
-#pragma GCC unroll 16
-    for (int i = 0; i < vectors; ++i) put<true>(downs[i], to_dy + i * lanes);
+    return end;
   }
 
   static HWY_INLINE V widen(const T* pixels) {

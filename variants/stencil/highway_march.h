@@ -13,13 +13,16 @@ struct March {
   Blocks blocks;
   std::int64_t run_planes;
 
-  /// Chooses the block height so that the planes in use at one time fit in the L2 cache, unless
-  /// ghost rows would then make up most of the block.
-  March(const Shape& volume, const Stencil& stencil, std::int64_t width, const Context& context) {
+  March(const Shape& volume, const Stencil& stencil, std::int64_t width, const Context& context)
+      : March(volume, stencil, width, context, context.caches().second_level_bytes) {}
+
+  /// Chooses the block height so that the planes in use at one time fit in a cache of that size,
+  /// unless ghost rows would then make up most of the block.
+  March(const Shape& volume, const Stencil& stencil, std::int64_t width, const Context& context,
+        std::int64_t cache_bytes) {
     const std::int64_t threads = context.threads();
     // They take a third of it, since lines that are no longer needed stay there too.
-    const std::int64_t cached_floats =
-        context.caches().second_level_bytes / 3 / std::int64_t{sizeof(float)};
+    const std::int64_t cached_floats = cache_bytes / 3 / std::int64_t{sizeof(float)};
     const std::int64_t planes = 2 * stencil.depth[2] + 1;
     const std::int64_t ghost_rows = std::int64_t{2} * stencil.depth[1];
     const std::int64_t height =

@@ -128,8 +128,12 @@ struct BlockFilter {
 };
 
 template <int Taps>
-Kernel kernel_for(const Weights& weights, const stencil_on_cpu::March& march,
+Kernel kernel_for(const Weights& weights, const Shape& volume, const Stencil& stencil,
                   const KnobValues& knobs, Context& context) {
+  const stencil_on_cpu::March march(volume, stencil, volume.width, context,
+                                    knobs.at("block_cache") == "l2"
+                                        ? context.caches().second_level_bytes
+                                        : context.caches().last_level_bytes / 8);
   const auto with = [&]<Stores Kind>() {
     return block_by_block(
         march.blocks,
@@ -154,12 +158,15 @@ Prepared seven_points(const Shapes& shapes, const Stencil& stencil, Context& con
     const int axis = std::abs(x) + 2 * std::abs(y) + 3 * std::abs(z);
     weights.at(2 * axis - (x + y + z < 0 ? 1 : 0)) = static_cast<float>(weight);
   }
-  const stencil_on_cpu::March march(volume, stencil, volume.width, context);
   const auto make = stencil.depth[2] > 0 ? kernel_for<7> : kernel_for<5>;
   return KnobTrials(shapes, context,
-                    {{"stores", usual_stores(shapes, context)}, {"planes_at_once", "2"}},
-                    [&](const KnobValues& knobs) { return make(weights, march, knobs, context); })
-      .choose({"stores", "planes_at_once"});
+                    {{"stores", usual_stores(shapes, context)},
+                     {"block_cache", "l2"},
+                     {"planes_at_once", "4"}},
+                    [&](const KnobValues& knobs) {
+                      return make(weights, volume, stencil, knobs, context);
+                    })
+      .choose({"block_cache", "planes_at_once", "stores"});
 }
 
 }  // namespace
@@ -178,6 +185,7 @@ static const Registration registration = register_highway_variant(
            return PIXBENCH_FOR_ISA(context, seven_points)(shapes, stencil_of(params), context);
          },
      .knobs = {stores_knob(),
+               {"block_cache", {"l2", "l3"}, "the cache that holds a block's neighbouring planes"},
                {"planes_at_once", {1, 2, 4}, "the planes whose rows are computed in turn"}}});
 
 }  // namespace pixbench
