@@ -1,8 +1,9 @@
 # Finds OpenCV's core and imgproc. Debian ships OpenCV's own CMake package only with all of its
 # modules, which take a gigabyte. OpenCV_ROOT names another installation.
-find_path(OpenCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
-find_library(OpenCV_CORE_LIBRARY opencv_core)
-find_library(OpenCV_IMGPROC_LIBRARY opencv_imgproc)
+# The paths are not cached, so that a new OpenCV_ROOT takes effect in an existing build.
+find_path(OpenCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4 NO_CACHE)
+find_library(OpenCV_CORE_LIBRARY opencv_core NO_CACHE)
+find_library(OpenCV_IMGPROC_LIBRARY opencv_imgproc NO_CACHE)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(OpenCV
