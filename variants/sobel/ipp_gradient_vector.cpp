@@ -20,7 +20,8 @@ Kernel kernel_for(Filter filter, Negate negate, const Shapes& shapes, const Cont
   // The last strip may be shorter, and a short strip can need a larger buffer than a tall one.
   for (int rows = 1; rows <= strip_rows; ++rows) {
     int own = 0;
-    require_ipp(ippiGradientVectorGetBufferSize({width, rows}, ippMskSize3x3, ipp_type(shapes.type), 1, &own));
+    require_ipp(ippiGradientVectorGetBufferSize({width, rows}, ippMskSize3x3, ipp_type(shapes.type),
+                                                1, &own));
     bytes = std::max(bytes, own);
   }
   return [=, buffers = ipp_buffers(context, bytes)](Inputs inputs, Outputs outputs,
