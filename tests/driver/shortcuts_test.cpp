@@ -170,7 +170,8 @@ TEST_F(ShortcutTest, AWorkerCannotChooseTheSimulatedClockByItself) {
 }
 
 TEST_F(ShortcutTest, AStrictGateFailsAThreadThatOutlivesOnlyTheTimedCalls) {
-  gate("a=honest", "a=returns_early_later", std::string(any_speed) + "--strict");
+  EXPECT_EQ(gate("a=honest", "a=returns_early_later", std::string(any_speed) + "--strict").status,
+            1);
   EXPECT_EQ(verdicts(), (Verdicts{{"a", "failed"}}));
 }
 
