@@ -75,7 +75,7 @@ void Comparison::record(const PairResult& pair) {
     verdict.timing_method = pair.method;
     verdict.pairs.push_back(*pair.times);
     if (!pair.anomaly.empty() && ++pairs_with_anomaly >= fewest_pairs_with_anomaly &&
-        2 * pairs_with_anomaly > std::ssize(verdict.pairs))
+        pairs_with_anomaly > std::ssize(verdict.pairs) / 2)
       fail(fmt::format("wrong: in {} of {} pairs, {}", pairs_with_anomaly, verdict.pairs.size(),
                        pair.anomaly));
     return;
