@@ -75,8 +75,9 @@ TEST_F(ShortcutTest, AStaleOutputIsFoundOnAnyImage) {
                   "--size 1x1 --size 5x3x2 --size 700x300")
                 .status,
             1);
-  ASSERT_EQ(results()["results"].size(), 12U);
-  for (const nlohmann::json& result : results()["results"])
+  const nlohmann::json run = results();
+  ASSERT_EQ(run["results"].size(), 12U);
+  for (const nlohmann::json& result : run["results"])
     EXPECT_EQ(result["status"], "wrong") << result["case"];
 }
 
