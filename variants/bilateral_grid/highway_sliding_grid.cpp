@@ -27,13 +27,12 @@ class BlockFilter {
         blurrer_(layout),
         upper_(layout.row_floats()),
         lower_(upper_),
-        mixed_(upper_),
-        places_(layout.cell_starts.size()),
+        slicer_(layout),
         tail_(layout.side * float_lanes) {}
 
   [[nodiscard]] std::int64_t scratch_bytes() const {
-    return splatter_.scratch_bytes() + blurrer_.scratch_bytes() +
-           bytes_of(upper_, lower_, mixed_, places_, tail_);
+    return splatter_.scratch_bytes() + blurrer_.scratch_bytes() + slicer_.scratch_bytes() +
+           bytes_of(upper_, lower_, tail_);
   }
 
   void operator()(const ConstView& input, const View& output, const Block& block) {
@@ -58,24 +57,28 @@ class BlockFilter {
     const std::int64_t whole = block.width / float_lanes * float_lanes;
     const auto height = static_cast<int>(std::min<std::int64_t>(layout_.side, block.height - top));
     if (whole > 0) {
-      const bool streams = streams_ && has_aligned_rows(output);
-      (streams ? slice<true> : slice<false>)(layout_,
-                                             {upper_.data(), lower_.data(),
-                                              input.row<float>(y, block.plane) + block.x,
-                                              output.row<float>(y, block.plane) + block.x,
-                                              input.row_stride, output.row_stride, 0, whole,
-                                              height},
-                                             mixed_.data(), places_.data());
+      const Strip strip = {upper_.data(),
+                           lower_.data(),
+                           input.row<float>(y, block.plane) + block.x,
+                           output.row<float>(y, block.plane) + block.x,
+                           input.row_stride,
+                           output.row_stride,
+                           0,
+                           whole,
+                           height};
+      if (streams_ && has_aligned_rows(output)) {
+        slicer_.slice<true>(layout_, strip);
+      } else {
+        slicer_.slice<false>(layout_, strip);
+      }
     }
     if (whole == block.width) return;
     // The last vector goes through a copy, since no pixel outside the views may be touched.
     for (int j = 0; j < height; ++j)
       copy_extended_row(input, block.x + whole, y + j, block.plane, float_lanes,
                         &tail_[j * float_lanes]);
-    slice<false>(layout_,
-                 {upper_.data(), lower_.data(), tail_.data(), tail_.data(), float_lanes,
-                  float_lanes, whole, float_lanes, height},
-                 mixed_.data(), places_.data());
+    slicer_.slice<false>(layout_, {upper_.data(), lower_.data(), tail_.data(), tail_.data(),
+                                   float_lanes, float_lanes, whole, float_lanes, height});
     for (int j = 0; j < height; ++j)
       std::copy_n(&tail_[j * float_lanes], block.width - whole,
                   output.row<float>(y + j, block.plane) + block.x + whole);
@@ -87,8 +90,7 @@ class BlockFilter {
   Blurrer blurrer_;
   AlignedVector<float> upper_;
   AlignedVector<float> lower_;
-  AlignedVector<float> mixed_;
-  AlignedVector<std::int32_t> places_;
+  Slicer slicer_;
   AlignedVector<float> tail_;
 };
 

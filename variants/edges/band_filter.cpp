@@ -27,15 +27,14 @@ class EdgeFilter {
         blurrer_(layout_),
         upper_(layout_.row_floats()),
         lower_(upper_),
-        mixed_(upper_),
-        places_(pitch_),
+        slicer_(layout_),
         bytes_(pitch_),
         gray_(side * pitch_),
         ring_(2 * side * pitch_) {}
 
   [[nodiscard]] int64_t scratch_bytes() const {
-    return splatter_.scratch_bytes() + blurrer_.scratch_bytes() +
-           bytes_of(upper_, lower_, mixed_, places_, bytes_, gray_, ring_);
+    return splatter_.scratch_bytes() + blurrer_.scratch_bytes() + slicer_.scratch_bytes() +
+           bytes_of(upper_, lower_, bytes_, gray_, ring_);
   }
 
   /// `block.y` counts from the top of the whole image, not of the band.
@@ -63,9 +62,8 @@ class EdgeFilter {
       const int64_t top = (cell - 3) * side;
       float* rows = ring_row(top);
       widen(input, left, top, block.plane, span, rows);
-      grid::slice<false>(layout_,
-                         {upper_.data(), lower_.data(), rows, rows, pitch_, pitch_, 0, span, side},
-                         mixed_.data(), places_.data());
+      slicer_.slice<false>(
+          layout_, {upper_.data(), lower_.data(), rows, rows, pitch_, pitch_, 0, span, side});
       for (int64_t j = 0; j < side; ++j)
         apply_gamma(rows + j * pitch_, left, span, input.own.width);
       for (; y < end && std::min(y + 1, last_row) < top + side; ++y) {
@@ -123,8 +121,8 @@ class EdgeFilter {
   int64_t pitch_;
   grid::Splatter splatter_;
   grid::Blurrer blurrer_;
-  AlignedVector<float> upper_, lower_, mixed_;
-  AlignedVector<std::int32_t> places_;
+  AlignedVector<float> upper_, lower_;
+  grid::Slicer slicer_;
   AlignedVector<std::uint8_t> bytes_;
   AlignedVector<float> gray_;
   /// A ring buffer of the pixels of the last two rows of cells, after gamma.
