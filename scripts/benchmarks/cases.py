@@ -29,13 +29,17 @@ def radii(*values: int) -> tuple[str, ...]:
 
 PHOTO = each("dataset", "photo")
 UHD = each("size", "3840x2160")
+VGA = each("size", "640x480")
+# Of our medians only `auto` is timed, since it calls the best of these for each radius.
+METHODS = ("tiled_network", "interpreted_network", "column_histograms", "ranked_histograms")
+MEDIAN = PHOTO + each("exclude", *(f"median/highway/{method}" for method in METHODS))
 PLANAR = (
     Sweep("local_laplacian", PHOTO),
     Sweep("bilateral_grid", PHOTO),
     Sweep("sobel", PHOTO),
     Sweep("transpose", PHOTO),
     Sweep("histogram", PHOTO),
-    Sweep("median", PHOTO + radii(1, 2)),
+    Sweep("median", MEDIAN + radii(1, 2)),
     Sweep("edges", PHOTO),
 )
 
@@ -54,8 +58,10 @@ SWEEPS = {
         Sweep("transpose", PHOTO + each("size", "3840x2160", "4096x4096")),
         Sweep("histogram", UHD + each("type", "u8") + each("dataset", "photo", "noise", "flat")),
         Sweep("histogram", PHOTO + UHD + each("type", "u16", "f32")),
-        Sweep("median", PHOTO + UHD + radii(1, 2, 3)),
-        Sweep("median", PHOTO + UHD + radii(7, 15)),
+        Sweep("median", MEDIAN + UHD + radii(1, 2)),
+        Sweep("median", MEDIAN + UHD + each("type", "u8") + radii(3, 7, 15)),
+        # At 3840x2160, the peers that have these cases take seconds for each call.
+        Sweep("median", MEDIAN + VGA + each("type", "u16", "f32") + radii(3, 7)),
         Sweep("stencil", each("size", "256x256x256") + each("set", "shape=laplace7")),
     ],
     "sizes": at_sizes(*SIZES),
