@@ -1,6 +1,7 @@
 #include "harness/worker/knob_choices.h"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -15,17 +16,29 @@ namespace {
 constexpr int trial_rounds = 4;
 // A smaller gain would let noise change the choice from one run to the next.
 constexpr double least_trial_gain = 1.05;
+constexpr int most_calls_in_turn = 12;
+constexpr double turn_s = 7.5e-3;
+
+/// Returns the best time of a value's turn. Its first calls find the caches as the value before
+/// left them, and after streaming stores an L3 cache takes several calls to hold the output again.
+double time_turn(const std::string& value, const Context::Trial& trial) {
+  const Stopwatch turn;
+  trial(value);
+  double best_s = std::numeric_limits<double>::infinity();
+  int calls = 1;
+  do {
+    const Stopwatch call;
+    trial(value);
+    best_s = std::min(best_s, call.seconds());
+  } while (++calls < most_calls_in_turn && turn.seconds() < turn_s);
+  return best_s;
+}
 
 std::string run_trial(const Knob& knob, std::size_t usual, const Context::Trial& trial) {
   std::vector<std::vector<double>> seconds(knob.values.size());
   for (int round = 0; round < trial_rounds; ++round) {
-    for (std::size_t index = 0; index < seconds.size(); ++index) {
-      // The first call leaves the caches as this value does, and not as the one before it did.
-      trial(knob.values[index]);
-      const Stopwatch elapsed;
-      trial(knob.values[index]);
-      seconds[index].push_back(elapsed.seconds());
-    }
+    for (std::size_t index = 0; index < seconds.size(); ++index)
+      seconds[index].push_back(time_turn(knob.values[index], trial));
   }
   return knob.values[trial_winner(seconds, usual)];
 }

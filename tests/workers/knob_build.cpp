@@ -9,6 +9,7 @@
 // MISTAKE     `undeclared` or `bad_default`, for a `prepare` that misuses a knob
 
 #include <fstream>
+#include <utility>
 
 #include <pixbench/variant.h>
 
@@ -64,10 +65,15 @@ Prepared prepare_by_trial(const Shapes& /*shapes*/, const NoParams& /*params*/, 
     return stores == "cached" ? 2e-3 : 1.99e-3;
   };
   testing::start_fake_clock();
+  std::string previous;
+  int repeats = 0;
   const std::string stores =
       context.knob_by_trial("stores", "cached", [&](const std::string& value) {
         std::ofstream(setting("TRIAL_LOG", "/dev/null"), std::ios::app) << value << '\n';
-        lasting({seconds_of(value)}, [](Inputs, Outputs, Context&) {})({}, {}, context);
+        // The fastest value shows itself only in its third call in a row, as caches fill slowly.
+        repeats = std::exchange(previous, value) == value ? repeats + 1 : 0;
+        lasting({repeats < 2 ? 2e-3 : seconds_of(value)}, [](Inputs, Outputs, Context&) {})(
+            {}, {}, context);
       });
   return inverting_in(seconds_of(stores));
 }

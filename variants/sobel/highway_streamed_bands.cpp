@@ -221,7 +221,7 @@ Kernel streamed_bands(const Shapes& shapes, Context& context) {
   // 4 KB apart also compete for one set of the L1 cache.
   const bool rows_collide =
       shapes.outputs[0].width * pixel_bytes(shapes.outputs[0].type) % 4096 == 0;
-  const char* height = stores == "cached" ? "4" : "2";
+  const char* height = stores == "streamed" && shapes.type == PixelType::f32 ? "2" : "4";
   if (rows_collide) height = "1";
   KnobTrials trials(shapes, context, {{"stores", stores}, {"band_height", height}},
                     shapes.type == PixelType::u8 ? kernel_for<std::uint8_t> : kernel_for<float>);
