@@ -42,6 +42,10 @@ class Fixture {
       inputs_.push_back(view);
     }
     for (const Shape& output : planned.shapes.outputs) outputs_.push_back(allocate(output));
+    // Trials could come to another choice in each process, so every one gets the first value.
+    KnobValues trial_choices;
+    for (const Knob& knob : variant.knobs) trial_choices[knob.name] = knob.values.front();
+    context_.knobs() = KnobChoices(variant.knobs, {}, trial_choices);
     kernel_ = std::get<Kernel>(variant.prepare(planned.shapes, planned.params, context_));
   }
 
