@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# What the scripts behind action.yml and gitlab-template.yml share. docs/ci.md has their settings.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+
+say() { echo "pixbench: $*" >&2; }
+refuse() { say "$*" && exit 2; }
+
+# Gives git a setting in this process and its children, and writes no file.
+set_git() {
+  local count=${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" GIT_CONFIG_COUNT=$((count + 1))
+}
+
+# In a container, the checkout belongs to another user, and git would refuse to read it.
+trust_checkout() { set_git safe.directory "$(pwd -P)"; }
+
+has_commit() { git cat-file -e "$1^{commit}" 2>/dev/null; }
+
+# A shallow clone can show neither the merge base nor the Perf-Accept trailers.
+deepen() {
+  local is_shallow
+  is_shallow=$(git rev-parse --is-shallow-repository) || refuse "check the repository out first"
+  [[ "$is_shallow" == false ]] || git fetch --quiet --no-tags --unshallow origin "$(git rev-parse HEAD)" ||
+    refuse "cannot fetch the history of this shallow clone, so check it out whole, as with fetch-depth: 0"
+}
+
+# The build command may call pixbench too, and CMake finds the package through the PATH.
+put_pixbench_in_path() {
+  local driver
+  if [[ -z "${PIXBENCH_INSTALLED:-}" ]]; then
+    # The CMake in .venv comes last, so that the project's own CMake and Python stay in use.
+    PATH="$PIXBENCH_PREFIX/bin:$PATH:$root/.venv/bin"
+  elif driver=$(type -P -- "$PIXBENCH_INSTALLED") && [[ "${driver##*/}" == pixbench ]]; then
+    PATH="$(cd "$(dirname "$driver")" && pwd):$PATH"
+  else
+    refuse "'$PIXBENCH_INSTALLED' is not an installed program named pixbench"
+  fi
+}
