@@ -136,6 +136,8 @@ endfunction()
 
 include(PixbenchWorker)
 include(PixbenchHalide)
+include(PixbenchGenerator)
+include(PixbenchBuild)
 include(Parts)
 include(InstructionSetHeaders)
 _pixbench_write_instruction_set_headers("${PROJECT_BINARY_DIR}/tables/generated")

@@ -76,8 +76,8 @@ if(TARGET pixbench_halide_generator)
 
   # The `main` of every generator. It holds no more of the harness than it needs, since a change to
   # it compiles every pipeline again.
-  pixbench_public_library(generator STATIC EXCLUDE_FROM_ALL
-    ${generator}/apply.cpp ${generator}/main.cpp ${generator}/measure.cpp ${generator}/stages.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${generator}/*.cpp)
+  pixbench_public_library(generator STATIC EXCLUDE_FROM_ALL ${sources})
   pixbench_absorb(pixbench_generator schedules base)
   target_link_libraries(pixbench_generator PRIVATE fmt::fmt PkgConfig::XXHASH $<BUILD_INTERFACE:pixbench_base>
     $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
@@ -92,11 +92,13 @@ if(TARGET pixbench_halide_generator)
             target=${isa_baseline_HALIDE}-cuda-opencl
     DEPENDS pixbench_halide_tool VERBATIM)
 
-  pixbench_public_library(halide STATIC ${backends}/halide/halide_table.cpp ${backends}/halide/halide_variant.cpp
-    ${backends}/halide/pipeline_call.cpp ${backends}/halide/runtime_hooks.cpp "${folder}/halide_runtime.o")
+  file(GLOB sources CONFIGURE_DEPENDS ${backends}/halide/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_link\\.cpp$")
+  pixbench_public_library(halide STATIC ${sources} "${folder}/halide_runtime.o")
+  target_compile_options(pixbench_halide PRIVATE "$<$<CONFIG:Release>:-O1>")
   pixbench_batch_sources(pixbench_halide)
   target_link_libraries(pixbench_halide PUBLIC pixbench::api
-    PRIVATE pixbench::worker pixbench::aligned_code
+    PRIVATE pixbench::worker pixbench::aligned_code fmt::fmt tomlplusplus::tomlplusplus
             ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:pixbench_halide_headers> $<BUILD_INTERFACE:pixbench_internal>)
   # The pipelines that `tune` offers a worker use its runtime.
   target_link_options(pixbench_halide INTERFACE "LINKER:--export-dynamic-symbol=halide_*")
@@ -117,6 +119,13 @@ if(TARGET pixbench_halide_generator)
     add_halide_link(opencl pixbench::opencl)
     target_link_libraries(pixbench_halide_opencl_code PRIVATE OpenCL::OpenCL)
   endif()
+endif()
+
+# `pixbench build` uses the tools of this build for as long as they are there.
+if(TARGET pixbench_engines)
+  get_filename_component(halide_folder "${Halide_INCLUDE_DIR}" DIRECTORY)
+  target_compile_definitions(pixbench_engines PRIVATE
+    PIXBENCH_CMAKE_COMMAND="${CMAKE_COMMAND}" PIXBENCH_HALIDE_FOLDER="${halide_folder}")
 endif()
 
 if(NOT PIXBENCH_INSTALL)

@@ -3,8 +3,9 @@
 # Halide's own CMake package needs CMake 3.28, which Debian 12 lacks.
 file(GLOB wheel_folders "${PROJECT_SOURCE_DIR}/.venv/lib/python*/site-packages/halide"
   "${CMAKE_SOURCE_DIR}/.venv/lib/python*/site-packages/halide" "$ENV{VIRTUAL_ENV}/lib/python*/site-packages/halide")
-find_path(Halide_INCLUDE_DIR Halide.h HINTS ${wheel_folders} PATH_SUFFIXES include)
-find_library(Halide_LIBRARY Halide HINTS ${wheel_folders} PATH_SUFFIXES lib lib64)
+# `pixbench build` adds the place where its own build found Halide, as the last one to look in.
+find_path(Halide_INCLUDE_DIR Halide.h HINTS ${wheel_folders} PATHS ${pixbench_usual_halide} PATH_SUFFIXES include)
+find_library(Halide_LIBRARY Halide HINTS ${wheel_folders} PATHS ${pixbench_usual_halide} PATH_SUFFIXES lib lib64)
 
 if(EXISTS "${Halide_INCLUDE_DIR}/HalideRuntime.h")
   file(STRINGS "${Halide_INCLUDE_DIR}/HalideRuntime.h" version_lines REGEX "define HALIDE_VERSION_")

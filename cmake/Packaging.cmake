@@ -9,6 +9,7 @@ function(install_export_set name)
     install(TARGETS ${ARGN} EXPORT ${name}
       RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/pixbench INCLUDES DESTINATION include)
     install(EXPORT ${name} NAMESPACE pixbench:: DESTINATION ${package_folder})
+    set(installed_targets ${installed_targets} ${ARGN} PARENT_SCOPE)
   endif()
 endfunction()
 install_export_set(core_targets
@@ -35,9 +36,22 @@ configure_file(cmake/pixbenchConfig.cmake.in package/pixbenchConfig.cmake @ONLY)
 # Every release keeps what the earlier ones promised.
 write_basic_package_version_file(package/pixbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION ${package_folder})
-install(FILES cmake/AddGateTest.cmake cmake/DiscoverVariants.cmake cmake/FindHalide.cmake cmake/InstructionSets.cmake
-  cmake/PixbenchHalide.cmake cmake/PixbenchWorker.cmake cmake/WriteSourceFacts.cmake
-  cmake/build_facts.cpp.in cmake/halide_variant.cpp.in DESTINATION ${package_folder})
+install(FILES cmake/AddGateTest.cmake cmake/CompilePipeline.cmake cmake/DiscoverVariants.cmake cmake/FindHalide.cmake
+  cmake/InstructionSets.cmake cmake/PixbenchBuild.cmake cmake/PixbenchGenerator.cmake cmake/PixbenchHalide.cmake
+  cmake/PixbenchWorker.cmake cmake/WriteSourceFacts.cmake cmake/build_facts.cpp.in cmake/generator_table.cpp.in
+  cmake/halide_variant.cpp.in DESTINATION ${package_folder})
+
+# `pixbench build` finds this package from the driver's path. So the build folder gets a copy too,
+# which holds what this file installs and none of the workers.
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(staged_package ALL
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=DESTDIR "${CMAKE_COMMAND}" -DCMAKE_INSTALL_LOCAL_ONLY=ON -DBUILD_TYPE=$<CONFIG>
+            "-DCMAKE_INSTALL_PREFIX=${layout}/staged" -P "${PROJECT_BINARY_DIR}/cmake_install.cmake" >/dev/null
+    COMMENT "Staging the package for pixbench build" VERBATIM)
+  add_dependencies(staged_package ${installed_targets} pixbench-codecs)
+  file(GENERATE OUTPUT "${layout}/${package_folder}/pixbenchConfig.cmake"
+    CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../staged/${package_folder}/pixbenchConfig.cmake\")\n")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)

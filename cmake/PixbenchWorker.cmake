@@ -67,27 +67,29 @@ function(pixbench_align_code)
 endfunction()
 
 #[[
-pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [NO_TESTS])
+pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [REPOSITORY folder] [NO_TESTS])
 
 Builds pixbench-worker-NAME, and gives each of its variants a CTest test, labelled by backend.
 Variants in LIBRARIES must be in object libraries, or the linker drops their registrations.
 SOURCES and LIBRARIES get the flags of pixbench::aligned_code; what those libraries link does not.
+Results record the commit of REPOSITORY, which by default is the current source folder.
 #]]
 function(pixbench_add_worker name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TESTS" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TESTS" "REPOSITORY" "SOURCES;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pixbench_add_worker: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   set(target pixbench-worker-${name})
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.generated")
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${arg_REPOSITORY} OUTPUT_VARIABLE repository)
 
   foreach(build_type "${CMAKE_BUILD_TYPE}" ${CMAKE_CONFIGURATION_TYPES})
     _pixbench_write_build_facts(${name} "${folder}" "${build_type}")
   endforeach()
   # The commit changes without a new configure step, so every build looks it up.
   add_custom_target(${target}-source
-    COMMAND "${CMAKE_COMMAND}" "-Drepository=${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMAND "${CMAKE_COMMAND}" "-Drepository=${repository}"
             "-Doutput=${folder}/source_facts.h" -P "${here}/WriteSourceFacts.cmake"
     BYPRODUCTS "${folder}/source_facts.h" VERBATIM)
 

@@ -42,8 +42,10 @@ To convert(From value, int full_scale) {
     return value;
   } else if constexpr (std::is_same_v<To, Complex64>) {
     return {convert<float>(value, full_scale), 0};
-  } else if constexpr (std::is_same_v<To, float>) {
-    return static_cast<float>(value) / static_cast<float>(full_scale);
+  } else if constexpr (std::is_same_v<To, Float16>) {
+    return Float16(convert<float>(value, full_scale));
+  } else if constexpr (std::is_floating_point_v<To>) {
+    return static_cast<To>(value) / (std::is_integral_v<From> ? static_cast<To>(full_scale) : 1);
   } else if constexpr (std::is_integral_v<From>) {
     return static_cast<To>((int64_t{value} * std::numeric_limits<To>::max() + full_scale / 2) /
                            full_scale);
@@ -55,7 +57,7 @@ To convert(From value, int full_scale) {
 
 std::string describe_values(const ImageFile& file, PixelType to) {
   const PixelType from = file.shape.type;
-  const int64_t white = with_pixel_type(to, []<class T>(T) -> int64_t {
+  const int64_t white = with_any_pixel_type(to, []<class T>(T) -> int64_t {
     if constexpr (std::is_integral_v<T>) return std::numeric_limits<T>::max();
     return 1;
   });
@@ -80,7 +82,7 @@ void fill_from_image(const ImageFile& file, const View& band, int64_t first_row)
   const ConstView source = pixels->view();
   const bool as_luma = takes_luma(file, band.planes);
   with_sample_type(source.type, [&]<class From>(From) {
-    with_pixel_type(band.type, [&]<class To>(To) {
+    with_any_pixel_type(band.type, [&]<class To>(To) {
       for (int64_t plane = 0; plane < band.planes; ++plane) {
         for (int64_t y = 0; y < band.height; ++y) {
           const int64_t j = mirrored(first_row + y, source.height);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include <pixbench/pixel_type.h>
@@ -14,13 +15,16 @@ inline constexpr Level top_level = (1 << 24) - 1;
 
 template <class T>
 constexpr T pixel_from_level(Level level) {
-  if constexpr (std::is_same_v<T, float>) {
-    return static_cast<float>(level) * 0x1p-24F;
+  if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<T>(level) * 0x1p-24F;
+  } else if constexpr (std::is_same_v<T, Float16>) {
+    return Float16((level >> 13) * 0x1p-11);
   } else if constexpr (std::is_same_v<T, Complex64>) {
     // The real and imaginary parts differ, so that a check notices if they are swapped.
     return {pixel_from_level<float>(level), pixel_from_level<float>(top_level / 3 - level)};
-  } else if constexpr (std::is_same_v<T, std::int16_t>) {
-    return static_cast<T>((level >> 8) - 32768);
+  } else if constexpr (std::is_signed_v<T>) {
+    return static_cast<T>(pixel_from_level<std::make_unsigned_t<T>>(level) +
+                          std::int64_t{std::numeric_limits<T>::min()});
   } else if constexpr (std::is_same_v<T, std::uint32_t>) {
     return static_cast<T>(level) << 8;
   } else {

@@ -16,6 +16,9 @@ inline constexpr std::int64_t most_planes = std::int64_t{1} << 16;
 inline constexpr std::int64_t largest_pad = std::int64_t{1} << 32;
 inline constexpr std::int64_t largest_offset = std::int64_t{1} << 20;
 
+/// With more outliers than this, a check would prove little.
+inline constexpr double largest_outlier_share = 0.2;
+
 inline constexpr int most_ranks = 1 << 14;
 /// This limit keeps a shape's size in bytes within 64 bits.
 inline constexpr std::int64_t most_pixels = std::int64_t{1} << 56;

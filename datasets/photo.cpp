@@ -49,7 +49,7 @@ void fill_from_photo(std::uint64_t seed, const View& band, std::int64_t first_ro
     for (std::int64_t plane = 0; plane < band.planes; ++plane) {
       const std::uint64_t key = row_key(seed, first_row + y, plane);
       const auto* high = row.view().row<std::uint8_t>(0, plane);
-      with_pixel_type(band.type, [&]<class T>(T) {
+      with_any_pixel_type(band.type, [&]<class T>(T) {
         for (std::int64_t x = 0; x < band.width; ++x) {
           const auto low = static_cast<Level>(random_at(key, x) & 65535);
           band.at<T>(x, y, plane) = pixel_from_level<T>(high[x] << 16 | low);

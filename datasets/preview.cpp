@@ -19,7 +19,7 @@ double brightness(T pixel) {
   } else if constexpr (std::is_integral_v<T>) {
     return static_cast<double>(pixel) / std::numeric_limits<T>::max();
   } else {
-    return std::isfinite(pixel) ? pixel : 0;
+    return std::isfinite(static_cast<double>(pixel)) ? static_cast<double>(pixel) : 0;
   }
 }
 
@@ -27,7 +27,7 @@ double box_mean(const ConstView& pixels, int64_t left, int64_t top, int64_t plan
   const int64_t right = std::min(pixels.width, left + side);
   const int64_t bottom = std::min(pixels.height, top + side);
   double sum = 0;
-  with_pixel_type(pixels.type, [&]<class T>(T) {
+  with_any_pixel_type(pixels.type, [&]<class T>(T) {
     for (int64_t y = top; y < bottom; ++y) {
       for (int64_t x = left; x < right; ++x) sum += brightness(pixels.at<T>(x, y, plane));
     }

@@ -25,7 +25,7 @@ void draw_levels(const std::string& name, const RowPlace& at, std::span<Level> r
   const auto each = [&](auto level_at) {
     for (int64_t x = 0; x < width; ++x) row[x] = static_cast<Level>(level_at(x));
   };
-  if (name == "scene") {
+  if (name == "scene" || name == files_dataset) {
     draw_scene_row(at.seed, at.y, at.plane, row);
   } else if (name == "flat") {
     const auto level = (random_at(at.seed, at.plane) & top_level) / 2 + top_level / 4;
@@ -65,7 +65,19 @@ constexpr std::array<std::uint32_t, 6> infinity_bits{0x7f800000, 0xff800000, 0x7
 // Quiet and signalling, of both signs, with payloads.
 constexpr std::array<std::uint32_t, 4> nan_bits{0x7fc00000, 0xffc00123, 0x7f800001, 0xffffffff};
 
-void add_awkward_floats(const std::string& name, std::uint64_t key, std::span<float> values) {
+template <class T>
+T random_denormal(std::uint64_t bits) {
+  if constexpr (sizeof(T) == 2) {
+    return std::bit_cast<T>(static_cast<std::uint16_t>(bits & 0x83ffU));
+  } else if constexpr (sizeof(T) == 4) {
+    return std::bit_cast<T>(static_cast<std::uint32_t>(bits) & 0x800fffffU);
+  } else {
+    return std::bit_cast<T>(bits & 0x800fffffffffffffU);
+  }
+}
+
+template <class T>
+void add_awkward_floats(const std::string& name, std::uint64_t key, std::span<T> values) {
   std::span<const std::uint32_t> choices = special_bits;
   if (name == "infinities") choices = infinity_bits;
   if (name == "nans") choices = nan_bits;
@@ -73,9 +85,9 @@ void add_awkward_floats(const std::string& name, std::uint64_t key, std::span<fl
   for (int64_t i = 0; i < std::ssize(values); ++i) {
     const std::uint64_t bits = random_at(~key, i);
     if (all_denormal) {
-      values[i] = std::bit_cast<float>(static_cast<std::uint32_t>(bits) & 0x800fffffU);
+      values[i] = random_denormal<T>(bits);
     } else if (bits % 4 != 0) {
-      values[i] = std::bit_cast<float>(choices[(bits >> 8) % choices.size()]);
+      values[i] = static_cast<T>(std::bit_cast<float>(choices[(bits >> 8) % choices.size()]));
     }
   }
 }
@@ -90,6 +102,7 @@ const std::vector<DatasetInfo>& all_datasets() {
       {"ramp", "a diagonal gradient over the whole range"},
       {"squares", "a grid of light squares on a dark ground, under Gaussian-like noise"},
       {"photo", "a photograph of a flower"},
+      {files_dataset, "the image files that the suite names, and scene for any other input"},
       {"extremes", "only the least and the greatest value"},
       {"every_value", "each 16-bit value once in every 65,536 pixels"},
       {"specials", "signed zeros, denormals, and values at and round 0 and 1", true},
@@ -117,14 +130,21 @@ void fill_from_dataset(const std::string& name, std::uint64_t seed, const View& 
   for (int64_t plane = 0; plane < band.planes; ++plane) {
     for (int64_t y = 0; y < band.height; ++y) {
       draw_levels(name, {seed, first_row + y, plane, height}, levels);
-      with_pixel_type(band.type, [&]<class T>(T) {
+      with_any_pixel_type(band.type, [&]<class T>(T) {
         std::transform(levels.begin(), levels.end(), band.row<T>(y, plane),
                        [](Level level) { return pixel_from_level<T>(level); });
       });
-      if (dataset->floats_only && is_floating(band.type)) {
-        add_awkward_floats(name, row_key(seed, first_row + y, plane),
-                           {reinterpret_cast<float*>(band.raw_row(y, plane)),
-                            static_cast<std::size_t>(band.row_bytes()) / sizeof(float)});
+      if (!dataset->floats_only || !is_floating(band.type)) continue;
+      const std::uint64_t key = row_key(seed, first_row + y, plane);
+      const auto count = static_cast<std::size_t>(band.width);
+      if (band.type == PixelType::f16) {
+        add_awkward_floats(name, key, std::span(band.row<Float16>(y, plane), count));
+      } else if (band.type == PixelType::f64) {
+        add_awkward_floats(name, key, std::span(band.row<double>(y, plane), count));
+      } else {
+        add_awkward_floats(name, key,
+                           std::span(reinterpret_cast<float*>(band.raw_row(y, plane)),
+                                     band.row_bytes() / sizeof(float)));
       }
     }
   }

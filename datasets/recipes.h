@@ -17,6 +17,9 @@ struct DatasetInfo {
   Domain needs = Domain::finite;
 };
 
+/// With this dataset, an input whose `PortOptions` name a file is filled from that file.
+inline constexpr const char* files_dataset = "files";
+
 const std::vector<DatasetInfo>& all_datasets();
 
 /// Returns null if no dataset has that name.

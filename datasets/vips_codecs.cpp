@@ -26,13 +26,26 @@ std::string take_error() {
 
 VipsBandFormat format_of(PixelType type) {
   constexpr std::array formats{VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_SHORT,
-                               VIPS_FORMAT_UINT,  VIPS_FORMAT_FLOAT,  VIPS_FORMAT_COMPLEX};
+                               VIPS_FORMAT_UINT,  VIPS_FORMAT_FLOAT,  VIPS_FORMAT_COMPLEX,
+                               VIPS_FORMAT_CHAR,  VIPS_FORMAT_INT,    VIPS_FORMAT_NOTSET,
+                               VIPS_FORMAT_DOUBLE};
   return formats.at(static_cast<std::size_t>(type));
+}
+
+/// libvips has no f16.
+Image widened_to_f32(const ConstView& pixels) {
+  Image wide(pixels.shape().as(PixelType::f32));
+  for (std::int64_t plane = 0; plane < pixels.planes; ++plane) {
+    for (std::int64_t y = 0; y < pixels.height; ++y)
+      std::copy_n(pixels.row<Float16>(y, plane), pixels.width, wide.view().row<float>(y, plane));
+  }
+  return wide;
 }
 
 /// Three planes become RGB. Otherwise the planes are stacked vertically, and libvips's savers split
 /// them into pages.
 VImage to_vips(const ConstView& pixels) {
+  if (pixels.type == PixelType::f16) return to_vips(widened_to_f32(pixels).view());
   const bool rgb = pixels.planes == 3 && pixels.type != PixelType::c64;
   std::vector<std::byte> bytes(pixels.shape().bytes());
   const std::int64_t size = pixel_bytes(pixels.type);

@@ -18,7 +18,7 @@ _pixbench_add_layer(platform platform HOT clock.cpp LIBRARIES pixbench_base ${CM
 _pixbench_add_layer(cases cases LIBRARIES pixbench_datasets pixbench_platform CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(pixbench_cases PUBLIC PIXBENCH_VERSION="${PROJECT_VERSION}")
 _pixbench_add_layer(check check
-  HOT arrangement.cpp compare.cpp expected_outputs.cpp guarded_image.cpp input_switch.cpp placement.cpp
+  HOT arrangement.cpp compare.cpp expected_outputs.cpp guarded_image.cpp input_content.cpp input_switch.cpp placement.cpp
   LIBRARIES pixbench_cases)
 _pixbench_add_layer(protocol protocol LIBRARIES pixbench_check)
 _pixbench_add_layer(measure measure LIBRARIES pixbench_protocol)

@@ -22,6 +22,9 @@ std::string failure_text(const std::string& variant, const CheckFailure& failure
 std::vector<std::string> check_row(const VariantCheck& check) {
   std::string result = check.passed > 0 ? "ok" : "skipped";
   std::string note = check.passed == 0 ? check.decline_reason : "";
+  if (check.passed > 0 && check.unchecked) result = "unchecked";
+  if (check.deviation.outliers > 0)
+    note = fmt::format("up to {:.2g}% outliers", 100 * check.deviation.outliers);
   if (check.skipped > 0) note = fmt::format("{} skipped: {}", check.skipped, check.skip_reason);
   if (check.breaks_requirement) result = "required";
   if (check.failure) result = status_name(check.failure->outcome.status);
@@ -29,7 +32,7 @@ std::vector<std::string> check_row(const VariantCheck& check) {
           result,
           std::to_string(check.passed),
           std::to_string(check.declined),
-          check.passed > 0 ? fmt::format("{:.3g}", check.max_error) : "",
+          check.passed > 0 ? fmt::format("{:.3g}", check.deviation.max_error) : "",
           fmt::format("{}", fmt::join(check.isas, " ")),
           note};
 }
@@ -44,6 +47,7 @@ std::string check_table(const CheckReport& report) {
     table.add(check_row(check));
     if (check.failure) failures += "\n" + failure_text(check.variant, *check.failure);
   }
+  for (const std::string& notice : report.notices) failures += "\n" + notice + "\n";
   for (const std::string& line : left_out_lines(report.left_out)) failures += "\n" + line + "\n";
   return fmt::format("{}{}\n{} passed, {} failed.\n", table.text(), printable(failures),
                      counted(report.checks_passed(), "check"),

@@ -166,6 +166,7 @@ PageObject algorithm_section(const StoredRun& stored, const std::string& id,
   return {{"id", id},
           {"name", name},
           {"summary", notes.summary},
+          {"check", if_any(notes.check)},
           {"pictures", shown},
           {"pictured_case", if_any(shown.empty() ? "" : notes.pictured_case)},
           {"ideas", ideas},
@@ -220,13 +221,15 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
   const bool any_ok = std::any_of(run.results.begin(), run.results.end(),
                                   [](const Result& r) { return r.outcome.ok(); });
   std::string headline = any_ok ? "Every timed result passed its check" : "Nothing was timed";
+  if (any_ok && !run.checked) headline = "Some results are unchecked, since they have no reference";
   if (!failed.empty()) headline = counted(std::ssize(failed), "result") + " failed";
   if (!run.complete) headline += ", and the run is incomplete";
   return {{"cpu", run.machine.cpu},
           {"cores", counted(run.machine.cores, "core")},
           {"started", run.started},
           {"commit", if_any(run.source.commit.value_or("").substr(0, 10))},
-          {"tone", !failed.empty() ? "bad" : (any_ok && run.complete ? "good" : "doubt")},
+          {"tone",
+           !failed.empty() ? "bad" : (any_ok && run.complete && run.checked ? "good" : "doubt")},
           {"headline", headline},
           {"counts", outcome_counts(run)},
           {"failures", failed},
@@ -241,8 +244,8 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
 std::string html_report(const std::vector<StoredRun>& runs) {
   PageList sections;
   for (const StoredRun& stored : runs)
-    sections.emplace_back(stored.run.checked ? run_section(stored, sections.size())
-                                             : unchecked_section(stored.run));
+    sections.emplace_back(stored.run.imported() ? unchecked_section(stored.run)
+                                                : run_section(stored, sections.size()));
   return render_page("report.html", {{"runs", sections}});
 }
 

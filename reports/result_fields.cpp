@@ -49,7 +49,7 @@ Json schema_of() {
   } else if constexpr (is_optional<T>) {
     return {{"type", Json::array({schema_of<typename T::value_type>()["type"], "null"})}};
   } else if constexpr (std::is_same_v<T, PixelType>) {
-    return {{"enum", pixel_type_names}};
+    return {{"enum", known_pixel_type_names}};
   } else if constexpr (std::is_same_v<T, Status>) {
     return {{"enum", status_names}};
   } else if constexpr (std::is_same_v<T, TimingMethod>) {

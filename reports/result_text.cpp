@@ -17,6 +17,8 @@ MetricTexts metric_texts(const Result& result) {
     return fmt::format("{:.{}f}%", share * 100, share < 0.0995 ? 1 : 0);
   };
   std::vector<std::string> notes;
+  if (!result.checked()) notes.emplace_back("unchecked");
+  if (result.outliers > 0) notes.push_back(fmt::format("{:.2g}% outliers", 100 * result.outliers));
   if (result.device_is_cpu) notes.emplace_back("CPU time");
   if (result.clock == "events" && !result.device_state.launch_gaps_hidden)
     notes.emplace_back("includes launch gaps");

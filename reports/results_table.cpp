@@ -30,7 +30,11 @@ std::string results_table(const Run& run) {
             leaders.size() > 1 && std::count(leaders.begin(), leaders.end(), result) > 0;
         std::vector<std::string> notes{
             is_tied ? "tie for fastest" : "",
-            t.with_transfers.empty() ? "" : "with transfers " + t.with_transfers, t.note};
+            t.with_transfers.empty() ? "" : "with transfers " + t.with_transfers,
+            result->reference == "generator" && result->role != "reference"
+                ? fmt::format("max error {:.2g}", result->max_error)
+                : "",
+            t.note};
         std::erase(notes, "");
         table.add({name, t.best, t.median, t.spread, t.megapixels_per_s, t.gigabytes_per_s,
                    t.gigaflops, t.floor_share, fmt::format("{}", fmt::join(notes, "; "))});
@@ -47,6 +51,9 @@ std::string results_table(const Run& run) {
       table.add({"  = " + peer_sentence(comparison)});
   }
   for (const std::string& line : missing_results(run)) failures += "\n" + line + "\n";
+  for (const auto& [algorithm, notes] : run.algorithms) {
+    if (!notes.check.empty()) failures += "\n" + notes.check + "\n";
+  }
   return fmt::format("{}{}\n{} in {}.\n", table.text(), printable(failures), outcome_counts(run),
                      duration_text(run.duration_s));
 }

@@ -40,6 +40,7 @@ endif()
 
 add_test_worker(scripted SOURCES workers/scripted_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
 add_test_worker(shortcuts SOURCES workers/shortcut_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
+add_test_worker(references SOURCES workers/reference_build.cpp LIBRARIES pixbench_internal NO_TESTS)
 add_test_worker(knobs SOURCES workers/knob_build.cpp LIBRARIES fake_clock pixbench_internal NO_TESTS)
 foreach(target scripted_benchmarks scripted_benchmarks_aligned)
   add_executable(${target} workers/scripted_benchmarks.cpp)
@@ -103,19 +104,23 @@ add_dependencies(program_tests programs pixbench-worker-faulty)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_test_program(driver_tests driver ${driver_sources})
-target_link_libraries(driver_tests PRIVATE program_tests PkgConfig::GLIB PkgConfig::TIFF PkgConfig::VIPS)
+target_link_libraries(driver_tests PRIVATE program_tests pixbench_measure PkgConfig::GLIB PkgConfig::TIFF PkgConfig::VIPS)
 target_compile_definitions(driver_tests PRIVATE PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}"
   PIXBENCH_SCRIPTED_BENCHMARKS="$<TARGET_FILE:scripted_benchmarks>"
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")
 add_dependencies(driver_tests pixbench-worker-scripted scripted_benchmarks)
 target_compile_definitions(driver_tests PRIVATE PIXBENCH_PYTHON="${PIXBENCH_SYSTEM_PYTHON}"
+  PIXBENCH_REFERENCE_WORKER="$<TARGET_FILE:pixbench-worker-references>"
   PIXBENCH_KNOB_WORKER="$<TARGET_FILE:pixbench-worker-knobs>"
   PIXBENCH_SHORTCUT_WORKER="$<TARGET_FILE:pixbench-worker-shortcuts>")
-add_dependencies(driver_tests pixbench-worker-knobs pixbench-worker-shortcuts)
+add_dependencies(driver_tests pixbench-worker-knobs pixbench-worker-references pixbench-worker-shortcuts)
 
 # Tests that need an optional backend.
 if(TARGET pixbench::halide)
-  target_sources(driver_tests PRIVATE backends/tune_test.cpp)
+  target_sources(driver_tests PRIVATE backends/generator_test.cpp backends/tune_test.cpp)
+  add_subdirectory(generators)
+  target_compile_definitions(driver_tests PRIVATE PIXBENCH_GENERATOR_WORKER="$<TARGET_FILE:pixbench-worker-generators>")
+  add_dependencies(driver_tests pixbench-worker-generators)
   target_compile_definitions(driver_tests PRIVATE PIXBENCH_HALIDE_INCLUDE="${Halide_INCLUDE_DIR}"
     PIXBENCH_HALIDE_WORKER="$<TARGET_FILE:pixbench-worker-interleaved>")
   add_dependencies(driver_tests pixbench-worker-interleaved)
@@ -151,7 +156,7 @@ set_tests_properties(interface.keeps_the_release PROPERTIES LABELS package)
 
 # A sanitized library does not link into a user's plain build.
 if(PIXBENCH_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  add_test_program(package_tests package package/package_test.cpp)
+  add_test_program(package_tests package package/build_test.cpp package/package_test.cpp)
   target_link_libraries(package_tests PRIVATE program_tests)
   target_compile_definitions(package_tests PRIVATE PIXBENCH_CMAKE="${CMAKE_COMMAND}"
     PIXBENCH_HALIDE_ROOT="$<$<TARGET_EXISTS:pixbench::halide>:${Halide_INCLUDE_DIR}/..>")
@@ -159,6 +164,7 @@ endif()
 
 add_python_test(pages.in_chromium pages pages/pages_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
 add_python_test(benchmark.script unit benchmarks/benchmark_test.py "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
+add_python_test(ci.action_and_template package ci/ci_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
 add_python_test(layout.is_as_documented package layout/layout_test.py)
 add_python_test(scripts.needed_parts package scripts/needed_parts_test.py "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
 

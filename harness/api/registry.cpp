@@ -15,7 +15,14 @@ std::string algorithm_of(const std::string& variant) {
   return variant.substr(0, variant.find('/'));
 }
 
-bool validate(const Registry& all) {
+bool complete_and_validate(Registry& all) {
+  for (const auto& registration : std::exchange(all.deferred, {})) {
+    try {
+      registration();
+    } catch (const std::exception& error) {
+      all.mistakes.emplace_back(error.what());
+    }
+  }
   if (!all.mistakes.empty()) throw InputError(all.mistakes.front());
   for (const auto& [name, variant] : all.variants) {
     if (!all.suites.contains(algorithm_of(name))) {
@@ -23,8 +30,9 @@ bool validate(const Registry& all) {
     }
   }
   for (const auto& [name, suite] : all.suites) {
-    if (all.find(name, Role::reference) == nullptr) {
-      throw InputError("the algorithm " + name + " has no reference in this worker");
+    if (!suite.info.reference.empty() && all.reference_of(name) == nullptr) {
+      throw InputError("the suite " + name + " names " + suite.info.reference +
+                       " as its reference, and this worker has no such variant");
     }
   }
   return true;
@@ -39,8 +47,15 @@ const Variant<ParamValues>* Registry::find(const std::string& algorithm, Role ro
   return nullptr;
 }
 
+const Variant<ParamValues>* Registry::reference_of(const std::string& algorithm) const {
+  const std::string& named = suites.at(algorithm).info.reference;
+  if (named.empty()) return find(algorithm, Role::reference);
+  const auto found = variants.find(algorithm + "/" + named);
+  return found == variants.end() ? nullptr : &found->second;
+}
+
 const Registry& registry() {
-  [[maybe_unused]] static const bool valid = validate(growing_registry());
+  [[maybe_unused]] static const bool valid = complete_and_validate(growing_registry());
   return growing_registry();
 }
 
@@ -67,6 +82,10 @@ Registration register_any_variant(const std::string& algorithm, Variant<ParamVal
 
 void register_recipe(const std::string& variant, Recipe recipe) {
   growing_registry().recipes[variant].push_back(std::move(recipe));
+}
+
+void register_later(std::function<void()> registration) {
+  growing_registry().deferred.push_back(std::move(registration));
 }
 
 Registration register_library(const std::string& name, const std::string& version) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -20,14 +21,22 @@ struct Registry {
   std::map<std::string, std::vector<Recipe>> recipes;
   /// Registration runs before `main` and cannot throw, so `registry()` reports its errors later.
   std::vector<std::string> mistakes;
+  std::vector<std::function<void()>> deferred;
 
   /// The algorithm's variant with that role, or null.
   [[nodiscard]] const Variant<ParamValues>* find(const std::string& algorithm, Role role) const;
+  /// The variant that defines the algorithm's output, or null if it has none.
+  [[nodiscard]] const Variant<ParamValues>* reference_of(const std::string& algorithm) const;
 };
 
-/// Throws `InputError` if a name is malformed or taken twice, or a suite or reference is missing.
+/// Throws `InputError` if a name is malformed or taken twice, or if a suite or the reference that a
+/// suite names is missing.
 const Registry& registry();
 
 void register_recipe(const std::string& variant, Recipe recipe);
+
+/// Puts off a registration that needs more than static initialisation can offer, until the registry
+/// is first read. What it throws becomes a mistake.
+void register_later(std::function<void()> registration);
 
 }  // namespace pixbench

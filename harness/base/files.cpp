@@ -98,8 +98,9 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
-std::string read_text_file(const fs::path& path) {
-  std::string bytes = read_file(path);
+std::string read_text_file(const fs::path& path) { return as_utf8(read_file(path)); }
+
+std::string as_utf8(std::string bytes) {
   const bool big_endian = bytes.starts_with("\xfe\xff");
   if (!big_endian && !bytes.starts_with("\xff\xfe")) return bytes;
   std::u16string units(bytes.size() / 2, 0);

@@ -25,8 +25,11 @@ void write_file(const std::filesystem::path& path, const std::string& content);
 /// Refuses a file of more than 256 MB without reading it.
 std::string read_file(const std::filesystem::path& path);
 
-/// Works like `read_file`, but converts UTF-16 with a byte-order mark, which PowerShell writes, to
-/// UTF-8.
+/// Converts UTF-16 with a byte-order mark, which PowerShell writes, and returns other text as it
+/// is.
+std::string as_utf8(std::string bytes);
+
+/// Works like `read_file`, and then like `as_utf8`.
 std::string read_text_file(const std::filesystem::path& path);
 
 }  // namespace pixbench

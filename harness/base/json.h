@@ -92,7 +92,7 @@ Enum enum_from_json(const Json& in, const std::array<std::string_view, Count>& n
 /// Unknown fields are ignored, and missing ones keep their defaults.
 #define PIXBENCH_JSON_STRUCT NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
-PIXBENCH_JSON_ENUM(PixelType, pixel_type_names)
+PIXBENCH_JSON_ENUM(PixelType, known_pixel_type_names)
 PIXBENCH_JSON_ENUM(Status, status_names)
 PIXBENCH_JSON_STRUCT(Shape, type, width, height, planes)
 

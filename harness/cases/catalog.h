@@ -17,6 +17,9 @@ namespace pixbench {
 inline constexpr std::array<std::string_view, 5> role_names{"reference", "oracle", "tuned", "peer",
                                                             "baseline"};
 
+inline constexpr std::array<std::string_view, 3> reference_kind_names{"implementation", "generator",
+                                                                      "none"};
+
 struct VariantInfo {
   std::string name;
   std::string idea;
@@ -59,6 +62,17 @@ struct Catalog {
 
   /// Returns null if no suite has that name.
   [[nodiscard]] const SuiteInfo* find_suite(const std::string& name) const;
+
+  [[nodiscard]] bool lacks_reference(const std::string& algorithm) const {
+    const SuiteInfo* suite = find_suite(algorithm);
+    return suite != nullptr && suite->reference_kind == ReferenceKind::none;
+  }
+
+  /// Without a reference, a variant's own first output stands in for it, which still shows skipped
+  /// work and unwritten pixels. This returns the variant's name then, and otherwise nothing.
+  [[nodiscard]] std::string stand_in_for(const VariantInfo& variant) const {
+    return lacks_reference(variant.algorithm()) ? variant.name : "";
+  }
 };
 
 }  // namespace pixbench

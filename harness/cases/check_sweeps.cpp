@@ -1,5 +1,7 @@
 #include "harness/cases/check_sweeps.h"
 
+#include <algorithm>
+
 namespace pixbench {
 namespace {
 
@@ -64,6 +66,13 @@ std::vector<Sweep> check_sweeps(const SuiteInfo& suite, Preset preset) {
       with_first_params({{66001, 2}, {2, 66001}}),
       {.sizes = {{2053, 1031}}, .params = params},
   };
+  const std::vector<std::string>& allowed = suite.checks.datasets;
+  for (Sweep& sweep : sweeps) {
+    std::erase_if(sweep.datasets, [&](const std::string& dataset) {
+      return !allowed.empty() &&
+             std::find(allowed.begin(), allowed.end(), dataset) == allowed.end();
+    });
+  }
   sweeps.insert(sweeps.end(), suite.checks.extra.begin(), suite.checks.extra.end());
   if (preset != Preset::quick)
     sweeps.push_back({.sizes = {{3840, 2160}, {4099, 4093}}, .params = params});

@@ -34,7 +34,8 @@ std::vector<std::optional<T>> each_or_unset(const std::vector<T>& values) {
 
 /// Returns the file's pixel type if the suite has it, or else the suite's next wider type.
 std::optional<PixelType> type_for_image(const SuiteInfo& suite, const ImageFile& file) {
-  for (const PixelType type : {PixelType::u8, PixelType::u16, PixelType::f32, PixelType::c64}) {
+  for (const PixelType type :
+       {PixelType::u8, PixelType::u16, PixelType::f32, PixelType::c64, PixelType::f64}) {
     if (type >= file.shape.type && contains(suite.types, type)) return type;
   }
   return std::nullopt;
@@ -57,6 +58,8 @@ class SuiteExpander {
   }
 
   void add(const Sweep& sweep) {
+    if (sweep.sizes.empty() && selection_.images.empty())
+      refusals.insert("it has no size of its own, so give it one with --size WxH");
     for (const PixelType type : sweep.types) {
       for (const Size& size : sweep.sizes) {
         for (const std::string& dataset : sweep.datasets) add_dataset(sweep, type, size, dataset);

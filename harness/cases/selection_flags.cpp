@@ -89,7 +89,7 @@ void add_common_flags(CLI::App& app, std::optional<std::string>& config) {
 
 void SelectionFlags::add_case_axes(CLI::App& app) {
   suggest(add_repeating(app, "--type", types_, "T", "Pixel type: u8, u16, f32, c64"),
-          {pixel_type_names.begin(), pixel_type_names.end()});
+          {known_pixel_type_names.begin(), known_pixel_type_names.end()});
   suggest(add_repeating(app, "--size", sizes_, "WxH[xPLANES]", "Image size"), size_names());
   add_repeating(app, "--set", settings_, "NAME=VALUE", "An algorithm's parameter");
   suggest(add_repeating(app, "--threads", threads_, "N|all", "Threads"), {"all"});

@@ -51,13 +51,27 @@ std::int64_t parse_whole(const std::string& flag, const std::string& text, std::
   return *number;
 }
 
+double parse_share(const std::string& flag, const std::string& text, double max) {
+  const bool is_percentage = text.ends_with('%');
+  const double share =
+      parse_number(text.substr(0, text.size() - (is_percentage ? 1 : 0))).value_or(-1) /
+      (is_percentage ? 100 : 1);
+  if (share < 0 || share > max)
+    throw InputError(fmt::format("{} must be from 0 to {:g}, or from 0% to {:g}%, not '{}'", flag,
+                                 max, 100 * max, text));
+  return share;
+}
+
 PixelType parse_type(const std::string& text) {
   static const std::map<std::string, std::string> aliases{
-      {"uint8", "u8"},   {"uint16", "u16"}, {"int16", "s16"},   {"i16", "s16"},
-      {"uint32", "u32"}, {"float", "f32"},  {"float32", "f32"}, {"complex64", "c64"}};
+      {"uint8", "u8"},   {"uint16", "u16"},  {"int16", "s16"},   {"i16", "s16"},
+      {"uint32", "u32"}, {"float", "f32"},   {"float32", "f32"}, {"complex64", "c64"},
+      {"int8", "s8"},    {"i8", "s8"},       {"int32", "s32"},   {"i32", "s32"},
+      {"half", "f16"},   {"float16", "f16"}, {"double", "f64"},  {"float64", "f64"}};
   const std::string name = normalised_name(text);
   if (const auto type = type_named(aliases.contains(name) ? aliases.at(name) : name)) return *type;
-  throw unknown_name("pixel type", text, {pixel_type_names.begin(), pixel_type_names.end()});
+  throw unknown_name("pixel type", text,
+                     {known_pixel_type_names.begin(), known_pixel_type_names.end()});
 }
 
 std::vector<std::string> size_names() {

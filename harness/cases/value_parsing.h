@@ -21,6 +21,9 @@ std::optional<double> parse_number(const std::string& text);
 std::int64_t parse_whole(const std::string& flag, const std::string& text, std::int64_t min,
                          std::int64_t max);
 
+/// Accepts a fraction such as `0.001`, or a percentage such as `0.1%`, from 0 to `max`.
+double parse_share(const std::string& flag, const std::string& text, double max);
+
 /// Accepts a name such as `u8`, or an alias such as `uint8`.
 PixelType parse_type(const std::string& text);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -31,8 +30,13 @@ std::array<double, 2> sampled_range(const ConstView& pixels, std::mt19937_64& ra
   for (int i = 0; i < sampled_pixels; ++i) {
     const Position at{random_below(pixels.width, random), random_below(pixels.height, random),
                       random_below(pixels.planes, random)};
-    const double value = with_pixel_type(pixels.type, [&]<class T>(T) -> double {
-      return std::real(pixels.at<T>(at.x, at.y, at.plane));
+    const double value = with_any_pixel_type(pixels.type, [&]<class T>(T) -> double {
+      const T pixel = pixels.at<T>(at.x, at.y, at.plane);
+      if constexpr (std::is_same_v<T, Complex64>) {
+        return pixel.real();
+      } else {
+        return pixel;
+      }
     });
     if (std::isfinite(value)) values.push_back(value);
   }
@@ -43,8 +47,13 @@ std::array<double, 2> sampled_range(const ConstView& pixels, std::mt19937_64& ra
 
 /// Returns two values that differ widely from the ends of the range. Floats get no larger
 /// magnitude, which might overflow.
-std::array<double, 2> contrasting_values(PixelType type, const std::array<double, 2>& range) {
-  return with_pixel_type(type, [&]<class T>(T) -> std::array<double, 2> {
+std::array<double, 2> contrasting_values(PixelType type, const PortOptions& options,
+                                         const std::array<double, 2>& range) {
+  if (options.range) {
+    const auto [least, greatest] = *options.range;
+    return {(2 * least + greatest) / 3, (least + 2 * greatest) / 3};
+  }
+  return with_any_pixel_type(type, [&]<class T>(T) -> std::array<double, 2> {
     if constexpr (std::is_integral_v<T>) {
       // These wrap around, and so lie a third of the type's range from the value and each other.
       constexpr std::int64_t third = std::numeric_limits<std::make_unsigned_t<T>>::max() / 3;
@@ -95,11 +104,14 @@ Alternates propose(const AlternateSearch& search, int attempt) {
   std::mt19937_64 random(search.seed * attempts + attempt);
   Alternates alternates{.bound = search.original.bound};
   for (std::size_t input = 0; input < search.plan.inputs.size(); ++input) {
-    add_patches(alternates, input, search.plan.inputs[input].shape, search.bands, attempt, random);
+    const Port& port = search.plan.inputs[input];
+    const PortOptions& options = search.plan.options_of(port);
+    if (options.values.empty())
+      add_patches(alternates, input, port.shape, search.bands, attempt, random);
     const ConstView& sample = search.samples[input];
     const std::array<double, 2> values =
-        attempt == 0 ? typical_values(sample, random)
-                     : contrasting_values(sample.type, sampled_range(sample, random));
+        attempt == 0 ? typical_values(sample, options, random)
+                     : contrasting_values(sample.type, options, sampled_range(sample, random));
     alternates.values.push_back(values);
     alternates.bound = widened_for(alternates.bound, search.plan.tolerance, values);
   }
@@ -125,20 +137,10 @@ bool compute_outputs(const AlternateSearch& search, bool is_last, KnownInputs& k
 
 }  // namespace
 
-std::array<double, 2> typical_values(const ConstView& pixels, std::mt19937_64& random) {
+std::array<double, 2> typical_values(const ConstView& pixels, const PortOptions& options,
+                                     std::mt19937_64& random) {
   const std::array<double, 2> range = sampled_range(pixels, random);
-  return range[0] != range[1] ? range : contrasting_values(pixels.type, range);
-}
-
-void write_pixel(PixelType type, double value, void* to) {
-  with_pixel_type(type, [&]<class T>(T pixel) {
-    if constexpr (std::is_same_v<T, Complex64>) {
-      pixel = {static_cast<float>(value), static_cast<float>(value)};
-    } else {
-      pixel = static_cast<T>(value);
-    }
-    std::memcpy(to, &pixel, sizeof pixel);
-  });
+  return range[0] != range[1] ? range : contrasting_values(pixels.type, options, range);
 }
 
 Bound widened_for(Bound bound, const Tolerance& tolerance, const std::array<double, 2>& values) {

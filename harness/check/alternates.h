@@ -13,6 +13,7 @@
 
 #include <pixbench/plan.h>
 
+#include "harness/check/input_content.h"
 #include "harness/check/workload.h"
 
 namespace pixbench {
@@ -72,11 +73,9 @@ KnownInputs map_known_inputs(Alternates alternates, const Plan& plan,
                              const std::function<Descriptor(int input)>& open);
 
 /// Returns a dark and a bright value of the image, which suit every variant that accepts it. For a
-/// flat image it returns two other values.
-std::array<double, 2> typical_values(const ConstView& pixels, std::mt19937_64& random);
-
-/// Writes a real value as a pixel. A complex pixel gets it in both parts.
-void write_pixel(PixelType type, double value, void* to);
+/// flat image it returns two other values, which lie in the port's range.
+std::array<double, 2> typical_values(const ConstView& pixels, const PortOptions& options,
+                                     std::mt19937_64& random);
 
 /// Returns a bound that also holds for inputs that contain these values.
 Bound widened_for(Bound bound, const Tolerance& tolerance, const std::array<double, 2>& values);

@@ -14,7 +14,7 @@ void copy_pixels(const ConstView& from, const View& to) {
         std::memcpy(to.raw_row(y, plane), from.raw_row(y, plane), from.row_bytes());
         continue;
       }
-      with_pixel_type(from.type, [&]<class T>(T) {
+      with_any_pixel_type(from.type, [&]<class T>(T) {
         if (from.planes == 1) {
           const T* side_by_side = from.row<T>(y) + plane;
           T* row = to.row<T>(y, plane);

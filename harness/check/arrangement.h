@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <pixbench/plan.h>
 #include <pixbench/view.h>
 
 namespace pixbench {
@@ -29,6 +30,13 @@ struct Piece {
   std::int64_t offset = 0;
   std::int64_t bytes = 0;
 };
+
+/// Returns the shape of the view that an interleaved variant gets for the port.
+inline Shape interleaved_shape(const Plan& plan, const Port& port) {
+  const Shape& shape = port.shape;
+  return plan.options_of(port).planar ? shape
+                                      : Shape{shape.type, shape.width * shape.planes, shape.height};
+}
 
 /// Returns the bytes from the view's first pixel to a pixel of an image that has `planes` planes.
 inline std::int64_t pixel_offset(const ConstView& view, std::int64_t planes, const Position& at) {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -26,6 +27,14 @@ bool same_bits(T a, T b) {
   return std::bit_cast<Bytes<T>>(a) == std::bit_cast<Bytes<T>>(b);
 }
 
+/// Subtracts in the unsigned type, in which the difference cannot overflow.
+template <class T>
+std::make_unsigned_t<T> whole_distance(T a, T b) {
+  using Unsigned = std::make_unsigned_t<T>;
+  return static_cast<Unsigned>(static_cast<Unsigned>(std::max(a, b)) -
+                               static_cast<Unsigned>(std::min(a, b)));
+}
+
 /// Returns the error between two pixels, or infinity if no tolerance could make them agree.
 template <class T>
 double distance(T a, T b, bool bitwise) {
@@ -35,9 +44,19 @@ double distance(T a, T b, bool bitwise) {
     return std::abs(static_cast<double>(a) - static_cast<double>(b));
   } else {
     if (bitwise) return same_bits(a, b) ? 0 : infinity;
-    if (std::isnan(a) || std::isnan(b)) return std::isnan(a) && std::isnan(b) ? 0 : infinity;
-    return a == b ? 0 : std::abs(static_cast<double>(a) - static_cast<double>(b));
+    const double first = a;
+    const double second = b;
+    if (std::isnan(first) || std::isnan(second))
+      return std::isnan(first) && std::isnan(second) ? 0 : infinity;
+    return first == second ? 0 : std::abs(first - second);
   }
+}
+
+template <class T>
+double allowance_for(T expected, const Bound& bound) {
+  if (bound.relative == 0) return bound.error;
+  const double magnitude = distance(expected, T{}, false);
+  return magnitude == infinity ? bound.error : bound.error + bound.relative * magnitude;
 }
 
 /// Returns the value that marks an output pixel as unwritten (its poison). The two possible values
@@ -50,14 +69,17 @@ T poison_for(T expected, const Bound& bound) {
     return std::bit_cast<T>(bytes);
   };
   const T usual = filled(0xf7);
+  // An outlier must seldom look like poison, so these bounds take the further value.
+  if (bound.relative > 0 || bound.outliers > 0) {
+    const T other = filled(0x6d);
+    return distance(usual, expected, false) >= distance(other, expected, false) ? usual : other;
+  }
   if constexpr (std::is_integral_v<T>) {
     // Compute in the pixel's own width, so that the loop over a row vectorises.
     using Unsigned = std::make_unsigned_t<T>;
     const auto allowed =
         static_cast<Unsigned>(std::min<double>(bound.error, std::numeric_limits<Unsigned>::max()));
-    return static_cast<Unsigned>(std::max(usual, expected) - std::min(usual, expected)) > allowed
-               ? usual
-               : filled(0x6d);
+    return whole_distance(usual, expected) > allowed ? usual : filled(0x6d);
   } else {
     return distance(usual, expected, bound.bitwise) > bound.error ? usual : filled(0x6d);
   }
@@ -67,8 +89,10 @@ template <class T>
 std::string pixel_text(T value) {
   if constexpr (std::is_same_v<T, Complex64>) {
     return fmt::format("({}, {})", pixel_text(value.real()), pixel_text(value.imag()));
+  } else if constexpr (std::is_same_v<T, Float16>) {
+    return pixel_text<float>(value);
   } else {
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (std::is_same_v<T, float>) {
       if (std::isnan(value))
         return fmt::format("NaN {:#010x}", std::bit_cast<std::uint32_t>(value));
     }
@@ -85,6 +109,12 @@ void record_wrong(PixelComparison& result, const Position& at, T actual, T expec
     result.first_expected = pixel_text(expected);
     result.first_actual = pixel_text(actual);
     result.first_unwritten = unwritten;
+    result.first_allowance = allowance_for(expected, bound);
+  }
+  if (bound.outliers > 0) {
+    if (at.plane != result.greatest.plane) result.in_column.clear();
+    if (at.x >= std::ssize(result.in_column)) result.in_column.resize(at.x + 1);
+    result.most_in_a_column = std::max(result.most_in_a_column, ++result.in_column[at.x]);
   }
   result.unwritten += unwritten ? 1 : 0;
   result.least = {std::min(result.least.x, at.x), std::min(result.least.y, at.y),
@@ -101,15 +131,13 @@ bool all_within(const T* a, const T* b, int64_t count, double limit) {
     return all_within(reinterpret_cast<const float*>(a), reinterpret_cast<const float*>(b),
                       2 * count, limit);
   } else if constexpr (std::is_integral_v<T>) {
-    using Unsigned = std::make_unsigned_t<T>;
-    Unsigned furthest = 0;
-    for (int64_t i = 0; i < count; ++i)
-      furthest =
-          std::max(furthest, static_cast<Unsigned>(std::max(a[i], b[i]) - std::min(a[i], b[i])));
+    std::make_unsigned_t<T> furthest = 0;
+    for (int64_t i = 0; i < count; ++i) furthest = std::max(furthest, whole_distance(a[i], b[i]));
     return furthest <= limit;
   } else {
+    using Real = decltype(a[0] - b[0]);
     const auto allowed =
-        static_cast<float>(std::min<double>(limit, std::numeric_limits<float>::max()));
+        static_cast<Real>(std::min<double>(limit, std::numeric_limits<Real>::max()));
     int further = 0;
     for (int64_t i = 0; i < count; ++i)
       further |=
@@ -121,7 +149,7 @@ bool all_within(const T* a, const T* b, int64_t count, double limit) {
 /// Calls `visit(T{}, y, plane)` for each row.
 template <class Visit>
 void for_each_row(const ConstView& pixels, Visit visit) {
-  with_pixel_type(pixels.type, [&](auto pixel) {
+  with_any_pixel_type(pixels.type, [&](auto pixel) {
     for (int64_t plane = 0; plane < pixels.planes; ++plane) {
       for (int64_t y = 0; y < pixels.height; ++y) visit(pixel, y, plane);
     }
@@ -146,20 +174,45 @@ void compare_part(PixelComparison& result, const ConstView& actual, const ConstV
       return;
     const T* got = actual.row<T>(y, plane);
     const T* wanted = expected.row<T>(y, plane);
-    // A row that stays within the largest error so far changes nothing. The margin covers the
-    // rounding of a difference in f32.
+    // A row that stays within the bound and the largest error so far changes nothing. The margin
+    // covers the rounding of a difference in f32.
     const double margin = std::is_integral_v<T> ? 1 : 1 + 1e-6;
-    if (!bound.bitwise && result.max_error * margin <= bound.error &&
-        all_within(got, wanted, expected.width, result.max_error))
+    if (!bound.bitwise &&
+        all_within(got, wanted, expected.width, std::min(result.max_error, bound.error / margin)))
       return;
+    const int64_t wrong_before = result.wrong;
     for (int64_t x = 0; x < expected.width; ++x) {
       const double error = distance(got[x], wanted[x], bound.bitwise);
-      result.max_error = std::max(result.max_error, error);
-      if (error > bound.error)
+      if (error != infinity) result.max_error = std::max(result.max_error, error);
+      if (error > bound.error && error > allowance_for(wanted[x], bound))
         record_wrong(result, {origin.x + x, origin.y + y, origin.plane + plane}, got[x], wanted[x],
                      bound);
     }
+    result.most_in_a_row = std::max(result.most_in_a_row, result.wrong - wrong_before);
   });
+}
+
+void excuse_outliers(PixelComparison& found, const Shape& shape, const Bound& bound) {
+  if (bound.outliers == 0) return;
+  // A small image may have as many as one of this size, but no more than an eighth of its pixels.
+  constexpr double fewest_pixels_counted = 256 * 256;
+  const auto pixels = static_cast<double>(shape.pixels());
+  const double allowed =
+      std::max(bound.outliers * pixels,
+               std::min(std::ceil(bound.outliers * fewest_pixels_counted), pixels / 8));
+  // A fault at a border or at the end of a loop spoils whole rows or columns, however few.
+  const auto fills_line = [&](int64_t count, int64_t length) {
+    return count > 8 && static_cast<double>(count) >
+                            std::max(0.5, 4 * bound.outliers) * static_cast<double>(length);
+  };
+  // One 8-bit outlier in 256 has the poison's value by chance.
+  const int64_t by_chance = pixel_bytes(shape.type) == 1 ? found.wrong / 16 : 0;
+  if (static_cast<double>(found.wrong) > allowed || found.unwritten > by_chance ||
+      fills_line(found.most_in_a_row, shape.width) ||
+      fills_line(found.most_in_a_column, shape.height))
+    return;
+  found.outliers = std::exchange(found.wrong, 0);
+  found.unwritten = 0;
 }
 
 PixelComparison compare(const ConstView& actual, const ConstView& expected, const Bound& bound) {
@@ -188,8 +241,14 @@ std::string describe_wrong_pixels(const Port& port, const PixelComparison& found
                       planar ? fmt::format(", plane {}", found.first.plane) : "",
                       found.first_expected, found.first_actual);
   if (found.first_unwritten) return text + " (the poison it held before the run)";
+  if (bound.bitwise) return text + " (bits must match)";
   return text +
-         (bound.bitwise ? " (bits must match)" : fmt::format(" (tolerance {:g})", bound.error));
+         fmt::format(
+             " (tolerance {:g}{})", found.first_allowance,
+             bound.outliers == 0
+                 ? ""
+                 : fmt::format(", beyond which {:g}% of the pixels may be if they are scattered",
+                               100 * bound.outliers));
 }
 
 Image absolute_difference(const ConstView& actual, const ConstView& expected, const Bound& bound) {
@@ -203,6 +262,11 @@ Image absolute_difference(const ConstView& actual, const ConstView& expected, co
     }
   });
   return difference;
+}
+
+double magnitude_at(const void* pixel, PixelType type) {
+  return with_any_pixel_type(
+      type, [&]<class T>(T) { return distance(*static_cast<const T*>(pixel), T{}, false); });
 }
 
 double largest_finite_magnitude(const ConstView& pixels) {

@@ -1,13 +1,17 @@
 #include "harness/check/expected_outputs.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <utility>
+
+#include "datasets/levels.h"
 
 namespace pixbench {
 namespace {
 
 constexpr std::size_t most_differences = 32;
+constexpr int magnitudes_sampled = 2048;
 constexpr std::int64_t cache_line_bytes = 64;
 
 void apply_mask(const std::byte* from, std::int64_t bytes, std::byte mask, void* to) {
@@ -107,24 +111,62 @@ Image ExpectedOutputs::image(std::size_t output) const {
   return whole;
 }
 
+/// Returns the 99th percentile of the magnitudes that are not 0. A value near 0 is often a
+/// difference of large ones, and has their error. The maximum would let a few huge quotients excuse
+/// any error.
+double ExpectedOutputs::scale_of(std::size_t output) const {
+  if (original_) return original_->scale_of(output);
+  const auto [known, is_new] = scales_.try_emplace(output);
+  const Shape& shape = shapes_[output];
+  if (!is_new || shape.pixels() == 0) return known->second;
+  std::vector<double> magnitudes;
+  Image pixel({shape.type, 1, 1});
+  for (int sample = 0; sample < magnitudes_sampled; ++sample) {
+    const auto coordinate = [&](int axis, std::int64_t length) {
+      return static_cast<std::int64_t>(random_at(axis, sample) %
+                                       static_cast<std::uint64_t>(length));
+    };
+    read({output,
+          {coordinate(0, shape.width), first_row_ + coordinate(1, shape.height),
+           coordinate(2, shape.planes)}},
+         1, pixel.view().data);
+    const double magnitude = magnitude_at(pixel.view().data, shape.type);
+    if (magnitude > 0 && std::isfinite(magnitude)) magnitudes.push_back(magnitude);
+  }
+  std::sort(magnitudes.begin(), magnitudes.end());
+  return known->second = magnitudes.empty() ? 0 : magnitudes[(magnitudes.size() - 1) * 99 / 100];
+}
+
+Bound ExpectedOutputs::bound_for(std::size_t output, Bound bound) const {
+  if (bound.relative == 0) return bound;
+  const PixelType type = shapes_[output].type;
+  if (type == PixelType::f16) bound.relative = std::max(bound.relative, 0x1p-10);
+  bound.error += bound.relative * scale_of(output);
+  if (!is_floating(type)) bound.error = std::max(bound.error, 1.0);
+  return bound;
+}
+
 void ExpectedOutputs::poison(std::size_t output, const View& rows, std::int64_t first_row,
                              const Bound& bound) const {
+  const Bound own = bound_for(output, bound);
   Image expected(one_row_of(rows.shape()));
   visit_rows(rows.shape(), [&](std::int64_t y, std::int64_t plane) {
     read({output, {0, first_row + y, plane}}, rows.width, expected.view().data);
-    pixbench::poison(row_view(rows, y, plane), expected.view(), bound);
+    pixbench::poison(row_view(rows, y, plane), expected.view(), own);
   });
 }
 
 PixelComparison ExpectedOutputs::compare(std::size_t output, const ConstView& rows,
                                          std::int64_t first_row, const Bound& bound) const {
   PixelComparison result;
+  const Bound own = bound_for(output, bound);
   Image expected(one_row_of(rows.shape()));
   visit_rows(rows.shape(), [&](std::int64_t y, std::int64_t plane) {
     const Position at{0, first_row + y, plane};
     read({output, at}, rows.width, expected.view().data);
-    compare_part(result, row_view(rows, y, plane), expected.view(), at, bound);
+    compare_part(result, row_view(rows, y, plane), expected.view(), at, own);
   });
+  excuse_outliers(result, rows.shape(), own);
   return result;
 }
 
@@ -147,7 +189,9 @@ std::vector<OutputPixel> ExpectedOutputs::differences_from(const ExpectedOutputs
     read(row, ours.shape().width, ours.view().data);
     other.read(row, ours.shape().width, theirs.view().data);
     PixelComparison difference;
-    compare_part(difference, ours.view(), theirs.view(), row.at, {2 * bound.error, bound.bitwise});
+    const Bound own = bound_for(row.output, bound);
+    compare_part(difference, ours.view(), theirs.view(), row.at,
+                 {2 * own.error, own.bitwise, 3 * own.relative});
     if (difference.wrong > 0) found.push_back({row.output, difference.first});
     if (found.size() == most_differences) break;
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <random>
 #include <vector>
@@ -44,7 +45,12 @@ class ExpectedOutputs {
 
   [[nodiscard]] Image image(std::size_t output) const;
 
-  /// These two take planar views, and work as the functions in compare.h do.
+  /// Returns the bound for one output, whose `error` includes the relative tolerance's share of the
+  /// output's scale. All rows must have been stored.
+  [[nodiscard]] Bound bound_for(std::size_t output, Bound bound) const;
+
+  /// These two take planar views, and work as the functions in compare.h do. `compare` excuses
+  /// outliers.
   void poison(std::size_t output, const View& rows, std::int64_t first_row,
               const Bound& bound) const;
   [[nodiscard]] PixelComparison compare(std::size_t output, const ConstView& rows,
@@ -73,11 +79,13 @@ class ExpectedOutputs {
   [[nodiscard]] std::byte* file_start() const { return static_cast<std::byte*>(start_); }
   [[nodiscard]] std::int64_t row_number(std::size_t output, const Position& at) const;
   [[nodiscard]] StoredRow row_of(const OutputPixel& pixel) const;
+  [[nodiscard]] double scale_of(std::size_t output) const;
 
   std::vector<Shape> shapes_;
   std::int64_t first_row_ = 0;
   std::shared_ptr<const ExpectedOutputs> original_;
   std::vector<Section> sections_;
+  mutable std::map<std::size_t, double> scales_;
   GuardedImage memory_;
   void* start_ = memory_.view().data;
 };

@@ -8,7 +8,7 @@
 
 #include "datasets/codecs.h"
 #include "datasets/input_hash.h"
-#include "datasets/recipes.h"
+#include "harness/check/input_content.h"
 #include "harness/platform/host.h"
 
 namespace pixbench {
@@ -61,7 +61,8 @@ Workload::Workload(Case the_case, std::uint64_t seed, std::int64_t first_row)
     if (tolerance.input_share != 0)
       largest_input = std::max(largest_input, largest_finite_magnitude(input.view()));
   }
-  bound_ = {tolerance.absolute + tolerance.input_share * largest_input, tolerance.bitwise};
+  bound_ = {tolerance.absolute + tolerance.input_share * largest_input, tolerance.bitwise,
+            tolerance.relative, tolerance.outliers};
   for (const Port& port : plan().outputs)
     first_.outputs.emplace_back(place(port.shape, case_.layout, Anchor::start));
   expected_ = std::make_shared<ExpectedOutputs>(shapes_of(plan().outputs), first_row);
@@ -69,9 +70,7 @@ Workload::Workload(Case the_case, std::uint64_t seed, std::int64_t first_row)
 
 void Workload::generate_inputs() {
   write_inputs([this](std::size_t input, const View& view) {
-    if (case_.image) return fill_from_image(*case_.image, view, 0);
-    fill_from_dataset(case_.dataset, seed_ + input, view, first_row_,
-                      case_.ranks && plan().reach ? case_.shape.height : view.height);
+    fill_input(case_, input, seed_, view, first_row_);
   });
 }
 
@@ -122,15 +121,15 @@ Outcome Workload::has_room_for(Arrangement arrangement) const {
 std::string Workload::input_hash() const { return fmt::format("{:016x}", own_input_hash_); }
 
 Buffers Workload::make_buffers(Anchor anchor, Arrangement arrangement) const {
-  const auto placed = [&](const Shape& shape) {
-    const Shape side_by_side{shape.type, shape.width * shape.planes, shape.height};
-    return place(arrangement == Arrangement::planar ? shape : side_by_side, case_.layout, anchor);
+  const auto placed = [&](const Port& port) {
+    return place(arrangement == Arrangement::planar ? port.shape : interleaved_shape(plan(), port),
+                 case_.layout, anchor);
   };
   Buffers made;
   for (const Port& port : plan().inputs)
-    made.inputs.emplace_back(placed(port.shape)).write_markers(input_marker);
+    made.inputs.emplace_back(placed(port)).write_markers(input_marker);
   copy_inputs_to(made);
-  for (const Port& port : plan().outputs) made.outputs.emplace_back(placed(port.shape));
+  for (const Port& port : plan().outputs) made.outputs.emplace_back(placed(port));
   return made;
 }
 
@@ -175,7 +174,9 @@ Workload::Verification Workload::verify(Arrangement arrangement,
     const Port& port = plan().outputs[i];
     const PixelComparison found =
         expected.outputs->compare(i, planes[i].view(), first_row_, expected.bound);
-    verification.max_error = std::max(verification.max_error, found.max_error);
+    verification.deviation.add(
+        {found.max_error, static_cast<double>(found.outliers) /
+                              static_cast<double>(std::max<std::int64_t>(port.shape.pixels(), 1))});
     if (found.wrong > 0) faults.push_back(describe_wrong_pixels(port, found, expected.bound));
     if (const auto damage = outputs[i].damaged_markers(output_marker); damage.bytes > 0) {
       faults.push_back(fmt::format("{} {} written outside '{}', starting {}", damage.bytes,

@@ -13,6 +13,7 @@
 #include "harness/base/outcome.h"
 #include "harness/cases/case.h"
 #include "harness/check/expected_outputs.h"
+#include "harness/model/deviation.h"
 
 namespace pixbench {
 
@@ -107,7 +108,7 @@ class Workload {
 
   struct Verification {
     Outcome outcome;
-    double max_error = 0;
+    Deviation deviation;
   };
   /// Compares every output pixel and marker.
   [[nodiscard]] Verification verify(Arrangement arrangement, const Expectation& expected) const;

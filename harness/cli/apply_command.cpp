@@ -65,7 +65,7 @@ int apply_variant(const ResolvedSelection& selected, const fs::path& out) {
 
   // Nothing is timed here, so the variant need not wait for the much slower reference.
   const Selection& selection = selected.scope().selection;
-  CaseBuffers buffers(the_case, selection.seed, nullptr);
+  CaseBuffers buffers(the_case, selection.seed, {});
   VariantRunner runner(selected.process_for(variant), variant.name, the_case,
                        configure_run(variant, the_case, selection, Purpose::applying), buffers);
   runner.run_unchecked();

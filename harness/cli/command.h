@@ -38,6 +38,7 @@ struct CommandInfo {
 /// Returns the commands in the order of the help.
 const std::vector<CommandInfo>& all_commands();
 
+std::unique_ptr<Command> make_build_command();
 std::unique_ptr<Command> make_list_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_run_command();

@@ -50,6 +50,8 @@ bool output_has_no_reader() {
 
 const std::vector<CommandInfo>& all_commands() {
   static const std::vector<CommandInfo> commands{
+      {"build", "Make a worker from Halide generators, or from your suites and variants",
+       make_build_command},
       {"list", "Show variants and cases, and why any cannot run here", make_list_command},
       {"check", "Compare variants with the reference on awkward shapes and contents",
        make_check_command},

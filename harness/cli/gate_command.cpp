@@ -15,6 +15,7 @@
 #include "harness/cli/scope_flags.h"
 #include "harness/cli/store_flags.h"
 #include "harness/engines/gate/gate_engine.h"
+#include "harness/engines/revisions/revision_gate.h"
 #include "harness/platform/clock.h"
 
 namespace pixbench {
@@ -40,7 +41,8 @@ Shard parse_shard(const std::string& text) {
 }
 
 void require_gbench_flags(const CLI::App& app) {
-  if (app.count("--base") != 1 || app.count("--candidate") != 1)
+  if (app.count("--base-rev") > 0 ? app.count("--candidate") > 1
+                                  : app.count("--base") != 1 || app.count("--candidate") != 1)
     throw InputError("--gbench needs one --base and one --candidate, each an executable");
   for (const char* flag :
        {"--pair",     "--preset",      "--type",   "--size",           "--set",
@@ -55,6 +57,18 @@ void require_gbench_flags(const CLI::App& app) {
     throw InputError(
         "--strict does not go with --gbench: the gate can neither set the executables' inputs nor "
         "check their outputs");
+}
+
+void require_revision_flags(const CLI::App& app) {
+  const bool has_revision = app.count("--base-rev") > 0;
+  for (const char* flag : {"--build", "--repository", "--base-dir"}) {
+    if (app.count(flag) > 0 && !has_revision)
+      throw InputError(fmt::format("{} is only for --base-rev", flag));
+  }
+  if (has_revision && app.count("--base") > 0)
+    throw InputError("give --base or --base-rev, not both");
+  if (has_revision && app.count("--build") == 0)
+    throw InputError("--base-rev needs --build COMMAND, which builds each side");
 }
 
 std::pair<std::string, std::string> parse_pair(const std::string& text) {
@@ -84,8 +98,21 @@ class GateCommand : public Command {
   void declare_flags(CLI::App& app) override {
     add_repeating(app, "--base", options_.base, "PATH",
                   "The old build: a worker, or a folder with workers in it or in its bin");
-    add_repeating(app, "--candidate", candidates_, "PATH",
-                  "The new build (the workers beside pixbench)");
+    add_repeating(
+        app, "--candidate", candidates_, "PATH",
+        "The new build (the workers beside pixbench; with --base-rev, build in each tree)");
+    app.add_option("--base-rev", revision_.base_revision,
+                   "Gate the working tree of a git repository against this revision")
+        ->option_text("REV");
+    app.add_option("--build", revision_.build_command,
+                   "The shell command that builds each side, from the top of its tree")
+        ->option_text("COMMAND");
+    app.add_option("--repository", revision_.repository,
+                   "The repository for --base-rev (this folder's)")
+        ->option_text("DIR");
+    app.add_option("--base-dir", revision_.base_folder,
+                   "Where the base's tree and build are kept (.git/pixbench)")
+        ->option_text("DIR");
     app.add_flag("--gbench", options_.gbench,
                  "The base and the candidate are Google Benchmark executables");
     app.add_option("--min-time", min_time_, "With --gbench, the least time of a repetition (0.001)")
@@ -141,6 +168,8 @@ class GateCommand : public Command {
     check_store_flags(store_);
     if (min_time_) options_.min_time_s = parse_seconds("--min-time", *min_time_);
     if (min_time_ && !options_.gbench) throw InputError("--min-time is only for --gbench");
+    require_revision_flags(app);
+    gates_revision_ = app.count("--base-rev") > 0;
     if (options_.gbench) require_gbench_flags(app);
     if (options_.strict && clock_is_simulated())
       throw InputError(fmt::format("--strict does not go with {}", simulated_clock_variable));
@@ -148,8 +177,8 @@ class GateCommand : public Command {
     scope.workers.insert(scope.workers.end(), candidates_.begin(), candidates_.end());
     options_.typed = typed;
 
-    if (options_.base.empty() && pairs_.empty())
-      throw InputError("gate needs --base PATH, or --pair OLD=NEW");
+    if (options_.base.empty() && pairs_.empty() && !gates_revision_)
+      throw InputError("gate needs --base PATH, --base-rev REV, or --pair OLD=NEW");
     if (!pairs_.empty() && !(scope.selection.filters.empty() && scope.selection.excluded.empty()))
       throw InputError("--pair names its variants, and so takes no filter");
   }
@@ -158,11 +187,18 @@ class GateCommand : public Command {
 
   int execute() override {
     ConsoleProgress progress;
-    const std::unique_ptr<GatePlan> plan =
-        (options_.gbench ? plan_benchmark_gate : plan_worker_gate)(options_, progress);
-    const std::filesystem::path out = out_;
+    const std::filesystem::path out = revision_.log_folder = out_;
+    std::optional<RevisionGate> revision;
+    std::unique_ptr<GatePlan> plan;
+    if (gates_revision_) {
+      revision.emplace(revision_);
+    } else {
+      plan = plan_gate(options_, progress);
+    }
+    // The builds may take an hour, so they wait until the results are sure to have a place.
     require_gate_folder(out);
     if (store_.store) require_writable_folder(*store_.store, {});
+    if (revision) plan = revision->plan(options_, progress);
 
     const FinishedGate finished = run_gate(*plan, options_, progress);
     publish_gate(finished.gate, out);
@@ -177,6 +213,8 @@ class GateCommand : public Command {
   std::string shard_ = "1/1";
   std::string out_ = "pixbench-gate";
   GateOptions options_;
+  bool gates_revision_ = false;
+  RevisionOptions revision_;
   StoreOptions store_;
 };
 

@@ -54,7 +54,7 @@ class TuneCommand : public Command {
     app.add_option("--candidates", candidates_, "Stop after this many, even within the budget")
         ->option_text("N");
     add_repeating(app, "--from", options_.from, "FILE",
-                  "A schedule to start from, instead of the plain one");
+                  "A schedule to start from, instead of the plain one and a generator's own");
     suggest(app.add_option("--strategy", options_.strategy,
                            "genetic, or random to compare it with (genetic)"),
             strategy_names)

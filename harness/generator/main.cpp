@@ -9,7 +9,8 @@
 
 #include "harness/base/exit_status.h"
 #include "harness/base/files.h"
-#include "harness/generator/stages.h"
+#include "harness/generator/own_schedule.h"
+#include "harness/generator/reference.h"
 #include "harness/schedules/generator_arguments.h"
 
 namespace pixbench::generator {
@@ -18,7 +19,7 @@ namespace {
 namespace ir = Halide::Internal;
 
 struct Options {
-  std::optional<std::string> schedule, outline, the_case, memory_bytes;
+  std::optional<std::string> schedule, outline, own_schedule, reference, the_case, memory_bytes;
 };
 
 /// Wraps a generator and replaces its schedule.
@@ -29,10 +30,12 @@ class Rescheduled : public ir::AbstractGenerator {
 
   Halide::Pipeline build_pipeline() override {
     Halide::Pipeline pipeline = inner_->build_pipeline();
+    const SavedSchedules saved = save_schedules(pipeline);
     unschedule(pipeline);
     try {
-      if (options_.outline) write_outline(pipeline);
-      if (!options_.schedule->empty()) apply_file(*options_.schedule, pipeline);
+      if (options_.outline) write_outline(pipeline, saved);
+      if (options_.reference) write_file(*options_.reference, make_reference(inputs(), pipeline));
+      if (!options_.schedule.value_or("").empty()) apply_file(*options_.schedule, pipeline);
     } catch (const InputError& error) {
       std::fprintf(stderr, "pixbench: %s\n", error.what());
       std::exit(exit_status::bad_input);
@@ -41,7 +44,11 @@ class Rescheduled : public ir::AbstractGenerator {
   }
 
   std::string name() override { return inner_->name(); }
-  [[nodiscard]] Halide::GeneratorContext context() const override { return inner_->context(); }
+  [[nodiscard]] Halide::GeneratorContext context() const override {
+    // The reference only pretends to have an autoscheduler.
+    return options_.reference ? Halide::GeneratorContext(inner_->context().target())
+                              : inner_->context();
+  }
   std::vector<ArgInfo> arginfos() override { return inner_->arginfos(); }
   void set_generatorparam_value(const std::string& name, const std::string& value) override {
     inner_->set_generatorparam_value(name, value);
@@ -80,24 +87,22 @@ class Rescheduled : public ir::AbstractGenerator {
     }
   }
 
-  [[noreturn]] void write_outline(const Halide::Pipeline& pipeline) {
-    const schedules::OutlinedCase the_case = parse_json(options_.the_case.value());
-    CaseSizes facts{.scalars = the_case.scalars};
-    std::size_t next = 0;
-    const auto add = [&](const std::string& buffer) {
-      const Shape& shape = the_case.shapes.at(next++);
-      facts.extents[buffer] = {static_cast<int>(shape.width), static_cast<int>(shape.height),
-                               static_cast<int>(shape.planes)};
-    };
+  Parameters inputs() {
+    Parameters all;
     for (const ArgInfo& argument : arginfos()) {
-      if (argument.dir != ir::ArgInfoDirection::Input || argument.kind == ir::ArgInfoKind::Scalar)
-        continue;
-      for (const Halide::Parameter& input : input_parameter(argument.name)) add(input.name());
+      if (argument.dir != ir::ArgInfoDirection::Input) continue;
+      for (const Halide::Parameter& input : input_parameter(argument.name)) all.push_back(input);
     }
-    for (const Halide::Func& output : pipeline.outputs()) add(output.name());
+    return all;
+  }
+
+  [[noreturn]] void write_outline(const Halide::Pipeline& pipeline, const SavedSchedules& saved) {
+    const CaseSizes sizes = sizes_of(parse_json(options_.the_case.value()), inputs(), pipeline);
     schedules::Outline outline = outline_of(pipeline);
-    measure(pipeline, facts, outline);
+    measure(pipeline, sizes, outline);
     write_file(*options_.outline, outline_text(outline));
+    if (options_.own_schedule)
+      write_file(*options_.own_schedule, json_text(own_schedule(saved, pipeline, outline, sizes)));
     std::exit(exit_status::fine);
   }
 
@@ -128,8 +133,13 @@ class Provider : public ir::GeneratorFactoryProvider {
 
   [[nodiscard]] ir::AbstractGeneratorPtr create(
       const std::string& name, const Halide::GeneratorContext& context) const override {
-    ir::AbstractGeneratorPtr generator = ir::get_registered_generators().create(name, context);
-    if (!generator || (!options_.schedule && !options_.outline)) return generator;
+    // A generator that expects an autoscheduler leaves out its own schedule, so that no fault in it
+    // can reach the reference. Some also set their estimates only then.
+    ir::AbstractGeneratorPtr generator = ir::get_registered_generators().create(
+        name,
+        options_.reference ? Halide::GeneratorContext(context.target(), {"pixbench"}) : context);
+    if (!generator || (!options_.schedule && !options_.outline && !options_.reference))
+      return generator;
     return std::make_unique<Rescheduled>(std::move(generator), options_);
   }
 
@@ -150,7 +160,9 @@ int main(int argc, char** argv) {
       return argument.starts_with(prefix);
     };
     return take(flag::schedule, options.schedule) || take(flag::outline, options.outline) ||
-           take(flag::the_case, options.the_case) || take(flag::memory_bytes, options.memory_bytes);
+           take(flag::own_schedule, options.own_schedule) ||
+           take(flag::reference, options.reference) || take(flag::the_case, options.the_case) ||
+           take(flag::memory_bytes, options.memory_bytes);
   });
   if (options.memory_bytes) {
     const rlim_t bytes = std::stoull(*options.memory_bytes);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "harness/api/buffer_axes.h"
 #include "harness/generator/stages.h"
 
 namespace pixbench::generator {
@@ -30,7 +31,8 @@ class Substitution : public ir::IRMutator {
     if (const auto found = facts_.extents.find(owner); found != facts_.extents.end()) {
       for (std::size_t axis = 0; axis < found->second.size(); ++axis) {
         if (variable->name == owner + ".min." + std::to_string(axis)) return 0;
-        if (variable->name == owner + ".extent." + std::to_string(axis)) return found->second[axis];
+        if (variable->name == owner + ".extent." + std::to_string(axis))
+          return static_cast<int>(found->second[axis]);
       }
     }
     const auto found = facts_.scalars.find(owner);
@@ -88,7 +90,7 @@ class Inference {
       if (const auto output = facts.extents.find(function.name()); output != facts.extents.end()) {
         region = {};
         for (int axis = 0; axis < function.dimensions(); ++axis)
-          region.push_back({0, output->second.at(axis) - 1});
+          region.push_back({0, static_cast<int>(output->second.at(axis)) - 1});
       }
       region.bounds.resize(function.dimensions());
       for (ir::Interval& interval : region.bounds) {
@@ -123,13 +125,23 @@ CaseSizes enlarged(CaseSizes facts, const Functions& functions, bool planes_too)
                 }));
       });
   for (auto& [name, extents] : facts.extents) {
-    for (int axis = 0; axis < 2; ++axis) extents[axis] += 1 << 16;
-    if (planes_too && !has_three_planes) ++extents[2];
+    const BufferAxes axes = axes_of(extents);
+    for (int axis = 0; axis < std::ssize(extents); ++axis) {
+      if (axis == axes.x || axis == axes.y) {
+        extents[axis] += 1 << 16;
+      } else if (planes_too && !has_three_planes && !facts.has_fixed_planes) {
+        ++extents[axis];
+      }
+    }
   }
   return facts;
 }
 
 }  // namespace
+
+std::optional<std::int64_t> value_in(const CaseSizes& sizes, const Expr& expression) {
+  return ir::as_const_int(Substitution(sizes, true)(expression));
+}
 
 void measure(const Halide::Pipeline& pipeline, const CaseSizes& facts,
              schedules::Outline& outline) {
@@ -150,12 +162,19 @@ void measure(const Halide::Pipeline& pipeline, const CaseSizes& facts,
       const ir::Interval& interval = regions.at(function.name())[i];
       schedules::Axis& axis = stage.axes[i];
       axis.extent = extent_of(interval, known).value_or(unknown_extent);
+      axis.is_known = extent_of(interval, known).has_value();
       if (interval.is_bounded()) axis.min = ir::as_const_int(known(interval.min)).value_or(0);
       axis.grows =
           extent_of(larger.at(function.name())[i], known).value_or(unknown_extent) != axis.extent;
       axis.fixed = extent_of(deeper.at(function.name())[i], known_in_any_case) == axis.extent &&
                    ir::is_const(interval.min);
       middle.push_back(ir::Interval::single_point(static_cast<int>(axis.min + axis.extent / 2)));
+    }
+
+    for (std::size_t update = 0; update < function.updates().size(); ++update) {
+      for (const ir::ReductionVariable& variable : function.updates()[update].schedule().rvars())
+        stage.definitions[update + 1].domain *=
+            ir::as_const_int(known(variable.extent)).value_or(1);
     }
 
     const Boxes anywhere = inference.read_by(function, ir::Box(stage.axes.size()));

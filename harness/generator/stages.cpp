@@ -23,7 +23,9 @@ void reset_loops(const ir::Function& function, ir::Definition& definition) {
         {name, ir::ForType::Serial, Halide::DeviceAPI::None, type, Halide::Partition::Auto});
   };
   for (const ir::ReductionVariable& variable : plain.rvars())
-    add(variable.var, ir::DimType::ImpureRVar);
+    add(variable.var, ir::can_parallelize_rvar(variable.var, function.name(), definition)
+                          ? ir::DimType::PureRVar
+                          : ir::DimType::ImpureRVar);
   for (std::size_t i = 0; i < definition.args().size(); ++i) {
     const auto* variable = definition.args()[i].as<ir::Variable>();
     if (variable != nullptr && variable->name == function.args()[i])
@@ -108,6 +110,14 @@ Functions functions_of(const Halide::Pipeline& pipeline) {
   return functions;
 }
 
+Halide::Parameter input_read_by(const ir::Function& function) {
+  if (!is_copy(function)) return {};
+  const auto* call = function.values()[0].as<ir::Call>();
+  return call->call_type == ir::Call::Image && function.name().starts_with(call->name + "_im")
+             ? call->param
+             : Halide::Parameter();
+}
+
 void unschedule(const Halide::Pipeline& pipeline) {
   for (ir::Function function : functions_of(pipeline)) {
     ir::FuncSchedule plain;
@@ -129,6 +139,8 @@ schedules::Outline outline_of(const Halide::Pipeline& pipeline) {
   for (const ir::Function& function : functions_of(pipeline)) {
     schedules::Stage& stage = outline.emplace_back();
     stage.name = names[function.name()] = stable_name(function.name(), taken);
+    stage.func_index = static_cast<int>(outline.size()) - 1;
+    stage.is_input = input_read_by(function).defined();
     stage.is_output = is_output_of(pipeline, function);
     stage.is_copy = is_copy(function);
     for (const std::string& axis : function.args()) stage.axes.push_back({axis});

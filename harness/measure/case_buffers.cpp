@@ -60,11 +60,12 @@ Outcome DriverBuffers::run_reference(ExpectedOutputs& expected) {
   } catch (const std::system_error& error) {
     return no_room(error);
   }
-  Outcome outcome = prepare_reference(*reference_, case_, usable);
-  if (outcome.ok()) outcome = bind_images(*reference_, workload_->inputs(), outputs);
-  if (outcome.ok()) outcome = reference_->ask(RunRequest{}, {}).outcome;
+  Outcome outcome = prepare_reference(*reference_.worker, case_, usable, reference_.stand_in);
+  if (outcome.ok()) outcome = bind_images(*reference_.worker, workload_->inputs(), outputs);
+  if (outcome.ok()) outcome = reference_.worker->ask(RunRequest{}, {}).outcome;
   if (!outcome.ok()) {
-    outcome = {outcome.status, "the reference gave nothing to check against: " + outcome.reason};
+    if (reference_.stand_in.empty())
+      outcome = {outcome.status, "the reference gave nothing to check against: " + outcome.reason};
     if (reference_outcome_.ok()) reference_outcome_ = outcome;
     return outcome;
   }
@@ -77,7 +78,7 @@ Outcome DriverBuffers::run_reference(ExpectedOutputs& expected) {
 }
 
 void DriverBuffers::end_reference() {
-  if (reference_.use_count() == 1) reference_->end();
+  if (reference_.worker.use_count() == 1) reference_.worker->end();
 }
 
 Outcome DriverBuffers::compute_alternates() {
@@ -138,7 +139,7 @@ CheckedReply DriverBuffers::ask(Endpoint& worker, Request request, Arrangement a
   reply.outcome = verification.outcome;
   if (!reply.outcome.ok() && reply.calls > 1)
     reply.outcome.reason.insert(0, "in call " + std::to_string(reply.calls) + ", ");
-  if (reply.last_input == 0) answer.max_error = verification.max_error;
+  if (reply.last_input == 0) answer.deviation = verification.deviation;
   return answer;
 }
 
@@ -160,7 +161,8 @@ CheckedReply WorkerBuffers::ask(Endpoint& worker, Request request, Arrangement /
     std::get<SampleRequest>(request).check = checked;
   }
   CheckedReply answer = ask_and_pause(worker, request);
-  if (answer.reply.job) answer.max_error = answer.reply.job->max_error;
+  if (answer.reply.job)
+    answer.deviation = {answer.reply.job->max_error, answer.reply.job->outliers};
   return answer;
 }
 

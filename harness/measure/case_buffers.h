@@ -19,8 +19,8 @@ namespace pixbench {
 struct CheckedReply {
   Reply reply;
   RoundTrip trip;
-  /// The largest error for the case's own input.
-  double max_error = 0;
+  /// This is for the case's own input.
+  Deviation deviation;
 };
 
 /// What a runner needs from the owner of the buffers.
@@ -49,6 +49,14 @@ class BufferAccess {
                            bool checked) = 0;
 };
 
+/// What computes the expected outputs.
+struct Reference {
+  /// Unless this has another owner, it is ended whenever it has done its work.
+  std::shared_ptr<Endpoint> worker;
+  /// See `Catalog::stand_in_for`.
+  std::string stand_in{};
+};
+
 /// Buffers in the driver's shared memory. Each part is made only when a variant needs it.
 class DriverBuffers : public BufferAccess {
  public:
@@ -56,8 +64,7 @@ class DriverBuffers : public BufferAccess {
   /// memory.
   static constexpr std::int64_t large_case_bytes = 256 << 20;
 
-  /// Unless `reference` has another owner, it is ended whenever it has done its work.
-  DriverBuffers(Case the_case, std::uint64_t seed, std::shared_ptr<Endpoint> reference)
+  DriverBuffers(Case the_case, std::uint64_t seed, Reference reference)
       : case_(std::move(the_case)), seed_(seed), reference_(std::move(reference)) {}
 
   [[nodiscard]] Outcome has_room() const override;
@@ -92,7 +99,7 @@ class DriverBuffers : public BufferAccess {
 
   Case case_;
   std::uint64_t seed_;
-  std::shared_ptr<Endpoint> reference_;
+  Reference reference_;
   std::unique_ptr<Workload> workload_;
   std::optional<Outcome> allocation_;
   std::optional<Outcome> expected_;
@@ -128,7 +135,7 @@ class WorkerBuffers : public BufferAccess {
 /// The buffers of all cases that have the same pixels, whoever owns them.
 class CaseBuffers {
  public:
-  CaseBuffers(const Case& the_case, std::uint64_t seed, std::shared_ptr<Endpoint> reference)
+  CaseBuffers(const Case& the_case, std::uint64_t seed, Reference reference)
       : in_driver_(the_case, seed, std::move(reference)), in_worker_(the_case, seed) {}
 
   BufferAccess& owned_by(BufferOwner owner) {

@@ -7,6 +7,7 @@
 #include "datasets/photo.h"
 #include "harness/base/timestamp.h"
 #include "harness/cases/parameters.h"
+#include "harness/measure/check_sentence.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/tuning_notes.h"
 #include "harness/platform/clock.h"
@@ -70,7 +71,9 @@ Run begin_run(const WorkerSet& workers, const std::vector<VariantInfo>& variants
     warn(run, fmt::format("{} is set, so no clock is checked", simulated_clock_variable), progress);
   for (const Case& the_case : cases) {
     if (const SuiteInfo* suite = workers.catalog().find_suite(the_case.algorithm))
-      run.algorithms[suite->name] = {suite->summary, suite->counters};
+      run.algorithms[suite->name] = {suite->summary, suite->counters,
+                                     check_sentence(*suite, the_case.plan.tolerance)};
+    if (workers.catalog().lacks_reference(the_case.algorithm)) run.checked = false;
     if (the_case.dataset == "photo") run.credits = {std::string(photo_credit)};
   }
   return run;
@@ -87,6 +90,8 @@ Result blank_result(const WorkerSet& workers, const VariantInfo& variant, const 
       .worker = workers.worker_of(variant.name).description.name,
       .algorithm = the_case.algorithm,
       .revision = suite.revision,
+      .reference =
+          std::string(reference_kind_names.at(static_cast<std::size_t>(suite.reference_kind))),
       .shape = the_case.shape,
       .params = the_case.params,
       .changed_params = changed_params(suite, the_case.shape.type, the_case.params),

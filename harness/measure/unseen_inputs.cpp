@@ -92,7 +92,9 @@ Bound UnseenInputs::write_input(std::uint64_t seed) const {
   Bound bound = workload.expectation().bound;
   std::mt19937_64 random(seed);
   workload.write_inputs([&](std::size_t input, const View& view) {
-    const std::array<double, 2> values = typical_values(own_inputs_[input].view(), random);
+    const PortOptions& options = workload.plan().options_of(workload.plan().inputs[input]);
+    if (!options.values.empty()) return;
+    const std::array<double, 2> values = typical_values(own_inputs_[input].view(), options, random);
     roll(own_inputs_[input].view(), view, random);
     change_each_tile(view, values, random);
     bound = widened_for(bound, workload.plan().tolerance, values);

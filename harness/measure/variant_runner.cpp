@@ -32,7 +32,7 @@ void VariantRunner::prepare_and_bind() {
 CheckedReply VariantRunner::ask(const Request& request, bool checked) {
   CheckedReply answer = buffers_.ask(*worker_, request, config_.arrangement, checked);
   last_call_was_checked_ = checked;
-  max_error_ = std::max(max_error_, answer.max_error);
+  deviation_.add(answer.deviation);
   calls_in_last_block_ = answer.reply.calls - std::exchange(calls_, answer.reply.calls);
   outcome_ = answer.reply.outcome;
   if (outcome_.status == Status::wrong && timing_has_begun_)
@@ -99,7 +99,8 @@ std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
   }
   if (!outcome_.ok()) return std::nullopt;
 
-  untimed_s_ = answer.trip.seconds() - measured.total_s();
+  // A simulated clock can make the samples longer than the round trip.
+  untimed_s_ = std::max(0.0, answer.trip.seconds() - measured.total_s());
   // These two say what the driver asked for, whatever the worker says.
   measured.timing_method = method;
   measured.call_check = request.switching ? request.switching->check : CallCheck::none;
@@ -135,7 +136,8 @@ void VariantRunner::run_unchecked() {
 void VariantRunner::report_times(Result& result) const {
   if (!outcome_.ok() || !last_call_was_checked_)
     throw std::logic_error(variant_ + " has no time, since its last call did not pass a check");
-  result.max_error = max_error_;
+  result.max_error = deviation_.max_error;
+  result.outliers = deviation_.outliers;
   result.measured = measured_;
   result.throttled_s = throttled_s_;
   if (device_) {

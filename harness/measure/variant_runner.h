@@ -69,7 +69,7 @@ class VariantRunner {
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   [[nodiscard]] const RunConfig& config() const { return config_; }
   [[nodiscard]] const Plan& plan() const { return case_.plan; }
-  [[nodiscard]] double max_error() const { return max_error_; }
+  [[nodiscard]] const Deviation& deviation() const { return deviation_; }
   [[nodiscard]] std::size_t samples_taken() const { return measured_.samples_s.size(); }
   [[nodiscard]] CallCheck call_check() const { return measured_.call_check; }
 
@@ -115,7 +115,7 @@ class VariantRunner {
   bool failed_first_check_ = false;
   bool timing_has_begun_ = false;
   bool last_call_was_checked_ = false;
-  double max_error_ = 0;
+  Deviation deviation_;
   double quickest_call_s_ = std::numeric_limits<double>::infinity();
   std::optional<double> new_input_s_;
   double throttled_s_ = 0;

@@ -83,6 +83,13 @@ void WorkerSet::add(WorkerFile worker, Progress& progress) {
     } else if (catalog_.find_suite(suite.name)->revision != suite.revision) {
       throw InputError(fmt::format("{} and {} hold different revisions of {}",
                                    worker_of(suite.name).path, worker.path, suite.name));
+    } else if (catalog_.lacks_reference(suite.name) &&
+               suite.reference_kind != ReferenceKind::none) {
+      // The worker that has a reference must compute the expected outputs.
+      std::erase_if(catalog_.algorithms,
+                    [&](const SuiteInfo& other) { return other.name == suite.name; });
+      catalog_.algorithms.push_back(suite);
+      owners_[suite.name] = workers_.size();
     }
   }
   for (const VariantInfo& variant : held.variants) {
@@ -124,6 +131,12 @@ std::unique_ptr<WorkerProcess> WorkerSet::process_for(const VariantInfo& variant
 std::unique_ptr<WorkerProcess> WorkerSet::process_for_harness(const std::string& name) const {
   return std::make_unique<WorkerProcess>(worker_of(name).path,
                                          std::max(timeout_s_, harness_timeout_s));
+}
+
+Reference WorkerSet::reference_for(const VariantInfo& variant) const {
+  const std::string stand_in = catalog_.stand_in_for(variant);
+  if (stand_in.empty()) return {process_for_harness(variant.algorithm())};
+  return {process_for(variant), stand_in};
 }
 
 }  // namespace pixbench

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/measure/case_buffers.h"
 #include "harness/measure/progress.h"
 #include "harness/measure/worker_process.h"
 
@@ -45,6 +46,9 @@ class WorkerSet {
   /// Returns a process that computes expected outputs or the floor. A short `--timeout` does not
   /// apply to it.
   [[nodiscard]] std::unique_ptr<WorkerProcess> process_for_harness(const std::string& name) const;
+
+  /// Returns what computes the expected outputs for a variant of this set.
+  [[nodiscard]] Reference reference_for(const VariantInfo& variant) const;
 
  private:
   void add(WorkerFile worker, Progress& progress);

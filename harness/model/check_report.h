@@ -6,6 +6,7 @@
 
 #include "harness/base/outcome.h"
 #include "harness/model/build.h"
+#include "harness/model/deviation.h"
 
 namespace pixbench {
 
@@ -33,7 +34,9 @@ struct VariantCheck {
   std::string skip_reason;
   /// The instruction sets on which it passed.
   std::vector<std::string> isas;
-  double max_error = 0;
+  Deviation deviation;
+  /// True if the algorithm has no reference, so that the variant was compared only with itself.
+  bool unchecked = false;
   /// True if it was skipped although `--require` names it.
   bool breaks_requirement = false;
   /// The first failure, after which the variant gets no further case.
@@ -44,10 +47,12 @@ struct CheckReport {
   std::vector<VariantCheck> variants;
   /// The parts that could not be checked because they are not built.
   LeftOut left_out;
+  /// Each sentence says what limits the check of one algorithm.
+  std::vector<std::string> notices;
 
   [[nodiscard]] int checks_passed() const {
     int count = 0;
-    for (const VariantCheck& each : variants) count += each.passed;
+    for (const VariantCheck& each : variants) count += each.unchecked ? 0 : each.passed;
     return count;
   }
 

@@ -14,7 +14,7 @@ Environment environment_of(const Run& run) {
   };
   const Machine& machine = run.machine;
   add("Command", fmt::format("{}", fmt::join(run.command, " ")));
-  if (run.checked) add("Seed", std::to_string(run.seed));
+  if (!run.imported()) add("Seed", std::to_string(run.seed));
   add("CPU", fmt::format("{}, {}", machine.cpu, counted(machine.cores, "usable core")));
   if (machine.cpu_quota) add("CPU quota", fmt::format("{:g} CPUs", *machine.cpu_quota));
   add("Instruction sets", fmt::format("{}", fmt::join(machine.isas, ", ")));

@@ -78,12 +78,20 @@ struct Verdict {
   std::string rerun;
 };
 
+/// How a gate of two revisions built each of them.
+struct BuildRecipe {
+  std::string command;
+  /// What the command makes, from the top of the repository.
+  std::vector<std::string> paths;
+};
+
 /// The content of a `gate.json`.
 struct Gate {
   /// The machine, the command and the candidate's build. It holds no results.
   Run metadata;
   Source base_source;
   std::map<std::string, Build> base_workers;
+  std::optional<BuildRecipe> build;
   bool fail_on_inconclusive = false;
   /// This shard's number, counting from 1, and the number of shards.
   std::array<std::int64_t, 2> shard{1, 1};

@@ -9,6 +9,7 @@ namespace pixbench {
 
 PIXBENCH_JSON_ENUM(VerdictKind, verdict_names)
 PIXBENCH_JSON_STRUCT(PairTimes, ratio, base_s, candidate_s)
+PIXBENCH_JSON_STRUCT(BuildRecipe, command, paths)
 
 namespace {
 
@@ -54,6 +55,7 @@ Json gate_to_json(const Gate& gate) {
   Json out = metadata_to_json(gate.metadata);
   out["base"] = {{"source", gate.base_source}, {"workers", gate.base_workers}};
   out["fail_on_inconclusive"] = gate.fail_on_inconclusive;
+  if (gate.build) out["build"] = *gate.build;
   out["shard"] = gate.shard;
   out["strict"] = gate.strict;
   out["rule_changes"] = gate.rule_changes;
@@ -75,6 +77,7 @@ Gate gate_from_json(const Json& in) {
   read_field(in["base"], "source", gate.base_source);
   read_field(in["base"], "workers", gate.base_workers);
   read_field(in, "fail_on_inconclusive", gate.fail_on_inconclusive);
+  read_field(in, "build", gate.build);
   read_field(in, "shard", gate.shard);
   read_field(in, "strict", gate.strict);
   read_field(in, "rule_changes", gate.rule_changes);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/model/run.h"
+#include "harness/model/gate.h"
 
 namespace pixbench {
 
@@ -105,6 +105,9 @@ struct Series {
   std::vector<Link> links;
   std::vector<Creep> creeps;
   std::vector<Mark> marks;
+  /// How the newest gate that says so built its two sides, and the time of its commit.
+  std::optional<BuildRecipe> build;
+  std::int64_t build_time = 0;
 };
 
 struct History {

@@ -31,7 +31,7 @@ std::string with_params(std::string key, const ParamValues& params) {
 std::string pixels_key(const Result& result) {
   const Shape& shape = result.shape;
   return fmt::format("{}\n{} {} {}x{}x{} {}\n",
-                     result.checked() ? result.algorithm : result.variant, result.revision,
+                     result.imported() ? result.variant : result.algorithm, result.revision,
                      type_name(shape.type), shape.width, shape.height, shape.planes,
                      result.input_hash);
 }

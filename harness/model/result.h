@@ -27,6 +27,7 @@ struct Result {
 
   std::string algorithm;
   int revision = 1;
+  std::string reference = "implementation";
   Shape shape;
   ParamValues params;
   std::vector<std::string> changed_params;
@@ -53,6 +54,7 @@ struct Result {
   std::string replay;
 
   double max_error = 0;
+  double outliers = 0;
   Measurement measured;
   int samples_asked = 0;
   std::optional<double> floor_s;
@@ -60,8 +62,9 @@ struct Result {
   DeviceState device_state;
   JobState job;
 
-  /// Returns false for a result imported from Google Benchmark, which has a name and no case.
-  [[nodiscard]] bool checked() const { return role != unchecked_role; }
+  /// Returns true for a result from Google Benchmark, which has a name and no case.
+  [[nodiscard]] bool imported() const { return role == unchecked_role; }
+  [[nodiscard]] bool checked() const { return !imported() && reference != "none"; }
 
   /// Returns the pixel count for rates. Planes multiply it only in a volume, not when they are
   /// channels.
@@ -105,6 +108,12 @@ void visit_subject_fields(Is<Result> auto& result, auto&& visit) {
   visit(required({"algorithm", "", "The algorithm's name."}), result.algorithm);
   visit(required({"revision", "", "The suite's revision. Times compare only within one."}),
         result.revision);
+  if (!result.imported()) {
+    visit({"reference", "",
+           "What the output was compared with: an `implementation`, the `generator` itself under a "
+           "plain schedule, or `none`, which makes the result unchecked."},
+          result.reference);
+  }
   visit(required({"type", "", "The input's pixel type."}), result.shape.type);
   visit(required({"width", "pixels", "The input's width.", positive}), result.shape.width);
   visit(required({"height", "pixels", "The input's height.", positive}), result.shape.height);
@@ -155,6 +164,9 @@ void visit_outcome_fields(Is<Result> auto& result, auto&& visit) {
   const auto ok = only(When::ok, visit);
   ok(required({"max_error", "", "The largest difference from the reference.", R"({"minimum": 0})"}),
      result.max_error);
+  ok({"outliers", "", "The largest share of an output's pixels that were beyond the tolerance.",
+      R"({"minimum": 0})"},
+     result.outliers);
   visit_fields(result.measured, ok);
   ok({"samples_asked", "", "The samples wanted. A very slow variant gets fewer."},
      result.samples_asked);

@@ -27,6 +27,7 @@ void visit_fields(Is<Thumbnail> auto& thumbnail, auto&& visit) {
 struct AlgorithmNotes {
   std::string summary;
   std::map<std::string, std::string> counters;
+  std::string check;
   std::string pictured_case;
   std::vector<Thumbnail> thumbnails;
 };
@@ -34,6 +35,7 @@ struct AlgorithmNotes {
 void visit_fields(Is<AlgorithmNotes> auto& notes, auto&& visit) {
   visit({"summary", "", "What the algorithm computes."}, notes.summary);
   visit({"counters", "", "What each of its variants' counters means."}, notes.counters);
+  visit({"check", "", "What limits the check of its outputs, or empty."}, notes.check);
   visit({"pictured_case", "", "The case that the thumbnails show."}, notes.pictured_case);
   visit({"thumbnails", "", "A picture of each input and output."}, notes.thumbnails);
 }
@@ -55,12 +57,17 @@ struct Run {
   std::vector<std::string> credits;
   std::map<std::string, AlgorithmNotes> algorithms;
   std::vector<Result> results;
+
+  /// Returns true if the times come from Google Benchmark, and so belong to no suite.
+  [[nodiscard]] bool imported() const { return !checked && algorithms.empty(); }
 };
 
 /// Visits everything except the results. A gate has these fields too.
 void visit_metadata_fields(Is<Run> auto& run, auto&& visit) {
   visit(required({"complete", "", "False if the run was interrupted."}), run.complete);
-  visit({"checked", "", "False for times imported from Google Benchmark."}, run.checked);
+  visit({"checked", "",
+         "False for times imported from Google Benchmark, and if an algorithm has no reference."},
+        run.checked);
   visit(required({"started", "", "The time of the start, in UTC.",
                   R"({"pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$"})"}),
         run.started);

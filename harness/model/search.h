@@ -67,6 +67,9 @@ struct Search {
   std::string case_label;
   /// The variant whose knobs are searched, or whose generator holds the algorithm.
   std::string like;
+  /// True if the speed-up is over `like` itself, with the generator's own schedule, and not over
+  /// the starting candidate, which only restates that schedule as far as a file can.
+  bool is_against_own = false;
   std::string strategy;
   double budget_s = 0;
   double search_s = 0;

@@ -7,8 +7,8 @@ PIXBENCH_JSON_ENUM(Fate, fate_names)
 PIXBENCH_JSON_STRUCT(Candidate, origin, fate, reason, at_s, compile_s, estimate_s, code_hash,
                      schedule, knobs)
 PIXBENCH_JSON_STRUCT(Search, format, complete, started, command, seed, cpu, case_label, like,
-                     strategy, budget_s, search_s, start, winner, best_s, start_s, variants,
-                     speedup, speedup_interval, candidates)
+                     is_against_own, strategy, budget_s, search_s, start, winner, best_s, start_s,
+                     variants, speedup, speedup_interval, candidates)
 
 std::string search_text(const Search& search) {
   Json out = search;

@@ -73,12 +73,14 @@ std::string sentence(const Verdict& verdict, const Quote& quote) {
       verdict.base_variant == subject.variant ? "" : " than " + quote(verdict.base_variant);
   const std::string cause = verdict.reason.substr(0, verdict.reason.find('\n'));
   return printable(fmt::format("{} {}{}{}.{}", quote(subject.variant), claim(verdict, than),
-                               subject.checked() ? " on " + quote(subject.case_label) : "",
+                               subject.imported() ? "" : " on " + quote(subject.case_label),
                                cause.empty() ? "" : ": " + quote(cause), evidence(verdict)));
 }
 
 std::string caveat(const Verdict& verdict) {
-  if (!verdict.subject.checked()) return " (unchecked)";
+  if (verdict.subject.imported()) return " (unchecked)";
+  if (!verdict.subject.checked() && verdict.pairs.empty() && verdict.kind > VerdictKind::accepted)
+    return " (unchecked)";
   return verdict.calibrated ? "" : " (uncalibrated)";
 }
 

@@ -81,8 +81,9 @@ pid_t start_process(Invocation invocation, const Descriptor& log, const Descript
   std::signal(SIGPIPE, SIG_DFL);
   place_on_cpus(invocation);
   connect_descriptors(invocation, log.get());
-  (invocation.searches_path ? execvpe : execve)(
-      arguments[0], arguments.data(), invocation.environment ? environment.data() : environ);
+  if (invocation.folder.empty() || chdir(invocation.folder.c_str()) == 0)
+    (invocation.searches_path ? execvpe : execve)(
+        arguments[0], arguments.data(), invocation.environment ? environment.data() : environ);
   const char* cause = strerrordesc_np(errno);
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, cause, std::strlen(cause));
   _exit(could_not_start);

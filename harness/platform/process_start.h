@@ -29,6 +29,8 @@ struct Invocation {
   bool searches_path = false;
   /// The program gets this signal when this process dies.
   int parent_death_signal = SIGKILL;
+  /// The folder that it starts in. Empty means that of this process.
+  std::string folder{};
 };
 
 /// The exit status of a process whose program could not be started.

@@ -60,8 +60,11 @@ KnobValues run_knob_trials(Endpoint& worker, const Case& the_case, const std::st
   return choices;
 }
 
-Outcome prepare_reference(Endpoint& worker, const Case& the_case, int threads) {
-  return worker.ask(preparation("expected", the_case, {.threads = threads}), {}).outcome;
+Outcome prepare_reference(Endpoint& worker, const Case& the_case, int threads,
+                          const std::string& stand_in) {
+  PrepareRequest request = preparation("expected", the_case, {.threads = threads});
+  request.variant = stand_in;
+  return worker.ask(request, {}).outcome;
 }
 
 Outcome prepare_floor(Endpoint& worker, const Case& the_case, const Execution& execution) {

@@ -23,7 +23,9 @@ KnobValues run_knob_trials(Endpoint& worker, const Case& the_case, const std::st
                            const Execution& execution);
 
 /// Prepares the reference, or on a large case the oracle, a faster variant that stands in for it.
-Outcome prepare_reference(Endpoint& worker, const Case& the_case, int threads);
+/// If the suite has neither, it prepares the variant `stand_in`.
+Outcome prepare_reference(Endpoint& worker, const Case& the_case, int threads,
+                          const std::string& stand_in);
 
 /// Prepares the kernels that only read and write the case's bytes.
 Outcome prepare_floor(Endpoint& worker, const Case& the_case, const Execution& execution);

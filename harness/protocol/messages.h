@@ -53,6 +53,7 @@ struct PrepareRequest {
   ParamValues params;
   /// This is `variant`, `expected` (the reference or its oracle) or `floor`.
   std::string subject;
+  /// With `expected`, this names the variant that stands in for a reference that the suite lacks.
   std::string variant;
   /// In a job this counts the threads of each rank, and may be `all_threads`.
   int threads = 1;
@@ -178,8 +179,9 @@ struct Description {
 struct JobReport {
   JobState state;
   int threads = 1;
-  /// A checked request sets this.
+  /// A checked request sets these two.
   double max_error = 0;
+  double outliers = 0;
   /// A `FillRequest` sets this.
   std::string input_hash;
   /// A checked `SampleRequest` sets this.

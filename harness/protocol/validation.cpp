@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 #include <variant>
 
@@ -86,6 +87,35 @@ void require_sound(const std::vector<Knob>& knobs) {
   }
 }
 
+bool can_hold(PixelType type, double value) {
+  return with_any_pixel_type(type, [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T>) {
+      return value >= std::numeric_limits<T>::min() && value <= std::numeric_limits<T>::max() &&
+             std::trunc(value) == value;
+    }
+    return std::isfinite(value);
+  });
+}
+
+void require_sound(const Plan& plan, const Port& input) {
+  const PortOptions& options = plan.options_of(input);
+  std::vector<double> values = options.values;
+  require(values.empty() || std::ssize(values) == input.shape.pixels(),
+          fmt::format("'{}' has {} pixels, but {} values", input.name, input.shape.pixels(),
+                      values.size()));
+  require(values.empty() || !plan.reach, "a plan with a row reach cannot fix an input's values");
+  if (options.range) {
+    values.insert(values.end(), options.range->begin(), options.range->end());
+    require((*options.range)[0] < (*options.range)[1],
+            fmt::format("the range of '{}' must go from a lesser value to a greater", input.name));
+  }
+  for (const double value : values) {
+    require(can_hold(input.shape.type, value),
+            fmt::format("'{}' is {}, which cannot hold {}", input.name, type_name(input.shape.type),
+                        value));
+  }
+}
+
 }  // namespace
 
 void require_sound(const Catalog& catalog) {
@@ -127,10 +157,16 @@ void require_sound(const Plan& plan, int ranks) {
       }
     }
   }
-  for (const double figure :
-       {plan.tolerance.absolute, plan.tolerance.input_share, plan.operations, plan.reference_steps})
+  for (const double figure : {plan.tolerance.absolute, plan.tolerance.input_share,
+                              plan.tolerance.relative, plan.operations, plan.reference_steps})
     require(std::isfinite(figure) && figure >= 0,
             "the plan's tolerance or work is not a number of 0 or more");
+  require(plan.tolerance.outliers >= 0 && plan.tolerance.outliers <= largest_outlier_share,
+          fmt::format("the plan's share of outliers must be from 0 to {}", largest_outlier_share));
+  for (const auto& [name, options] : plan.options)
+    require(names.contains(name),
+            "the plan has options for " + name + ", which is none of its ports");
+  for (const Port& port : plan.inputs) require_sound(plan, port);
 }
 
 void require_sound(const Reply& reply, const Request& request) {

@@ -23,11 +23,14 @@ struct Directive {
   std::string method;
   std::vector<LoopName> loops;
   std::vector<int> numbers;
-  bool rounds_up = false;
+  /// This is the file's word for a last argument that is an enumerator, or empty.
+  std::string option;
   /// If the directive refers to another stage's loop, these are that stage's index in the outline
   /// and the definition that has the loop.
   std::optional<std::size_t> site_stage;
   std::size_t site_definition = 0;
+  /// The stage that a `prefetch` fetches.
+  std::optional<std::size_t> fetched_stage;
 };
 
 struct DirectiveChain {
@@ -36,10 +39,7 @@ struct DirectiveChain {
   std::vector<Directive> directives;
 };
 
-/// Validates first. Throws `InputError`.
+/// Validates first. The outline must have the schedule's wrappers. Throws `InputError`.
 std::vector<DirectiveChain> directives_of(const Schedule& schedule, const Outline& outline);
-
-/// A C++ function that applies the schedule to a `Halide::Pipeline`.
-std::string halide_source(const Schedule& schedule, const Outline& outline);
 
 }  // namespace pixbench::schedules

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "harness/schedules/wrappers.h"
+
 namespace pixbench::schedules {
 namespace {
 
@@ -15,27 +17,40 @@ Names::iterator place_of(Names& loops, const std::string& name) {
   return found;
 }
 
-bool is_identifier(const std::string& name) {
-  const auto is_letter = [](unsigned char c) {
-    return c < 128 && (std::isalnum(c) != 0 || c == '_');
-  };
-  return !name.empty() && std::all_of(name.begin(), name.end(), is_letter);
+void require_new_loop(const Names& loops, const std::string& name, const std::string& maker) {
+  require_identifier("loop", name);
+  if (contains(loops, name))
+    throw InputError(fmt::format("a {} makes a second loop {}", maker, name));
+}
+
+void apply_step(const Split& split, Names& names) {
+  auto place = names.erase(place_of(names, split.loop));
+  for (const std::string& name : {split.outer, split.inner}) {
+    require_new_loop(names, name, "split");
+    place = names.insert(place, name);
+  }
+}
+
+void apply_step(const Fuse& fuse, Names& names) {
+  names.erase(place_of(names, fuse.outer));
+  const auto place = names.erase(place_of(names, fuse.inner));
+  require_new_loop(names, fuse.fused, "fuse");
+  names.insert(place, fuse.fused);
 }
 
 LoopKind kind_of(const std::string& loop, const Loops& loops) {
   if (contains(loops.gpu_blocks, loop)) return LoopKind::gpu_block;
   if (contains(loops.gpu_threads, loop)) return LoopKind::gpu_thread;
+  if (contains(loops.vectorize, loop)) return LoopKind::vectorized;
+  if (contains(loops.unroll, loop)) return LoopKind::unrolled;
   return contains(loops.parallel, loop) ? LoopKind::parallel : LoopKind::serial;
 }
 
-/// Returns the definition's loops, outermost first, stopping before the first that is vectorised or
-/// unrolled.
+/// Returns the definition's loops, outermost first.
 Sites own_sites(const Stage& stage, std::size_t definition, const Loops& loops) {
   const Names names = final_loops(stage.definitions[definition], loops);
   Sites sites;
-  for (auto loop = names.rbegin();
-       loop != names.rend() && !contains(loops.vectorize, *loop) && !contains(loops.unroll, *loop);
-       ++loop)
+  for (auto loop = names.rbegin(); loop != names.rend(); ++loop)
     sites.push_back({stage.name, definition, *loop, kind_of(*loop, loops)});
   return sites;
 }
@@ -55,6 +70,9 @@ void check_axes(const Stage& stage, const StageSchedule& schedule) {
   for (const Axis& axis : stage.axes) axes.push_back(axis.name);
   Names named = schedule.storage;
   for (const auto& [axis, bound] : schedule.bounds) named.push_back(axis);
+  for (const auto& [key, numbers] : axis_numbers) {
+    for (const auto& [axis, number] : schedule.*numbers) named.push_back(axis);
+  }
   for (const std::string& axis : named) {
     if (!contains(axes, axis)) throw not_one_of("axis", axis, axes);
   }
@@ -67,11 +85,14 @@ void check_axes(const Stage& stage, const StageSchedule& schedule) {
 }
 
 void check_with(const Stage& stage, const Schedule& schedule, const Outline& outline) {
-  if (!stage.is_output) throw InputError("only an output can have `with`");
+  const std::string& compute = schedule.stages.at(stage.name).compute;
   Sites sites;
   for (const Stage& other : outline) {
-    if (!other.is_output || &other == &stage || other.definitions.empty()) continue;
-    const Sites own = own_sites(other, 0, entry_for(schedule, other)->loops_of(0));
+    const StageSchedule* entry = entry_for(schedule, other);
+    if (entry == nullptr || entry->compute != compute || &other == &stage ||
+        other.definitions.empty())
+      continue;
+    const Sites own = own_sites(other, 0, entry->loops_of(0));
     sites.insert(sites.end(), own.begin(), own.end());
   }
   const std::string& with = schedule.stages.at(stage.name).with;
@@ -94,18 +115,36 @@ bool contains(const Names& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+void require_identifier(const std::string& kind, const std::string& name) {
+  const auto is_letter = [](unsigned char c) {
+    return c < 128 && (std::isalnum(c) != 0 || c == '_');
+  };
+  if (name.empty() || !std::all_of(name.begin(), name.end(), is_letter))
+    throw InputError(
+        fmt::format("a {}'s name has letters, digits and _, unlike '{:.200}'", kind, name));
+}
+
+std::vector<LoopStep> steps_of(const Loops& loops) {
+  Names fused;
+  for (const Fuse& fuse : loops.fuses) fused.push_back(fuse.fused);
+  std::vector<LoopStep> steps;
+  std::vector<LoopStep> later(loops.fuses.begin(), loops.fuses.end());
+  for (const Split& split : loops.splits) {
+    const bool is_later = contains(fused, split.loop);
+    (is_later ? later : steps).emplace_back(split);
+    if (is_later) fused.insert(fused.end(), {split.outer, split.inner});
+  }
+  steps.insert(steps.end(), later.begin(), later.end());
+  return steps;
+}
+
 Names final_loops(const Definition& definition, const Loops& loops) {
   Names names = definition.loops;
-  for (const Split& split : loops.splits) {
-    const auto place = names.erase(place_of(names, split.loop));
-    for (const std::string& name : {split.inner, split.outer}) {
-      if (!is_identifier(name))
-        throw InputError(
-            fmt::format("a loop's name has letters, digits and _, unlike '{:.200}'", name));
-      if (contains(names, name) || split.inner == split.outer)
-        throw InputError("a split makes a second loop " + name);
-    }
-    names.insert(place, {split.inner, split.outer});
+  for (const LoopStep& step : steps_of(loops))
+    std::visit([&](const auto& each) { apply_step(each, names); }, step);
+  for (const std::string& name : loops.never_partition.value_or(Names())) place_of(names, name);
+  for (const Prefetch& prefetch : loops.prefetches) {
+    for (const std::string& name : {prefetch.at, prefetch.from}) place_of(names, name);
   }
   for (const auto& [key, list] : loop_lists) {
     for (const std::string& name : loops.*list) place_of(names, name);
@@ -137,8 +176,11 @@ void Nest::use(const std::string& stage, const Sites& around) {
 void Nest::add(const Stage& stage, const StageSchedule* schedule) {
   Sites outside = sites_for(stage);
   if (schedule != nullptr) {
-    outside = down_to(outside, schedule->compute, "compute at");
-    if (!schedule->store.empty()) down_to(outside, schedule->store, "store at");
+    if (schedule->compute != at_each_use)
+      outside = down_to(outside, schedule->compute, "compute at");
+    const Sites stored =
+        schedule->store.empty() ? outside : down_to(outside, schedule->store, "store at");
+    if (!schedule->hoist.empty()) down_to(stored, schedule->hoist, "hoist to");
   }
   for (std::size_t definition = 0; definition < stage.definitions.size(); ++definition) {
     Sites around = outside;
@@ -164,11 +206,14 @@ const StageSchedule* entry_for(const Schedule& schedule, const Stage& stage) {
   return stage.can_be_inlined() ? nullptr : &whole;
 }
 
-void validate(const Schedule& schedule, const Outline& outline) {
-  Names names;
-  for (const Stage& stage : outline) names.push_back(stage.name);
+void validate(const Schedule& schedule, const Outline& unwrapped) {
+  const Outline outline = with_wrappers(unwrapped, schedule.wrappers);
   for (const auto& [name, stage] : schedule.stages) {
-    if (!contains(names, name)) throw not_one_of("stage", name, names);
+    if (outline[index_of(outline, name)].is_output && stage.compute == at_each_use)
+      throw InputError(fmt::format("stage {}: an output cannot be inline", name));
+    for (const Loops& loops : stage.loops) {
+      for (const Prefetch& prefetch : loops.prefetches) index_of(outline, prefetch.stage);
+    }
   }
   Nest nest;
   std::for_each(outline.rbegin(), outline.rend(), [&](const Stage& stage) {

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "harness/schedules/outline.h"
@@ -11,7 +12,7 @@
 
 namespace pixbench::schedules {
 
-enum class LoopKind { serial, parallel, gpu_block, gpu_thread };
+enum class LoopKind { serial, parallel, unrolled, vectorized, gpu_block, gpu_thread };
 
 /// A loop at which another stage could be computed.
 struct Site {
@@ -30,7 +31,15 @@ using Sites = std::vector<Site>;
 Sites::const_iterator find_site(const Sites& sites, const std::string& name);
 bool contains(const Names& names, const std::string& name);
 
-/// Returns the loops after splitting and reordering, innermost first. Throws `InputError`.
+/// Throws `InputError` unless the name can stand in C++. `kind` says what it names.
+void require_identifier(const std::string& kind, const std::string& name);
+
+using LoopStep = std::variant<Split, Fuse>;
+
+/// Returns the splits and the fuses in the order in which they apply.
+std::vector<LoopStep> steps_of(const Loops& loops);
+
+/// Returns the loops after splitting, fusing and reordering, innermost first. Throws `InputError`.
 Names final_loops(const Definition& definition, const Loops& loops);
 
 /// Takes a pipeline's stages from the last to the first, since consumers decide where their
@@ -53,6 +62,6 @@ class Nest {
 const StageSchedule* entry_for(const Schedule& schedule, const Stage& stage);
 
 /// Throws `InputError`, which names what is unknown and lists the choices.
-void validate(const Schedule& schedule, const Outline& outline);
+void validate(const Schedule& schedule, const Outline& unwrapped);
 
 }  // namespace pixbench::schedules

@@ -2,6 +2,7 @@
 
 // Describes a Halide pipeline's stages and loops, for code that does not link Halide.
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -18,6 +19,8 @@ struct Axis {
   bool fixed = false;
   /// True if the extent grows with the image's size.
   bool grows = false;
+  /// False if the extent is a guess, because it depends on pixel values.
+  bool is_known = true;
 };
 
 /// A stage's first definition, or one of its updates.
@@ -28,6 +31,8 @@ struct Definition {
   int operations = 0;
   /// Maps each other stage that this definition reads to the number of distinct calls to it.
   std::map<std::string, int> calls;
+  /// The number of points in the reduction domain.
+  std::int64_t domain = 1;
 };
 
 struct Stage {
@@ -43,8 +48,21 @@ struct Stage {
   std::vector<Axis> axes;
   /// This is empty for an extern stage.
   std::vector<Definition> definitions;
+  /// The argument of `Pipeline::get_func`, or -1 for a wrapper.
+  int func_index = -1;
+  /// True for the stage that Halide makes to read an input buffer.
+  bool is_input = false;
 
   [[nodiscard]] bool can_be_inlined() const { return !is_output && definitions.size() == 1; }
+
+  /// Returns true if each value is a reduction of its own, as with Halide's `sum`, and so can be
+  /// computed where it is used.
+  [[nodiscard]] bool reduces_each_point() const {
+    return !is_output && definitions.size() > 1 &&
+           std::all_of(definitions.begin(), definitions.end(), [&](const Definition& definition) {
+             return std::ssize(definition.loops) - definition.reductions == std::ssize(axes);
+           });
+  }
 };
 
 /// Producers come before their consumers, as in `Pipeline::get_func`.

@@ -7,6 +7,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include "harness/api/registry.h"
 #include "harness/base/exit_status.h"
 #include "harness/base/text.h"
 #include "harness/cases/expand.h"
@@ -92,8 +93,10 @@ class Benchmarks {
 
   void start(const Case& the_case, const VariantInfo& variant) {
     runner_.reset();
-    if (case_ == nullptr || case_->pixels_key() != the_case.pixels_key())
-      buffers_.emplace(the_case, selection_.seed, std::make_shared<Session>());
+    const bool is_unchecked = registry().reference_of(the_case.algorithm) == nullptr;
+    if (case_ == nullptr || case_->pixels_key() != the_case.pixels_key() || is_unchecked)
+      buffers_.emplace(the_case, selection_.seed,
+                       Reference{std::make_shared<Session>(), is_unchecked ? variant.name : ""});
     case_ = &the_case;
     variant_ = &variant;
     warm_up_ = true;

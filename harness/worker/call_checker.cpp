@@ -54,11 +54,16 @@ std::int64_t CallChecker::random_below(std::int64_t end) {
   return static_cast<std::int64_t>(place_random_() % static_cast<std::uint64_t>(end));
 }
 
-void CallChecker::add_place(const OutputPixel& pixel) {
+void CallChecker::clear_places() {
+  places_.clear();
+  expected_values_.clear();
+}
+
+void CallChecker::add_place(const OutputPixel& pixel, int input) {
   const View& view = views_.outputs[pixel.output];
   const Position within{pixel.at.x, pixel.at.y - views_.first_row, pixel.at.plane};
   if (within.y < 0 || within.y >= view.height) return;
-  known_.expected[input_]->read(pixel, 1, &expected_values_.emplace_back());
+  known_.expected[input]->read(pixel, 1, &expected_values_.emplace_back());
   places_.push_back({pixel.output, pixel_offset(view, ports_[pixel.output].shape.planes, within),
                      pixel_bytes(view.type)});
 }
@@ -78,7 +83,8 @@ void CallChecker::add_random_places(int count) {
     if (rows > 0)
       add_place({output,
                  {coordinate(shape.width), views_.first_row + coordinate(rows),
-                  random_below(shape.planes)}});
+                  random_below(shape.planes)}},
+                input_);
   }
 }
 
@@ -86,7 +92,8 @@ void CallChecker::add_random_places(int count) {
 void CallChecker::add_differences() {
   for (int third = 0; third < known_input_count; ++third) {
     const std::vector<OutputPixel>& pixels = known_.alternates.differences[third];
-    if (third != input_ && !pixels.empty()) add_place(pixels[random_below(std::ssize(pixels))]);
+    if (third != input_ && !pixels.empty())
+      add_place(pixels[random_below(std::ssize(pixels))], input_);
   }
 }
 
@@ -116,11 +123,10 @@ void CallChecker::spoil_outputs() {
            known_input_count;
   if (switching_.check == CallCheck::full) poison_all();
 
-  places_.clear();
-  expected_values_.clear();
+  clear_places();
   add_random_places(switching_.places);
   for (std::size_t place = 0; place < places_.size(); ++place)
-    poison(actual_at(place), expected_at(place), known_.alternates.bound);
+    poison(actual_at(place), expected_at(place), bound_at(place));
   device_.upload_output_pieces(places_);
 }
 
@@ -129,11 +135,35 @@ void CallChecker::switch_input() {
   device_.upload_input_pieces(input_switch_.pieces());
 }
 
-bool CallChecker::are_places_right() const {
+Bound CallChecker::bound_at(std::size_t place) const {
+  return known_.expected[input_]->bound_for(places_[place].image, known_.alternates.bound);
+}
+
+PixelComparison CallChecker::compare_places() {
+  device_.download_output_pieces(places_);
   PixelComparison found;
   for (std::size_t place = 0; place < places_.size(); ++place)
-    compare_part(found, actual_at(place), expected_at(place), {}, known_.alternates.bound);
-  return found.wrong == 0;
+    compare_part(found, actual_at(place), expected_at(place), {}, bound_at(place));
+  return found;
+}
+
+bool CallChecker::are_few_enough(const PixelComparison& at_places) const {
+  const double share = known_.alternates.bound.outliers;
+  return at_places.wrong == 0 || (share > 0 && at_places.unwritten == 0 &&
+                                  static_cast<double>(at_places.wrong) <=
+                                      1 + 4 * share * static_cast<double>(places_.size()));
+}
+
+std::optional<int> CallChecker::other_input_in_output() {
+  for (int other = 0; other < known_input_count; ++other) {
+    if (other == input_) continue;
+    clear_places();
+    for (const OutputPixel& pixel :
+         known_.alternates.differences[known_input_count - other - input_])
+      add_place(pixel, other);
+    if (2 * compare_places().wrong < std::ssize(places_)) return other;
+  }
+  return std::nullopt;
 }
 
 CallChecker::Comparisons CallChecker::compare_all(int input) {
@@ -150,22 +180,31 @@ CallChecker::Comparisons CallChecker::compare_all(int input) {
 
 std::optional<std::string> CallChecker::check(std::int64_t call, bool in_full) {
   // The spoiled places go first, before a thread that outlives the call can reach them.
-  device_.download_output_pieces(places_);
-  bool is_right = are_places_right();
+  const PixelComparison at_spoiled = compare_places();
+  const bool allows_outliers = known_.alternates.bound.outliers > 0;
+  const bool may_be_outliers = allows_outliers && 2 * at_spoiled.unwritten <= std::ssize(places_);
+  bool is_right = are_few_enough(at_spoiled);
+  if (may_be_outliers) {
+    // The outputs of two inputs differ in so few pixels that those would pass for outliers.
+    if (const std::optional<int> other = other_input_in_output()) return belongs_to(*other, call);
+  }
   if (is_right) {
     // A kernel could find the spoiled places, but not these.
-    places_.clear();
-    expected_values_.clear();
+    clear_places();
     add_differences();
     add_random_places(switching_.places / 2);
-    device_.download_output_pieces(places_);
-    is_right = are_places_right();
+    is_right = are_few_enough(compare_places());
   }
   if (is_right && !in_full && switching_.check == CallCheck::places) return std::nullopt;
   device_.download_outputs();
   const Comparisons at_once = compare_all(input_);
-  if (is_right && count_wrong(at_once) == 0) return std::nullopt;
+  if ((is_right || may_be_outliers) && count_wrong(at_once) == 0) return std::nullopt;
   return explain(call, at_once);
+}
+
+std::string CallChecker::belongs_to(int other, std::int64_t call) const {
+  return fmt::format("the output of call {} belongs to {} input", call,
+                     other == previous_input_ ? "the previous" : "an earlier");
 }
 
 std::string CallChecker::explain(std::int64_t call, const Comparisons& at_once) {
@@ -183,8 +222,7 @@ std::string CallChecker::explain(std::int64_t call, const Comparisons& at_once) 
   }
   for (int other = 0; other < known_input_count && unwritten < wrong; ++other) {
     if (other != input_ && count_wrong(compare_all(other)) <= unwritten)
-      return fmt::format("the output of call {} belongs to {} input{}", call,
-                         other == previous_input_ ? "the previous" : "an earlier", details);
+      return belongs_to(other, call) + details;
   }
   if (unwritten > 0) return fmt::format("call {} did not write all of its output{}", call, details);
   return fmt::format("the output of call {} is wrong{}{}", call,
@@ -198,8 +236,7 @@ void CallChecker::note_time(double seconds) {
 
 void CallChecker::watch_outputs() {
   place_random_.seed(std::random_device()());
-  places_.clear();
-  expected_values_.clear();
+  clear_places();
   add_random_places(watched_places);
   // A device then watches these pixels for writes from its other streams.
   device_.upload_output_pieces(places_);

@@ -54,7 +54,7 @@ class CallChecker {
  private:
   /// This has room for a pixel of any type.
   struct PixelBytes {
-    alignas(Complex64) std::array<std::byte, sizeof(Complex64)> bytes;
+    alignas(double) std::array<std::byte, sizeof(Complex64)> bytes;
   };
 
   using Comparisons = std::vector<PixelComparison>;
@@ -62,15 +62,21 @@ class CallChecker {
   std::int64_t random_below(std::int64_t end);
   void add_random_places(int count);
   void add_differences();
-  void add_place(const OutputPixel& pixel);
+  void add_place(const OutputPixel& pixel, int input);
+  void clear_places();
   /// Returns views of one pixel.
   [[nodiscard]] View actual_at(std::size_t place) const;
   [[nodiscard]] ConstView expected_at(std::size_t place) const;
 
   void poison_all();
-  [[nodiscard]] bool are_places_right() const;
+  [[nodiscard]] Bound bound_at(std::size_t place) const;
+  PixelComparison compare_places();
+  [[nodiscard]] bool are_few_enough(const PixelComparison& at_places) const;
+  /// Returns another input whose output the buffers hold, as far as the pixels that differ show.
+  std::optional<int> other_input_in_output();
   /// Compares the host's outputs with those expected for this input.
   Comparisons compare_all(int input);
+  [[nodiscard]] std::string belongs_to(int other, std::int64_t call) const;
   std::string explain(std::int64_t call, const Comparisons& at_once);
 
   KnownInputs known_;

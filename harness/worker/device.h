@@ -30,6 +30,8 @@ class Device : public Context {
   [[nodiscard]] const std::map<std::string, double>& counters() const { return counters_; }
 
   [[nodiscard]] Caches caches() const final { return host_caches(); }
+  [[nodiscard]] const Plan& plan() const final { return plan_; }
+  void set_plan(Plan plan) { plan_ = std::move(plan); }
   [[nodiscard]] KnobChoices& knobs() { return knobs_; }
 
   /// The images stay valid until the next call. Throws `Unavailable` if they do not fit.
@@ -96,6 +98,7 @@ class Device : public Context {
 
  private:
   std::map<std::string, double> counters_;
+  Plan plan_;
   KnobChoices knobs_;
   std::optional<std::string> fault_;
   std::int64_t calls_ = 0;

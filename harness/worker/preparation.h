@@ -26,6 +26,9 @@ Shapes shapes_of(PixelType type, const Plan& plan);
 /// Returns the variant that the request names, or the one that computes the expected outputs.
 const Variant<ParamValues>& variant_to_prepare(const PrepareRequest& request, const Plan& plan);
 
+/// The driver picks no instruction set for a reference, so that gets its best one.
+std::string isa_to_prepare(const Variant<ParamValues>& variant, const std::string& asked);
+
 /// Calls the variant's `prepare`. If the outcome is ok, `kernel` is set.
 Outcome prepare_kernel(const Variant<ParamValues>& variant, const PlannedCase& planned,
                        const PrepareRequest& request, Device& device, Kernel& kernel);

@@ -63,8 +63,10 @@ Description describe() {
                  known(facts.url)},
       .left_out = facts.left_out,
       .recipes = registry().recipes};
-  for (const auto& [name, suite] : registry().suites)
-    description.catalog.algorithms.push_back(suite.info);
+  for (const auto& [name, suite] : registry().suites) {
+    SuiteInfo& info = description.catalog.algorithms.emplace_back(suite.info);
+    if (registry().reference_of(name) == nullptr) info.reference_kind = ReferenceKind::none;
+  }
   for (const auto& [name, variant] : registry().variants) {
     if (variant.role != Role::oracle)
       description.catalog.variants.push_back(describe_variant(variant));
@@ -150,8 +152,11 @@ Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
     return {};
   }
   variant_ = &variant_to_prepare(request, planned_.plan);
-  device_ = open_device(variant_->device, request.device_index,
-                        variant_->parallel ? request.threads : 1, request.isa);
+  device_ =
+      open_device(variant_->device, request.device_index, variant_->parallel ? request.threads : 1,
+                  isa_to_prepare(*variant_, request.isa));
+  // The screen of an interleaved reference would be given planar views.
+  screens_ = variant_->screen && !(request.subject == "expected" && variant_->interleaved);
   Kernel kernel;
   const Outcome outcome = prepare_kernel(*variant_, planned_, request, *device_, kernel);
   if (outcome.ok()) kernels_.push_back(std::move(kernel));
@@ -175,7 +180,7 @@ Images Session::inputs() const { return Images(images_).first(input_count_); }
 Images Session::outputs() const { return Images(images_).subspan(input_count_); }
 
 Outcome Session::screen() const {
-  if (variant_ == nullptr || !variant_->screen) return {};
+  if (variant_ == nullptr || !screens_) return {};
   const std::optional<Decline> decline =
       variant_->screen(views_of<ConstView>(inputs()), views_of<View>(outputs()), planned_.params);
   return decline ? Outcome::decline(decline->reason) : Outcome{};

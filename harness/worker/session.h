@@ -55,6 +55,7 @@ class Session : public Endpoint {
   std::unique_ptr<Endpoint> delegate_;
   PlannedCase planned_;
   const Variant<ParamValues>* variant_ = nullptr;
+  bool screens_ = false;
   std::vector<GuardedImage> images_;
   std::size_t input_count_ = 0;
   /// The checker changes the inputs through these. The kernel's own mappings stay read-only.

@@ -123,7 +123,7 @@ std::string comparison_csv(const RunComparison& comparison) {
     }
     for (std::size_t run = 0; run < row.results.size(); ++run) {
       const char* status = winners.contains(row.results[run]) ? "best" : "ok";
-      if (!comparison.runs[run].run.checked) status = "unchecked";
+      if (row.results[run] != nullptr && !row.results[run]->checked()) status = "unchecked";
       text += "," + csv_text(row.results[run] == nullptr ? row.reasons[run] : status);
     }
   }

@@ -21,7 +21,7 @@ std::string gate_junit(const Gate& gate) {
     skips += skipped ? 1 : 0;
     cases.emplace_back(PageObject{
         {"variant", each.subject.variant},
-        {"case", each.subject.checked() ? each.subject.case_label : each.subject.variant},
+        {"case", each.subject.imported() ? each.subject.variant : each.subject.case_label},
         {"verdict", verdict_name(each.kind)},
         {"sentence", sentence(each)},
         {"details", details(each)},

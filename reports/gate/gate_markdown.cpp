@@ -59,7 +59,7 @@ std::string list_item(const Verdict& verdict) {
 std::string table_row(const Verdict& verdict) {
   return fmt::format("| {}{} | {} | {} | {} | {} |\n", verdict_name(verdict.kind), caveat(verdict),
                      code_cell(verdict.subject.variant),
-                     verdict.subject.checked() ? code_cell(verdict.subject.case_label) : "",
+                     verdict.subject.imported() ? "" : code_cell(verdict.subject.case_label),
                      verdict.ratio ? change_text(*verdict.ratio) : "", interval_text(verdict));
 }
 

@@ -78,7 +78,7 @@ function showSeries(series) {
     html("a", { href: "#" }, "← All series"),
     html("h2", {}, series.variant, " ", html("span", { class: "quiet" }, series.case)),
     note(identity(series)),
-    !series.checked && html("p", { class: "banner doubt" }, "These times come from Google Benchmark. No output was checked against a reference."),
+    !series.checked && html("p", { class: "banner doubt" }, "These times come from Google Benchmark, or from a suite without a reference. No output was checked against a reference."),
     series.failsNow && html("p", { class: "banner bad" }, "It failed in its latest run, of ", commitLink(entries[series.failures.at(-1)].commit), "."),
     html("p", { class: "quiet" }, `Drag across a chart to zoom${commitAddress("any") ? ", and click a point for its commit" : ""}. `,
       shown.length < all.length && html("a", { id: "zoom-out", href: addressWith({ from: null, to: null }) }, "Show all of it again")),

@@ -79,12 +79,13 @@ std::string search_headline(const Search& search) {
       fmt::format("{} in {}, {} valid.", counted(std::ssize(search.candidates), "candidate"),
                   duration_text(search.search_s), valid);
   if (!search.complete) return "The search is unfinished, and nothing is confirmed. " + effort;
+  const char* start = search.is_against_own ? "the generator's own schedule" : "the start";
   if (search.winner == search.start)
-    return "Nothing was confirmed as faster than the start. " + effort;
+    return fmt::format("Nothing was confirmed as faster than {}. {}", start, effort);
   const std::string knobs = knobs_text(search.candidates.at(search.winner.value()).knobs);
-  return fmt::format("The winner{} is {} times as fast as the start. {}",
+  return fmt::format("The winner{} is {} times as fast as {}. {}",
                      knobs.empty() ? "" : ", " + knobs + ",",
-                     three_digits(search.speedup.value_or(1)), effort);
+                     three_digits(search.speedup.value_or(1)), start, effort);
 }
 
 std::string search_page(const Search& search) {

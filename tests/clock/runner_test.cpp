@@ -46,7 +46,7 @@ class Runner : public ::testing::Test {
   static constexpr Shape shape{PixelType::u8, 4, 4};
   const Case the_case{
       .shape = shape, .dataset = "flat", .plan = {{{"input", shape}}, {{"output", shape}}}};
-  CaseBuffers buffers{the_case, 1, nullptr};
+  CaseBuffers buffers{the_case, 1, {}};
   std::string log;
   Result result;
 };

@@ -47,7 +47,7 @@ TEST(Compare, SaysWhereAndByHowMuch) {
 }
 
 TEST(Compare, PoisonPassesForNoExpectedValue) {
-  for (const PixelType type : all_pixel_types) {
+  for (const PixelType type : known_pixel_types) {
     const Image expected = generated("every_value", {type, 256, 256});
     Image output(expected.shape());
     poison(output.view(), expected.view(), {2});
@@ -59,7 +59,7 @@ TEST(Compare, PoisonPassesForNoExpectedValue) {
 
 TEST(GuardedImage, MarkersCoverExactlyTheBytesOutsideTheView) {
   expect_property(150, [] {
-    const Shape shape{*rc::gen::elementOf(all_pixel_types), any_from(1, 600), any_from(1, 9),
+    const Shape shape{*rc::gen::elementOf(known_pixel_types), any_from(1, 600), any_from(1, 9),
                       any_from(1, 3)};
     const Layout layout{*rc::gen::element<std::int64_t>(0, 1, 13, 700, 8192, 1 << 28),
                         any_from(0, 5)};

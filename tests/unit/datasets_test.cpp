@@ -33,7 +33,7 @@ TEST(Datasets, AnyBandCanBeMadeAndHashedAlone) {
   expect_property(100, [] {
     const std::string name =
         *rc::gen::element<std::string>("scene", "noise", "flat", "ramp", "every_value", "nans");
-    const Shape shape{*rc::gen::elementOf(all_pixel_types), any_from(1, 70), any_from(2, 70),
+    const Shape shape{*rc::gen::elementOf(known_pixel_types), any_from(1, 70), any_from(2, 70),
                       any_from(1, 3)};
     const std::int64_t cut = any_from(1, shape.height - 1);
     Image upper({shape.type, shape.width, cut, shape.planes});

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <pixbench/knob.h>
+#include <pixbench/plan.h>
 
 namespace pixbench {
 
@@ -56,6 +57,12 @@ class Context {
   }
 
   [[nodiscard]] virtual Caches caches() const { return {}; }
+
+  /// Returns the suite's plan for the case.
+  [[nodiscard]] virtual const Plan& plan() const {
+    static const Plan none;
+    return none;
+  }
 
  protected:
   virtual std::string choose_knob(const std::string& /*name*/, const std::string& usual,

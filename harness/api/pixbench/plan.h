@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,11 +19,38 @@ struct Tolerance {
   double input_share = 0;
   /// Compares bits instead of values, so -0 differs from 0 and a NaN must keep its payload.
   bool bitwise = false;
+  /// A further allowance, as a fraction of the expected pixel's magnitude plus the 99th percentile
+  /// of its output's. If it is not 0, the allowance is at least one step of an integer or f16
+  /// output.
+  double relative = 0;
+  /// The share of an output's pixels that may be beyond the allowance, as they are when rounding
+  /// moves a value across a threshold. They must be written, and must not fill a row or a column.
+  double outliers = 0;
 };
 
 struct Port {
   std::string name;
   Shape shape;
+};
+
+struct Origin {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  std::int64_t plane = 0;
+};
+
+/// What a suite may say about one input or output, beyond its shape.
+struct PortOptions {
+  /// The coordinates that a Halide pipeline sees for the first pixel. Views always start at 0.
+  Origin origin{};
+  /// Keeps the port planar for an `interleaved` variant too.
+  bool planar = false;
+  /// An input's values in every case, row by row and plane by plane, such as a colour matrix.
+  std::vector<double> values{};
+  /// The least and the greatest value, to which an input's dataset is scaled.
+  std::optional<std::array<double, 2>> range{};
+  /// The image file that fills an input when the dataset is `files`.
+  std::string file{};
 };
 
 /// Declares that a band of output rows can be computed from a band of input rows. All inputs and
@@ -50,6 +79,14 @@ struct Plan {
   bool volume = false;
   /// The largest input magnitude that cannot overflow f32. An image with larger values is rejected.
   std::optional<double> largest_input{};
+  /// The key is a port's name.
+  std::map<std::string, PortOptions> options{};
+
+  [[nodiscard]] const PortOptions& options_of(const Port& port) const {
+    static const PortOptions usual;
+    const auto found = options.find(port.name);
+    return found == options.end() ? usual : found->second;
+  }
 
   /// The minimum memory traffic in bytes: each input read once, and each output written once.
   [[nodiscard]] std::int64_t bytes() const {

@@ -25,6 +25,8 @@ struct Checks {
   std::vector<Sweep> extra{};
   /// These very large cases are checked only with `--preset full`.
   std::vector<Sweep> huge{};
+  /// If this is not empty, the built-in cases use only those datasets that it names.
+  std::vector<std::string> datasets{};
 };
 
 namespace detail {
@@ -85,6 +87,10 @@ struct Suite {
   /// Maps the name of each counter that variants report to its description. See
   /// `Context::set_counter`.
   std::map<std::string, std::string> counters{};
+  /// Names one of the worker's variants, as `backend/schedule`, to be the reference. Otherwise that
+  /// is the variant with `Role::reference`. Without either, results are unchecked, and a gate
+  /// compares the candidate's output with the base's.
+  std::string reference{};
 
   /// Converts named values to a `Params`. `values` must already have been validated against the
   /// parameters' kinds and ranges.
@@ -95,6 +101,14 @@ struct Suite {
 
 /// Use this as `Params` for a suite that has no parameters.
 struct NoParams {};
+
+/// What an algorithm's outputs are compared with.
+enum class ReferenceKind {
+  implementation,
+  /// The Halide generator itself under a plain schedule, which proves only the schedule.
+  generator,
+  none,
+};
 
 /// Describes a suite to the driver (the `pixbench` command). It holds only data, no functions.
 struct SuiteInfo {
@@ -108,6 +122,8 @@ struct SuiteInfo {
   Presets presets;
   Checks checks;
   std::map<std::string, std::string> counters;
+  std::string reference{};
+  ReferenceKind reference_kind = ReferenceKind::implementation;
 };
 
 struct AnySuite {
@@ -144,8 +160,8 @@ ParameterInfo describe(const Suite<Params>& suite, const Parameter<Params>& para
 template <class Params>
 Registration register_suite(const Suite<Params>& suite) {
   SuiteInfo info{
-      suite.name, suite.summary, suite.revision, suite.types,   suite.planes, suite.domain,
-      {},         suite.presets, suite.checks,   suite.counters};
+      suite.name, suite.summary, suite.revision, suite.types,    suite.planes,   suite.domain,
+      {},         suite.presets, suite.checks,   suite.counters, suite.reference};
   for (const auto& parameter : suite.parameters) {
     info.parameters.push_back(detail::describe(suite, parameter));
   }

@@ -14,9 +14,10 @@
 
 #include <pixbench/halide_variant.h>
 
+#include "harness/api/declined.h"
 #include "harness/api/registry.h"
 #include "harness/backends/halide/device_link.h"
-#include "harness/backends/halide/pipeline_call.h"
+#include "harness/backends/halide/registration.h"
 
 namespace pixbench {
 namespace {
@@ -44,8 +45,24 @@ bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
   return settings_text(asked) == settings_text(pipeline.fixed);
 }
 
-Prepared prepare(const HalideVariant& variant, const Shapes& shapes, const ParamValues& params,
-                 Context& context) {
+Kernel kernel_for(std::shared_ptr<PipelineCall> call, const RegistrationOptions& options,
+                  const ParamValues& params) {
+  return [call = std::move(call), may_decline = options.may_decline, params](
+             Inputs inputs, Outputs outputs, Context& context) {
+    try {
+      call->run(inputs, outputs, context);
+    } catch (const UnmetPrecondition& error) {
+      if (may_decline && may_decline(inputs, outputs, params)) throw Declined(error.what());
+      throw;
+    } catch (const Unavailable& error) {
+      if (may_decline && may_decline(inputs, outputs, params)) throw Declined(error.what());
+      throw;
+    }
+  };
+}
+
+Prepared prepare(const HalideVariant& variant, const RegistrationOptions& options,
+                 const Shapes& shapes, const ParamValues& params, Context& context) {
   const Size& least = variant.least_size;
   for (const Shape& output : shapes.outputs) {
     if (output.width < least.width || output.height < least.height)
@@ -58,10 +75,10 @@ Prepared prepare(const HalideVariant& variant, const Shapes& shapes, const Param
     if (suits(pipeline, params)) {
       ParamValues scalars = params;
       scalars.emplace("threads", context.threads());
-      return [call = std::make_shared<PipelineCall>(
-                  pipeline, shapes, variant.interleaved, scalars,
-                  device.empty() ? nullptr : device_links().at(device)(context))](
-                 Inputs inputs, Outputs outputs, Context& on) { call->run(inputs, outputs, on); };
+      return kernel_for(std::make_shared<PipelineCall>(
+                            pipeline, context.plan(), options.call, scalars,
+                            device.empty() ? nullptr : device_links().at(device)(context)),
+                        options, params);
     }
     compiled_for.push_back(settings_text(pipeline.fixed));
   }
@@ -97,18 +114,20 @@ std::optional<Decline> screen_for_gpu(Inputs inputs, Outputs outputs) {
   return std::nullopt;
 }
 
-void register_pipelines(const HalideVariant& halide) {
+void register_pipelines(const HalideVariant& halide, const RegistrationOptions& options) {
   Variant<ParamValues> variant{.name = halide.name,
                                .idea = halide.idea,
                                .role = halide.role,
+                               .parallel = options.parallel,
                                .device = halide.device,
-                               .interleaved = halide.interleaved};
+                               .interleaved = options.call.interleaved};
   for (const HalidePipeline& pipeline : halide.pipelines) {
     add_once(variant.types, pipeline.type);
     if (!pipeline.isa.empty()) add_once(variant.isas, pipeline.isa);
   }
-  variant.prepare = [halide](const Shapes& shapes, const ParamValues& params, Context& context) {
-    return prepare(halide, shapes, params, context);
+  variant.prepare = [halide, options](const Shapes& shapes, const ParamValues& params,
+                                      Context& context) {
+    return prepare(halide, options, shapes, params, context);
   };
   variant.screen = [pipeline = halide.pipelines.front(), device = halide.device](
                        Inputs inputs, Outputs outputs, const ParamValues&) {
@@ -120,8 +139,8 @@ void register_pipelines(const HalideVariant& halide) {
 
 /// Registers a copy of `model` that runs the pipelines in a shared library. Pipelines that the
 /// library lacks are left out.
-void register_offered(const HalideVariant& model, const std::string& schedule,
-                      const std::string& library) {
+void register_offered(const HalideVariant& model, const RegistrationOptions& options,
+                      const std::string& schedule, const std::string& library) {
   HalideVariant offered = model;
   offered.name = model.name.substr(0, model.name.find('/') + 1) + schedule;
   offered.idea = "A schedule from pixbench tune.";
@@ -144,15 +163,15 @@ void register_offered(const HalideVariant& model, const std::string& schedule,
   }
   std::erase_if(offered.pipelines,
                 [](const HalidePipeline& pipeline) { return pipeline.call == nullptr; });
-  if (!offered.pipelines.empty()) register_pipelines(offered);
+  if (!offered.pipelines.empty()) register_pipelines(offered, options);
 }
 
 }  // namespace
 
-Registration register_halide_variant(const HalideVariant& halide) {
+void register_halide_variant(const HalideVariant& halide, const RegistrationOptions& options) {
   register_library("halide", fmt::format("{}.{}.{}", HALIDE_VERSION_MAJOR, HALIDE_VERSION_MINOR,
                                          HALIDE_VERSION_PATCH));
-  register_pipelines(halide);
+  register_pipelines(halide, options);
   const std::string name = halide.algorithm + "/" + halide.name;
   for (const auto& [type, fixed, isa, call, metadata, command] : halide.pipelines) {
     if (command.size() > 2)
@@ -169,8 +188,12 @@ Registration register_halide_variant(const HalideVariant& halide) {
   for (std::string like, schedule, library; std::getline(lines, like) &&
                                             std::getline(lines, schedule) &&
                                             std::getline(lines, library);) {
-    if (like == name) register_offered(halide, schedule, library);
+    if (like == name) register_offered(halide, options, schedule, library);
   }
+}
+
+Registration register_halide_variant(const HalideVariant& halide) {
+  register_halide_variant(halide, {.call = {.interleaved = halide.interleaved}});
   return {};
 }
 

@@ -1,52 +1,11 @@
 #include "harness/backends/halide/pipeline_call.h"
 
 #include <algorithm>
-#include <span>
-#include <variant>
+#include <utility>
 
 #include <fmt/format.h>
 
 namespace pixbench {
-namespace {
-
-std::span<const halide_filter_argument_t> arguments_of(const halide_filter_metadata_t& metadata) {
-  return {metadata.arguments, static_cast<std::size_t>(metadata.num_arguments)};
-}
-
-halide_scalar_value_t scalar_for(const halide_filter_argument_t& argument,
-                                 const ParamValues& params) {
-  const auto found = params.find(argument.name);
-  if (found == params.end()) {
-    if (argument.scalar_def != nullptr) return *argument.scalar_def;
-    throw InputError(
-        fmt::format("the generator's input {} is no parameter, and has no default", argument.name));
-  }
-  const double number = number_in(found->second);
-  halide_scalar_value_t scalar;
-  if (argument.type.code != halide_type_float) {
-    // Every platform here is little-endian, so this also sets the narrower integers.
-    scalar.u.i64 = static_cast<std::int64_t>(number);
-  } else if (argument.type.bits == 32) {
-    scalar.u.f32 = static_cast<float>(number);
-  } else {
-    scalar.u.f64 = number;
-  }
-  return scalar;
-}
-
-halide_type_t halide_type_for(PixelType type) {
-  const auto bits = static_cast<std::uint8_t>(8 * pixel_bytes(type));
-  if (type == PixelType::f32) return {halide_type_float, bits};
-  return {type == PixelType::s16 ? halide_type_int : halide_type_uint, bits};
-}
-
-}  // namespace
-
-double number_in(const ParamValue& value) {
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return static_cast<double>(*whole);
-  if (const auto* real = std::get_if<double>(&value)) return *real;
-  throw InputError("a Halide scalar must be a number");
-}
 
 bool takes_all_planes(const halide_filter_metadata_t& metadata) {
   const auto arguments = arguments_of(metadata);
@@ -54,9 +13,10 @@ bool takes_all_planes(const halide_filter_metadata_t& metadata) {
                      [](const auto& argument) { return argument.dimensions >= 3; });
 }
 
-PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes, bool interleaved,
+PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Plan& plan, CallOptions options,
                            const ParamValues& params, const halide_device_interface_t* device)
     : call_(pipeline.call),
+      options_(std::move(options)),
       device_(device),
       metadata_(*pipeline.metadata()),
       arguments_(metadata_.num_arguments) {
@@ -67,39 +27,57 @@ PipelineCall::PipelineCall(const HalidePipeline& pipeline, const Shapes& shapes,
       pointers_.push_back(&argument.scalar);
       continue;
     }
-    if (declared.dimensions > 3)
+    if (declared.dimensions > 3 && options_.buffers.empty())
       throw InputError(fmt::format("the buffer {} has more than three dimensions", declared.name));
+    argument.dimensions.resize(std::max(declared.dimensions, 3));
     argument.buffer.dimensions = declared.dimensions;
     argument.buffer.dim = argument.dimensions.data();
     pointers_.push_back(&argument.buffer);
     (declared.kind == halide_argument_kind_input_buffer ? inputs_ : outputs_).push_back(&argument);
   }
-  if (inputs_.size() != shapes.inputs.size() || outputs_.size() != shapes.outputs.size()) {
+  if (options_.buffers.empty() &&
+      (inputs_.size() != plan.inputs.size() || outputs_.size() != plan.outputs.size())) {
     throw InputError(
         fmt::format("the generator has {} input and {} output buffers, but the suite {} and {}",
-                    inputs_.size(), outputs_.size(), shapes.inputs.size(), shapes.outputs.size()));
+                    inputs_.size(), outputs_.size(), plan.inputs.size(), plan.outputs.size()));
   }
-  if (!interleaved) return;
-  if (!takes_all_planes(metadata_))
+  if (options_.interleaved && !takes_all_planes(metadata_))
     throw InputError("INTERLEAVED needs buffers of three dimensions");
-  for (std::size_t i = 0; i < inputs_.size(); ++i)
-    inputs_[i]->interleaved_planes = shapes.inputs[i].planes;
-  for (std::size_t i = 0; i < outputs_.size(); ++i)
-    outputs_[i]->interleaved_planes = shapes.outputs[i].planes;
+  describe(inputs_, plan.inputs, plan, 0);
+  describe(outputs_, plan.outputs, plan, inputs_.size());
+}
+
+void PipelineCall::describe(const std::vector<Argument*>& arguments, const std::vector<Port>& ports,
+                            const Plan& plan, std::size_t first) const {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    Argument& argument = *arguments[i];
+    const PortOptions& port_options = plan.options_of(ports[i]);
+    argument.shape = ports[i].shape;
+    argument.origin = port_options.origin;
+    argument.interleaved = options_.interleaved && !port_options.planar;
+    if (!options_.buffers.empty()) argument.indexing = options_.buffers[first + i];
+  }
 }
 
 void PipelineCall::attach(Argument& argument, const ConstView& view, std::int64_t plane) const {
-  const auto dimension = [](std::int64_t extent, std::int64_t stride) {
-    return halide_dimension_t(0, static_cast<std::int32_t>(extent),
-                              static_cast<std::int32_t>(stride));
+  const auto set = [&](std::size_t axis, const Interval& interval, std::int64_t stride) {
+    argument.dimensions[axis] = {static_cast<std::int32_t>(interval.min),
+                                 static_cast<std::int32_t>(interval.extent),
+                                 static_cast<std::int32_t>(stride)};
   };
-  halide_buffer_t& buffer = argument.buffer;
-  argument.dimensions = {dimension(view.width, 1), dimension(view.height, view.row_stride),
-                         dimension(view.planes, view.plane_stride)};
-  if (const std::int64_t planes = argument.interleaved_planes; planes > 0) {
-    argument.dimensions[0] = dimension(view.width / planes, planes);
-    argument.dimensions[2] = dimension(planes, 1);
+  const BufferIndexing& indexing = argument.indexing;
+  const Shape& shape = argument.shape;
+  set(indexing.axes.x, {argument.origin.x, shape.width}, argument.interleaved ? shape.planes : 1);
+  set(indexing.axes.y, {argument.origin.y, shape.height}, view.row_stride);
+  const std::int64_t plane_stride = argument.interleaved ? 1 : view.plane_stride;
+  std::int64_t planes = shape.planes;
+  for (std::size_t higher = indexing.higher.size(); higher-- > 0;) {
+    planes /= indexing.higher[higher].extent;
+    set(3 + higher, indexing.higher[higher], planes * plane_stride);
   }
+  set(indexing.plane_axis(), {argument.origin.plane, planes}, plane_stride);
+
+  halide_buffer_t& buffer = argument.buffer;
   buffer.type = halide_type_for(view.type);
   if (device_ == nullptr) {
     buffer.host = reinterpret_cast<std::uint8_t*>(
@@ -130,10 +108,13 @@ void PipelineCall::detach(Argument& argument) const {
 }
 
 void PipelineCall::run(Inputs inputs, Outputs outputs, Context& context) {
-  lend_to_halide(context, scratch_);
-  const std::int64_t calls = takes_all_planes(metadata_) ? 1 : outputs.front().planes;
+  if (options_.uses_halide_threads) halide_set_num_threads(context.threads());
+  lend_to_halide(options_.uses_halide_threads ? nullptr : &context,
+                 options_.keeps_scratch ? &scratch_ : nullptr);
+  const std::int64_t calls =
+      takes_all_planes(metadata_) || !options_.buffers.empty() ? 1 : outputs.front().planes;
   for (std::int64_t plane = 0; plane < calls; ++plane) {
-    for (std::size_t i = 0; i < inputs.size(); ++i) attach(*inputs_[i], inputs[i], plane);
+    for (std::size_t i = 0; i < inputs_.size(); ++i) attach(*inputs_[i], inputs[i], plane);
     for (std::size_t i = 0; i < outputs.size(); ++i) attach(*outputs_[i], outputs[i], plane);
     const int code = call_(pointers_.data());
     for (Argument* argument : inputs_) detach(*argument);

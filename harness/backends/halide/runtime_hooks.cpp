@@ -1,5 +1,7 @@
 #include "harness/backends/halide/runtime_hooks.h"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <new>
 #include <stdexcept>
@@ -19,6 +21,8 @@ std::mutex error_lock;
 std::string last_error;
 
 int run_in_parallel(void* user, halide_task_t task, int first, int count, std::uint8_t* closure) {
+  if (current_context == nullptr)
+    return halide_default_do_par_for(user, task, first, count, closure);
   std::atomic<int> failure = 0;
   current_context->parallel_for(count, [&](std::int64_t index, int /*thread*/) {
     if (const int code = task(user, first + static_cast<int>(index), closure)) failure = code;
@@ -28,8 +32,14 @@ int run_in_parallel(void* user, halide_task_t task, int first, int count, std::u
 
 bool install_hooks() {
   halide_set_custom_do_par_for(run_in_parallel);
-  halide_set_custom_malloc([](void*, std::size_t bytes) { return current_scratch->take(bytes); });
-  halide_set_custom_free([](void*, void* address) { current_scratch->give_back(address); });
+  halide_set_custom_malloc([](void* user, std::size_t bytes) {
+    return current_scratch == nullptr ? halide_default_malloc(user, bytes)
+                                      : current_scratch->take(bytes);
+  });
+  halide_set_custom_free([](void* user, void* address) {
+    current_scratch == nullptr ? halide_default_free(user, address)
+                               : current_scratch->give_back(address);
+  });
   halide_set_error_handler([](void*, const char* message) {
     const std::lock_guard hold(error_lock);
     last_error = message;
@@ -61,10 +71,10 @@ void ScratchCache::give_back(void* address) {
   }
 }
 
-void lend_to_halide(Context& context, ScratchCache& scratch) {
+void lend_to_halide(Context* context, ScratchCache* scratch) {
   [[maybe_unused]] static const bool installed = install_hooks();
-  current_context = &context;
-  current_scratch = &scratch;
+  current_context = context;
+  current_scratch = scratch;
 }
 
 void require_success(int code) {
@@ -73,8 +83,21 @@ void require_success(int code) {
     throw Unavailable("Halide cannot allocate its intermediates: " + last_error);
   }
   if (code == halide_error_code_out_of_memory) throw std::bad_alloc();
-  if (code != 0)
-    throw std::runtime_error("Halide error " + std::to_string(code) + ": " + last_error);
+  if (code == 0) return;
+  constexpr std::array preconditions{halide_error_code_explicit_bounds_too_small,
+                                     halide_error_code_access_out_of_bounds,
+                                     halide_error_code_buffer_extents_too_large,
+                                     halide_error_code_constraints_make_required_region_smaller,
+                                     halide_error_code_constraint_violated,
+                                     halide_error_code_unaligned_host_ptr,
+                                     halide_error_code_requirement_failed,
+                                     halide_error_code_specialize_fail,
+                                     halide_error_code_split_factor_not_positive};
+  const std::string message = "Halide error " + std::to_string(code) + ": " +
+                              last_error.substr(0, last_error.find_last_not_of('\n') + 1);
+  if (std::find(preconditions.begin(), preconditions.end(), code) != preconditions.end())
+    throw UnmetPrecondition(message);
+  throw std::runtime_error(message);
 }
 
 }  // namespace pixbench

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <stdexcept>
 #include <vector>
 
 #include <pixbench/context.h>
@@ -29,8 +30,15 @@ class ScratchCache {
   std::vector<Block> blocks_;
 };
 
-/// From now on, pipelines run on the context's threads and allocate from `scratch`.
-void lend_to_halide(Context& context, ScratchCache& scratch);
+/// From now on, pipelines run on the context's threads and allocate from `scratch`. Where either is
+/// null, Halide uses its own threads or its own allocator.
+void lend_to_halide(Context* context, ScratchCache* scratch);
+
+/// A pipeline refused its buffers or scalars, before it computed anything.
+class UnmetPrecondition : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// Turns the error code of a call to Halide into an exception.
 void require_success(int code);

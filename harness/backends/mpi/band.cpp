@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "datasets/recipes.h"
 #include "harness/api/registry.h"
 #include "harness/backends/mpi/world.h"
 #include "harness/check/input_switch.h"
@@ -36,9 +35,10 @@ Slicing slicing_for(const Case& whole, int threads) {
 
 std::vector<Image> generate_inputs(const Case& whole, std::uint64_t seed, Rows rows) {
   std::vector<Image> images;
-  for (const Port& port : with_height(whole.plan, rows.count()).inputs)
-    fill_from_dataset(whole.dataset, seed++, images.emplace_back(port.shape).view(), rows.begin,
-                      whole.shape.height);
+  for (const Port& port : with_height(whole.plan, rows.count()).inputs) {
+    const View view = images.emplace_back(port.shape).view();
+    fill_input(whole, images.size() - 1, seed, view, rows.begin);
+  }
   return images;
 }
 
@@ -72,8 +72,9 @@ void store_slice(const InputSource& source, Rows slice, ExpectedOutputs& expecte
   const Shapes shapes{whole.shape.type, shapes_of(plan.inputs), shapes_of(plan.outputs)};
   std::vector<Image> outputs(shapes.outputs.begin(), shapes.outputs.end());
 
-  const Prepared reference =
-      registry().find(whole.algorithm, Role::reference)->prepare(shapes, whole.params, context);
+  const auto* variant = registry().find(whole.algorithm, Role::reference);
+  if (variant == nullptr) throw Unavailable("a job needs a variant with the role of reference");
+  const Prepared reference = variant->prepare(shapes, whole.params, context);
   std::get<Kernel>(reference)(image_views<ConstView>(inputs), image_views<View>(outputs), context);
   for (std::size_t i = 0; i < outputs.size(); ++i)
     expected.store(i, outputs[i].view().band(slice.begin - window.begin, slice.count()),

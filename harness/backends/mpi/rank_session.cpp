@@ -206,7 +206,8 @@ void RankSession::verify_band(const Expectation& own, Reply& reply) {
       band_->verify(Arrangement::planar, is_own ? own : known_.expectation(reply.last_input));
   reply.outcome = verification.outcome;
   if (is_own) {
-    reply.job->max_error = verification.max_error;
+    reply.job->max_error = verification.deviation.max_error;
+    reply.job->outliers = verification.deviation.outliers;
     output_hash_ = fmt::format(
         "{:016x}", hash_images(band_->planar_outputs(Arrangement::planar), rows_.begin));
   }
@@ -242,6 +243,7 @@ Reply merge(const std::vector<Reply>& replies) {
     const JobReport& part = *replies[rank].job;
     for (const RankState& own : part.state.per_rank) merged.job->state.per_rank.push_back(own);
     merged.job->max_error = std::max(merged.job->max_error, part.max_error);
+    merged.job->outliers = std::max(merged.job->outliers, part.outliers);
     add_hash(merged.job->input_hash, part.input_hash);
     add_hash(merged.job->state.output_hash, part.state.output_hash);
   }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "harness/engines/check/checker.h"
+#include "harness/measure/check_sentence.h"
 
 namespace pixbench {
 namespace {
@@ -28,6 +29,9 @@ CheckReport check_variants(const ResolvedSelection& selected,
       std::transform_reduce(cases.begin(), cases.end(), 0.0, std::plus(), checking_weight));
   for (auto next = cases.begin(); next != cases.end();) {
     const std::string& algorithm = next->algorithm;
+    const std::string notice =
+        check_sentence(*selected.catalog().find_suite(algorithm), next->plan.tolerance);
+    if (!notice.empty()) report.notices.push_back(notice);
     Checker checker(selected, algorithm);
     for (; next != cases.end() && next->algorithm == algorithm; ++next) {
       progress.begin_step(next->label(), checking_weight(*next));

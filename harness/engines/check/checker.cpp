@@ -20,7 +20,7 @@ void count_outcome(VariantCheck& findings, const VariantRunner& runner) {
   const std::string& isa = runner.config().execution.isa;
   if (outcome.ok()) {
     ++findings.passed;
-    findings.max_error = std::max(findings.max_error, runner.max_error());
+    findings.deviation.add(runner.deviation());
     if (!isa.empty() && std::count(findings.isas.begin(), findings.isas.end(), isa) == 0)
       findings.isas.push_back(isa);
   } else if (outcome.declined) {
@@ -59,13 +59,20 @@ std::vector<Case> with_each_knob_value(const VariantInfo& variant, const Case& t
 }  // namespace
 
 Checker::Checker(const ResolvedSelection& selected, const std::string& algorithm)
-    : selected_(selected), reference_(selected.process_for_harness(algorithm)) {
-  for (const VariantInfo* variant : selected.variants_of(algorithm))
-    variants_.push_back({variant, selected.process_for(*variant), {variant->name}});
+    : selected_(selected) {
+  const bool unchecked = selected.catalog().lacks_reference(algorithm);
+  for (const VariantInfo* variant : selected.variants_of(algorithm)) {
+    const Reference reference = variants_.empty() || unchecked ? selected.reference_for(*variant)
+                                                               : variants_.front().reference;
+    variants_.push_back({variant,
+                         selected.process_for(*variant),
+                         reference,
+                         {.variant = variant->name, .unchecked = unchecked}});
+  }
 }
 
-CaseBuffers Checker::buffers_for(const Case& the_case) const {
-  return {the_case, selected_.scope().selection.seed, reference_};
+CaseBuffers Checker::buffers_for(const CheckedVariant& variant, const Case& the_case) const {
+  return {the_case, selected_.scope().selection.seed, variant.reference};
 }
 
 VariantRunner Checker::attempt(const CheckedVariant& variant, const Case& the_case,
@@ -75,7 +82,7 @@ VariantRunner Checker::attempt(const CheckedVariant& variant, const Case& the_ca
   runner.check_at_other_end();
   if (is_large(the_case)) {
     variant.process->end();
-    reference_->end();
+    variant.reference.worker->end();
   }
   return runner;
 }
@@ -90,12 +97,14 @@ void Checker::check_one(CheckedVariant& variant, const Case& the_case, CaseBuffe
 }
 
 void Checker::check(const Case& the_case) {
-  CaseBuffers buffers = buffers_for(the_case);
+  std::optional<CaseBuffers> buffers;
   for (CheckedVariant& variant : variants_) {
     if (!applies_to(*variant.info, the_case)) continue;
+    if (!buffers || variant.findings.unchecked)
+      buffers.emplace(the_case, selected_.scope().selection.seed, variant.reference);
     for (const Case& tuned :
          with_each_knob_value(*variant.info, the_case, variant.next_combination)) {
-      for (const Case& one : on_each_isa(*variant.info, tuned)) check_one(variant, one, buffers);
+      for (const Case& one : on_each_isa(*variant.info, tuned)) check_one(variant, one, *buffers);
     }
   }
 }
@@ -110,11 +119,11 @@ void Checker::shrink(CheckedVariant& variant) {
     Case smaller = failure.the_case;
     smaller.shape.*side = length;
     try {
-      smaller.plan = plan_case(*reference_, smaller);
+      smaller.plan = plan_case(*variant.reference.worker, smaller);
     } catch (const std::runtime_error&) {
       return false;
     }
-    CaseBuffers buffers = buffers_for(smaller);
+    CaseBuffers buffers = buffers_for(variant, smaller);
     const Outcome outcome = attempt(variant, smaller, failure.config, buffers).outcome();
     if (outcome.status != failure.outcome.status) return false;
     failure.the_case = smaller;
@@ -131,7 +140,7 @@ void Checker::shrink(CheckedVariant& variant) {
 
 void Checker::dump(const CheckedVariant& variant, const std::string& folder) {
   const Failure& failure = *variant.failure;
-  CaseBuffers buffers = buffers_for(failure.the_case);
+  CaseBuffers buffers = buffers_for(variant, failure.the_case);
   // The driver writes the images, so it must own them.
   RunConfig config = failure.config;
   config.buffer_owner = BufferOwner::driver;

@@ -32,23 +32,23 @@ class Checker {
   struct CheckedVariant {
     const VariantInfo* info;
     std::shared_ptr<WorkerProcess> process;
+    Reference reference;
     VariantCheck findings;
     std::optional<Failure> failure;
     /// The number of the next combination of all knobs to be checked.
     std::size_t next_combination = 0;
   };
 
-  [[nodiscard]] CaseBuffers buffers_for(const Case& the_case) const;
+  [[nodiscard]] CaseBuffers buffers_for(const CheckedVariant& variant, const Case& the_case) const;
   void check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers);
-  VariantRunner attempt(const CheckedVariant& variant, const Case& the_case,
-                        const RunConfig& config, CaseBuffers& buffers);
+  static VariantRunner attempt(const CheckedVariant& variant, const Case& the_case,
+                               const RunConfig& config, CaseBuffers& buffers);
   /// Looks for a smaller shape on which the variant fails in the same way.
   void shrink(CheckedVariant& variant);
   /// Runs the failure again, and writes its images.
   void dump(const CheckedVariant& variant, const std::string& folder);
 
   const ResolvedSelection& selected_;
-  std::shared_ptr<WorkerProcess> reference_;
   std::vector<CheckedVariant> variants_;
 };
 

@@ -41,7 +41,8 @@ std::vector<ProcessorResult> processor_results_of(RunComparison& comparison, Mat
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     for (const bool on_device : {false, true}) {
       for (const Result& result : comparison.runs[run].run.results) {
-        if (result.outcome.ok() && result.device.has_value() == on_device)
+        if (result.outcome.ok() && result.reference != "none" &&
+            result.device.has_value() == on_device)
           timed_results.push_back({processor_index_of(comparison, run, result), &result,
                                    matcher.add(pixels_key(result), result)});
       }

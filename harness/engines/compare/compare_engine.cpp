@@ -35,7 +35,9 @@ std::vector<std::string> cautions_of(const RunComparison& comparison) {
       "Stored times are no gate: two runs on one machine can differ by tens of percent. To judge a "
       "change of code, use pixbench gate."};
   for (const auto& [label, run] : comparison.runs) {
-    if (!run.checked)
+    if (!run.checked && !run.imported())
+      cautions.push_back(label + " is partly unchecked: an algorithm in it has no reference.");
+    if (run.imported())
       cautions.push_back(label +
                          " is unchecked: it comes from Google Benchmark, and no output was "
                          "compared with a reference.");

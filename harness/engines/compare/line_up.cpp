@@ -22,10 +22,10 @@ class Absences {
   }
 
   [[nodiscard]] std::string reason_for(const Result& wanted) const {
-    if (run_.checked == wanted.case_label.empty())
+    if (run_.imported() != wanted.case_label.empty())
       return "checked and unchecked results never match";
     if (!variants_.contains(wanted.variant))
-      return run_.checked ? "it did not run this variant" : "it has no benchmark of this name";
+      return !run_.imported() ? "it did not run this variant" : "it has no benchmark of this name";
     // Results are not matched by label, but the label finds the result that a reader expected to
     // match.
     const auto namesake = by_name_.find(result_name(wanted));
@@ -66,7 +66,7 @@ std::vector<ComparedRow> matched_rows(const std::vector<LabelledRun>& runs) {
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (const Result& result : runs[run].run.results) {
       // A pixbench run has many skipped results, which matter only if another run has a time.
-      if (runs[run].run.checked && result.outcome.status == Status::skipped) continue;
+      if (!runs[run].run.imported() && result.outcome.status == Status::skipped) continue;
       placed.push_back(
           {run, &result,
            matcher.add(result.variant + "\n" + pixels_key(result) + execution_key(result),

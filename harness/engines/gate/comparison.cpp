@@ -36,8 +36,10 @@ std::pair<VerdictKind, std::string> verdict_without_times(const Comparison& comp
     const std::string reason = "wrong by the base's rules: " + pair.candidate.reason +
                                "\nIt is right by the candidate's own rules.";
     if (comparison.verdict.slowdown_accepted) return {VerdictKind::accepted, reason};
-    return {VerdictKind::failed,
-            reason + " If the output is meant to change, raise the suite's revision."};
+    return {
+        VerdictKind::failed,
+        reason +
+            " If the output is meant to change, raise the suite's revision or accept the variant."};
   }
   if (pair.candidate.failed() || pair.unchecked)
     return {VerdictKind::failed, with_status(pair.candidate)};

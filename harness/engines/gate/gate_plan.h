@@ -38,4 +38,8 @@ class GatePlan {
 std::unique_ptr<GatePlan> plan_worker_gate(const GateOptions& options, Progress& progress);
 std::unique_ptr<GatePlan> plan_benchmark_gate(const GateOptions& options, Progress& progress);
 
+inline std::unique_ptr<GatePlan> plan_gate(const GateOptions& options, Progress& progress) {
+  return (options.gbench ? plan_benchmark_gate : plan_worker_gate)(options, progress);
+}
+
 }  // namespace pixbench

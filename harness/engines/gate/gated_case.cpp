@@ -1,12 +1,34 @@
 #include "harness/engines/gate/gated_case.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace pixbench {
 namespace {
 
+bool lacks_reference(const Side& side) {
+  return side.workers->catalog().lacks_reference(side.the_case.algorithm);
+}
+
+/// If a build has neither a reference nor this variant, its first variant stands in.
 CaseBuffers buffers_of(const Side& side, std::uint64_t seed) {
-  return {side.the_case, seed, side.workers->process_for_harness(side.the_case.algorithm)};
+  const std::string& algorithm = side.the_case.algorithm;
+  const std::vector<VariantInfo>& all = side.workers->catalog().variants;
+  const auto first = std::find_if(all.begin(), all.end(), [&](const VariantInfo& variant) {
+    return variant.algorithm() == algorithm;
+  });
+  if (first == all.end())
+    return {side.the_case, seed, {side.workers->process_for_harness(algorithm)}};
+  return {side.the_case, seed,
+          side.workers->reference_for(side.variant != nullptr ? *side.variant : *first)};
+}
+
+/// Without a reference, the old variant's output is expected even if both are of one build.
+const Side& ruling_side(const WorkerComparison& comparison) {
+  const bool old_output_rules =
+      comparison.base.workers == comparison.candidate.workers && lacks_reference(comparison.base);
+  return comparison.base_sets_rules || old_output_rules ? comparison.base : comparison.candidate;
 }
 
 Outcome compute_reference(DriverBuffers& buffers) {
@@ -24,10 +46,7 @@ void refuse_candidate(PairResult& pair, Outcome outcome) {
 }  // namespace
 
 GatedCase::GatedCase(const WorkerComparison& first, std::uint64_t seed, bool strict)
-    : first_(first),
-      seed_(seed),
-      strict_(strict),
-      buffers_(buffers_of(first.base_sets_rules ? first.base : first.candidate, seed)) {}
+    : first_(first), seed_(seed), strict_(strict), buffers_(buffers_of(ruling_side(first), seed)) {}
 
 std::int64_t GatedCase::bytes() const {
   return first_.candidate.the_case.plan.bytes() * (candidate_buffers_ ? 5 : 3) +
@@ -73,6 +92,12 @@ void GatedCase::compare_references(const WorkerComparison& comparison) {
 
 void GatedCase::apply_both_rules(WorkerComparison& comparison, PairResult& pair) {
   const Side& candidate = comparison.candidate;
+  // A stand-in has no bearing on the rules, and has just been compared with the base's output.
+  if (lacks_reference(candidate)) {
+    pair.right_by_own_rules =
+        pair.candidate.status == Status::wrong && check_alone(candidate, candidate_buffers()).ok();
+    return;
+  }
   if (!reference_changes_) compare_references(comparison);
   add_new(comparison.rule_changes, *reference_changes_);
   add_new(comparison.notices, reference_notices_);
@@ -128,6 +153,10 @@ PairResult GatedCase::run_pair(WorkerComparison& comparison, std::mt19937_64& ra
     comparison.rule_changes.push_back(
         fmt::format("{} {} the case {}, which it ran in the base.", subject.variant,
                     pair.candidate.declined ? "now declines" : "now skips", subject.case_label));
+  if (lacks_reference(ruling_side(comparison)))
+    add_new(comparison.notices, {fmt::format("{} has no reference, so the base's output takes its "
+                                             "place. A fault that both sides share goes unnoticed.",
+                                             subject.algorithm)});
   if (pair.batched)
     add_new(comparison.notices,
             {"Calls under 1 µs are timed in batches on one input, and only the last call of each "

@@ -304,7 +304,12 @@ MatchedWorkers match_workers(GateOptions options, const WorkerSet& base, const W
           ++matched.compared;
           warn_of_bias(comparison, matched.warnings);
         }
-        if (options.shard.takes(assigned++)) matched.groups[g].push_back(std::move(comparison));
+        if (!options.shard.takes(assigned++)) continue;
+        // Without a reference each variant has its own expected outputs, and so its own group.
+        const bool is_apart = base.catalog().lacks_reference(the_case.algorithm) ||
+                              candidate.catalog().lacks_reference(the_case.algorithm);
+        (is_apart ? matched.groups.emplace_back() : matched.groups[g])
+            .push_back(std::move(comparison));
       }
     }
   }

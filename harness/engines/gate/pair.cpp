@@ -57,7 +57,7 @@ class PairTimer {
         runner->sample({.warm_up = false, .method = result_.method});
     }
     Pace pace = pace_for(std::max(base().quickest_call_s(), candidate().quickest_call_s()), setup_s,
-                         clock_is_simulated() ? 0 : std::max(base().untimed_s(), 0.0));
+                         clock_is_simulated() ? 0 : base().untimed_s());
     pace.block.method = result_.method;
     keep(time_rounds(runners_, pace, random_));
     if (!result_.times || both_switch || !candidate().config().checks_calls) return;

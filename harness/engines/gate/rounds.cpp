@@ -63,8 +63,7 @@ std::optional<Rounds> time_rounds(const RunnerPair& runners, const Pace& pace,
 }
 
 std::string untimed_work_anomaly(const Rounds& rounds, bool base_checks_calls) {
-  // Samples from a modelled clock may add up to more than the block took, which hides no work.
-  const double base_s = std::max(summarise(rounds.untimed_s[0]).median, 0.0);
+  const double base_s = summarise(rounds.untimed_s[0]).median;
   const double candidate_s = summarise(rounds.untimed_s[1]).best;
   const double slack_s = untimed_slack_s + (base_checks_calls ? 0 : output_watch_s) +
                          untimed_slack_per_call_s * static_cast<double>(rounds.most_calls_in_block);

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/cases/parameters.h"
+#include "harness/measure/check_sentence.h"
 
 namespace pixbench {
 namespace {
@@ -40,13 +41,6 @@ std::string place_text(const VariantInfo& variant) {
   return variant.device.empty() ? "the CPU" : "the device " + variant.device;
 }
 
-std::string tolerance_text(const Tolerance& tolerance) {
-  if (tolerance.bitwise && tolerance.absolute == 0 && tolerance.input_share == 0)
-    return "identical bits";
-  if (tolerance.input_share == 0) return fmt::format("{}", tolerance.absolute);
-  return fmt::format("{} plus {} of the largest input", tolerance.absolute, tolerance.input_share);
-}
-
 bool have_same_reach(const Plan& older, const Plan& newer) {
   return !older.reach || !newer.reach ||
          std::tie(older.reach->rows, older.reach->period) ==
@@ -73,6 +67,8 @@ Sentences suite_changes(const SuiteInfo& older, const SuiteInfo& newer) {
   if (newer.planes != 0 && newer.planes != older.planes)
     changes.push_back(fmt::format("{} now takes only images with a plane count of {}.", newer.name,
                                   newer.planes));
+  if (newer.reference_kind == ReferenceKind::none && older.reference_kind != ReferenceKind::none)
+    changes.push_back(fmt::format("{} no longer has a reference.", newer.name));
   if (newer.domain < older.domain)
     changes.push_back(fmt::format("{} is no longer defined for {}.", newer.name,
                                   newer.domain == Domain::finite ? "infinities" : "NaN"));
@@ -113,7 +109,8 @@ bool have_same_buffers(const Plan& older, const Plan& newer) {
 
 bool check_alike(const Plan& older, const Plan& newer) {
   const auto fields = [](const Tolerance& tolerance) {
-    return std::tie(tolerance.absolute, tolerance.input_share, tolerance.bitwise);
+    return std::tie(tolerance.absolute, tolerance.input_share, tolerance.bitwise,
+                    tolerance.relative, tolerance.outliers);
   };
   return have_same_buffers(older, newer) && have_same_reach(older, newer) &&
          fields(older.tolerance) == fields(newer.tolerance);
@@ -121,6 +118,7 @@ bool check_alike(const Plan& older, const Plan& newer) {
 
 bool is_wider(const Tolerance& newer, const Tolerance& older) {
   return newer.absolute > older.absolute || newer.input_share > older.input_share ||
+         newer.relative > older.relative || newer.outliers > older.outliers ||
          (older.bitwise && !newer.bitwise);
 }
 
@@ -142,6 +140,10 @@ Sentences plan_changes(const Plan& older, const Case& newer) {
 }
 
 Sentences reference_changes(const Workload& older, const Workload& newer, const Case& the_case) {
+  // References differ on different inputs, whether they changed or not.
+  if (older.input_hash() != newer.input_hash())
+    return {fmt::format("The given inputs of {} changed, so both sides run on the base's.",
+                        algorithm_on_type(the_case))};
   const Bound exact{0, older.plan().tolerance.bitwise};
   for (std::size_t i = 0; i < older.plan().outputs.size(); ++i) {
     if (older.expected()->compare(i, newer.expected()->image(i).view(), 0, exact).wrong > 0)

@@ -14,7 +14,12 @@ std::string confirming_command(const Series& series, const std::string& good,
                                const std::string& bad) {
   const Result& subject = series.subject;
   const Shape& shape = subject.shape;
-  std::vector<std::string> words{"scripts/gate", good, subject.variant};
+  std::vector<std::string> words{"scripts/gate", good};
+  if (series.build) {
+    words = {"pixbench", "gate", "--base-rev", good, "--build", series.build->command};
+    for (const std::string& path : series.build->paths) words.insert(words.end(), {"--candidate", path});
+  }
+  words.push_back(subject.variant);
   const auto add = [&](const char* flag, const auto& value) {
     words.insert(words.end(), {flag, fmt::format("{}", value)});
   };

@@ -25,7 +25,7 @@ constexpr double margins_for_creep = 1.75;
 constexpr int most_gates_in_creep = 200;
 
 std::string confirmation(const Series& series, const std::string& good, const std::string& bad) {
-  const bool can_be_gated = series.checked && series.subject.role != "reference";
+  const bool can_be_gated = !series.subject.imported() && series.subject.role != "reference";
   return can_be_gated && !good.empty() && !bad.empty() && good != bad
              ? confirming_command(series, good, bad)
              : "";

@@ -100,7 +100,7 @@ class Gatherer {
     if (number == series_.size()) {
       series_.push_back({.subject = subject,
                          .seed = run.seed,
-                         .checked = run.checked,
+                         .checked = !run.imported() && subject.checked(),
                          .machine = machine,
                          .branch = branch});
       series_.back().subject.case_label += tuning;
@@ -127,11 +127,16 @@ class Gatherer {
     }
   }
 
+  static void keep_newer_build(Series& series, const std::optional<BuildRecipe>& build, std::int64_t time) {
+    if (build && (!series.build || time >= series.build_time)) std::tie(series.build, series.build_time) = std::pair(build, time);
+  }
+
   void take_ratios(const Gate& gate) {
     for (const Verdict& each : gate.verdicts) {
-      if (each.ratio && each.base_variant == each.subject.variant && each.candidate_knobs.empty())
-        series_of(gate.metadata, each.subject)
-            .links.push_back({entries_.size() - 1, std::log(*each.ratio), margin_of(each)});
+      if (!each.ratio || each.base_variant != each.subject.variant || !each.candidate_knobs.empty()) continue;
+      Series& series = series_of(gate.metadata, each.subject);
+      series.links.push_back({entries_.size() - 1, std::log(*each.ratio), margin_of(each)});
+      keep_newer_build(series, gate.build, entries_.back().time);
     }
   }
 
@@ -147,6 +152,7 @@ class Gatherer {
         continue;
       }
       Series& whole = merged[known->second];
+      keep_newer_build(whole, part.build, part.build_time);
       whole.points.insert(whole.points.end(), part.points.begin(), part.points.end());
       whole.links.insert(whole.links.end(), part.links.begin(), part.links.end());
       whole.failures.insert(whole.failures.end(), part.failures.begin(), part.failures.end());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <list>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -49,11 +50,8 @@ struct Row {
 
 class InterleavedRun {
  public:
-  InterleavedRun(const ResolvedSelection& selected, std::optional<int> samples, const Case& first)
-      : selected_(selected),
-        samples_(samples),
-        buffers_(first, selected.scope().selection.seed,
-                 selected.process_for_harness(first.algorithm)) {}
+  InterleavedRun(const ResolvedSelection& selected, std::optional<int> samples)
+      : selected_(selected), samples_(samples) {}
 
   void add(const VariantInfo& variant, const Case& the_case) {
     const RunConfig config =
@@ -76,7 +74,7 @@ class InterleavedRun {
     for (TimedVariant& timed : variants_) {
       refuse_cached_outputs(timed.runner, [&](const RunConfig& config) {
         return VariantRunner(selected_.process_for(*timed.variant), timed.variant->name,
-                             *timed.the_case, config, buffers_);
+                             *timed.the_case, config, buffers_for(*timed.variant, *timed.the_case));
       });
     }
   }
@@ -92,17 +90,30 @@ class InterleavedRun {
     const auto in_driver = [](const Row& row) {
       return row.config.buffer_owner == BufferOwner::driver;
     };
-    std::string input_hash = buffers_.input_hash();
-    if (input_hash.empty() && std::any_of(rows_.begin(), rows_.end(), in_driver)) {
-      buffers_.in_driver().allocate();
-      input_hash = buffers_.input_hash();
-    }
+    if (rows_.empty()) return;
+    CaseBuffers& buffers = buffers_.begin()->second;
+    if (buffers.input_hash().empty() && std::any_of(rows_.begin(), rows_.end(), in_driver))
+      buffers.in_driver().allocate();
+    const std::string input_hash = buffers.input_hash();
     for (const Row& row : rows_) results.emplace_back(result_of(row)).input_hash = input_hash;
   }
 
-  [[nodiscard]] const DriverBuffers& buffers() { return buffers_.in_driver(); }
+  /// Returns null if no expected output was computed.
+  [[nodiscard]] const Workload* complete_workload() {
+    for (auto& [stand_in, buffers] : buffers_) {
+      if (buffers.in_driver().has_expected()) return buffers.in_driver().workload();
+    }
+    return nullptr;
+  }
 
  private:
+  CaseBuffers& buffers_for(const VariantInfo& variant, const Case& the_case) {
+    return buffers_
+        .try_emplace(selected_.catalog().stand_in_for(variant), the_case,
+                     selected_.scope().selection.seed, selected_.reference_for(variant))
+        .first->second;
+  }
+
   /// Starts and checks the variant, or reuses the runner of an earlier case that runs it in the
   /// same way.
   const TimedVariant& started(const VariantInfo& variant, const Case& the_case,
@@ -113,10 +124,11 @@ class InterleavedRun {
           theirs.execution == config.execution)
         return other;
     }
-    TimedVariant& timed = variants_.emplace_back(TimedVariant{
-        &variant, &the_case,
-        VariantRunner(selected_.process_for(variant), variant.name, the_case, config, buffers_),
-        samples_.value_or(default_samples)});
+    TimedVariant& timed = variants_.emplace_back(
+        TimedVariant{&variant, &the_case,
+                     VariantRunner(selected_.process_for(variant), variant.name, the_case, config,
+                                   buffers_for(variant, the_case)),
+                     samples_.value_or(default_samples)});
     timed.runner.start();
     if (timed.missing() == 0) timed.runner.release();
     for (int block = 0; config.runs_alone && block < blocks; ++block) take_block(timed, block);
@@ -129,9 +141,9 @@ class InterleavedRun {
     }
     // Only the variant's own worker is sure to have its device.
     const std::string& owner = variant.device.empty() ? the_case.algorithm : variant.name;
-    return floors_.emplace_back(
-        Floor{*config.floor, FloorRunner(selected_.process_for_harness(owner), the_case,
-                                         *config.floor, config.cache, buffers_.in_driver())});
+    return floors_.emplace_back(Floor{
+        *config.floor, FloorRunner(selected_.process_for_harness(owner), the_case, *config.floor,
+                                   config.cache, buffers_for(variant, the_case).in_driver())});
   }
 
   void take_block(TimedVariant& timed, int block) const {
@@ -176,7 +188,8 @@ class InterleavedRun {
 
   const ResolvedSelection& selected_;
   std::optional<int> samples_;
-  CaseBuffers buffers_;
+  /// The key is the stand-in for the reference, so all variants share one entry if there is none.
+  std::map<std::string, CaseBuffers> buffers_;
   std::list<TimedVariant> variants_;
   std::list<Floor> floors_;
   std::vector<Row> rows_;
@@ -187,7 +200,7 @@ class InterleavedRun {
 void run_interleaved(const ResolvedSelection& selected, std::optional<int> samples,
                      const CaseGroup& cases, const std::function<void(const Workload&)>& show,
                      std::vector<Result>& results) {
-  InterleavedRun run(selected, samples, cases.front());
+  InterleavedRun run(selected, samples);
   try {
     for (const Case& the_case : cases) {
       for (const VariantInfo* variant : selected.variants_of(the_case.algorithm)) {
@@ -201,7 +214,7 @@ void run_interleaved(const ResolvedSelection& selected, std::optional<int> sampl
     run.report(results);
     throw;
   }
-  if (run.buffers().has_expected()) show(*run.buffers().workload());
+  if (const Workload* workload = run.complete_workload()) show(*workload);
   run.report(results);
 }
 

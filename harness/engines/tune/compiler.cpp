@@ -4,6 +4,7 @@
 #include <atomic>
 #include <future>
 #include <system_error>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -11,7 +12,6 @@
 #include "harness/base/hash.h"
 #include "harness/platform/host.h"
 #include "harness/platform/subprocess.h"
-#include "harness/schedules/generator_arguments.h"
 
 namespace pixbench::tune {
 namespace {
@@ -102,9 +102,16 @@ void Compiler::keep_recipes_like(const schedules::Outline& outline, Progress& pr
   }
 }
 
-schedules::Outline Compiler::outline_of(const Recipe& recipe) const {
+schedules::OwnSchedule Compiler::own_schedule() const {
+  const std::filesystem::path file = folder_ / "own.json";
+  std::ignore = outline_of(subject_.recipe, {flag::own_schedule + file.string()});
+  return parse_json(read_file(file));
+}
+
+schedules::Outline Compiler::outline_of(const Recipe& recipe, std::vector<std::string> more) const {
   const Case& the_case = subject_.the_case;
-  schedules::OutlinedCase outlined{.scalars = {{"threads", subject_.config.execution.threads}}};
+  schedules::OutlinedCase outlined{.scalars = {{"threads", subject_.config.execution.threads}},
+                                   .has_fixed_planes = subject_.is_bare_generator()};
   for (const auto* ports : {&the_case.plan.inputs, &the_case.plan.outputs}) {
     for (const Port& port : *ports) outlined.shapes.push_back(port.shape);
   }
@@ -112,9 +119,8 @@ schedules::Outline Compiler::outline_of(const Recipe& recipe) const {
     if (const Json number = value; number.is_number()) outlined.scalars[name] = number;
   }
   const std::filesystem::path file = folder_ / "outline.json";
-  const Outcome outcome = generate(
-      recipe, folder_, {flag::outline + file.string(), flag::the_case + json_text(outlined)},
-      longest_compilation_s);
+  more.insert(more.end(), {flag::outline + file.string(), flag::the_case + json_text(outlined)});
+  const Outcome outcome = generate(recipe, folder_, more, longest_compilation_s);
   if (!outcome.ok())
     throw InputError("the generator did not describe its pipeline: " + outcome.reason);
   return schedules::parse_outline(read_file(file));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/engines/tune/subject.h"
+#include "harness/schedules/generator_arguments.h"
 #include "harness/schedules/outline.h"
 #include "harness/schedules/schedule.h"
 
@@ -30,6 +31,7 @@ class Compiler {
 
   /// Throws `InputError`.
   [[nodiscard]] schedules::Outline outline() const { return outline_of(subject_.recipe); }
+  [[nodiscard]] schedules::OwnSchedule own_schedule() const;
 
   /// A generator may have different stages for another pixel type, which no schedule for `outline`
   /// could fit. This leaves such types out of `compile_all`, with a note.
@@ -44,7 +46,8 @@ class Compiler {
                                      const std::string& name) const;
 
  private:
-  [[nodiscard]] schedules::Outline outline_of(const Recipe& recipe) const;
+  [[nodiscard]] schedules::Outline outline_of(const Recipe& recipe,
+                                              std::vector<std::string> more = {}) const;
   [[nodiscard]] Outcome generate(const Recipe& recipe, const std::filesystem::path& folder,
                                  std::vector<std::string> more, double limit_s) const;
   [[nodiscard]] Compiled build(const schedules::Schedule& schedule,

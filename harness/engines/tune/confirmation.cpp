@@ -89,7 +89,8 @@ class Confirmation {
   VerdictKind gate(std::size_t index) {
     GateOptions options{
         .scope = subject_.scope,
-        .pairs = {{subject_.variant_name(start_name), subject_.variant_name(winner_name)}},
+        .pairs = {{search_.is_against_own ? search_.like : subject_.variant_name(start_name),
+                   subject_.variant_name(winner_name)}},
         .candidate_knobs = search_.candidates[index].knobs,
         .typed = options_.typed};
     options.scope.selection.filters.clear();

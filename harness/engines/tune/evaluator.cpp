@@ -30,15 +30,14 @@ Evaluator::Evaluator(const Subject& subject, Search& search, Recompile recompile
       search_(search),
       recompile_(std::move(recompile)),
       buffers_(subject.the_case, subject.scope.selection.seed,
-               subject.selected.process_for_harness(subject.the_case.algorithm)) {
-  const std::shared_ptr reference =
-      subject.selected.process_for_harness(subject.the_case.algorithm);
+               subject.selected.reference_for(subject.like)) {
+  const Reference reference = subject.selected.reference_for(subject.like);
   for (const Size& size : {Size{3, 2}, Size{37, 5}, Size{5, 67}}) {
     Case small = subject.the_case;
     small.shape.width = size.width;
     small.shape.height = size.height;
     try {
-      small.plan = plan_case(*reference, small);
+      small.plan = plan_case(*reference.worker, small);
     } catch (const InputError&) {
       continue;
     }

@@ -5,11 +5,13 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/base/text.h"
 #include "harness/engines/tune/evaluator.h"
 #include "harness/engines/tune/genetic_operators.h"
 #include "harness/platform/host.h"
+#include "harness/schedules/wrappers.h"
 
 namespace pixbench::tune {
 namespace {
@@ -26,13 +28,16 @@ constexpr double seconds_between_lines = 10;
 class Evolution {
  public:
   Evolution(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
-            const Outline& outline, Search& search, Progress& progress)
+            const Outline& outline, std::vector<Wrapper> wrappers, Search& search,
+            Progress& progress)
       : options_(options),
         progress_(progress),
         compiler_(compiler),
         search_(search),
         earlier_s_(search.search_s),
-        operators_(outline, subject.on_gpu(), search.seed + (search.candidates.size() << 32)),
+        wrappers_(std::move(wrappers)),
+        outline_(with_wrappers(outline, wrappers_)),
+        operators_(outline_, subject.on_gpu(), search.seed + (search.candidates.size() << 32)),
         evaluator_(subject, search, [this](std::size_t index) { return compile_again(index); }) {}
 
   void begin(const std::vector<Schedule>& starts) {
@@ -40,7 +45,7 @@ class Evolution {
     first.reserve(starts.size() + 1);
     for (std::size_t index = 0; index < starts.size(); ++index)
       first.push_back({starts[index], "from " + options_.from[index]});
-    if (first.empty()) first.push_back({operators_.plain(), "every stage stored whole"});
+    if (first.empty()) first.push_back(plain_start());
     for (const Offspring& start : first) seen_.insert(schedule_text(start.schedule));
     try_out(first);
     for (const Candidate& start : search_.candidates) {
@@ -52,6 +57,22 @@ class Evolution {
         throw InputError(message);
       }
     }
+    search_.start = ranking(search_).front();
+  }
+
+  /// The plain schedule is only a further parent here, so it may fail.
+  void begin_with_own(const Schedule& own) {
+    const std::vector<Offspring> first{{own, "the generator's own schedule"}, plain_start()};
+    for (const Offspring& start : first) seen_.insert(schedule_text(start.schedule));
+    try_out(first);
+    const Candidate& start = search_.candidates.front();
+    if (start.estimate_s) return;
+    const std::string reason = start.reason;
+    if (ranking(search_).empty()) {
+      search_.candidates.clear();
+      throw InputError("the generator's own schedule does not work: " + reason);
+    }
+    progress_.warning("the generator's own schedule does not work as a schedule file: " + reason);
     search_.start = ranking(search_).front();
   }
 
@@ -82,6 +103,7 @@ class Evolution {
     std::vector<Offspring> children;
     for (int tries = 0; children.size() < size && tries < most_tries_for_a_new_one; ++tries) {
       Offspring child = seeding ? operators_.fresh() : operators_.breed(population);
+      child.schedule.wrappers = wrappers_;
       if (!seen_.insert(schedule_text(child.schedule)).second) continue;
       children.push_back(std::move(child));
       tries = 0;
@@ -92,6 +114,10 @@ class Evolution {
 
  private:
   [[nodiscard]] double elapsed_s() const { return earlier_s_ + elapsed_.seconds(); }
+
+  [[nodiscard]] Offspring plain_start() const {
+    return {{operators_.plain().stages, wrappers_}, "every stage stored whole"};
+  }
 
   [[nodiscard]] Compiled compile_again(std::size_t index) const {
     return compiler_
@@ -158,18 +184,52 @@ class Evolution {
   double earlier_s_;
   Stopwatch elapsed_;
   double next_line_s_ = 0;
+  /// Every child gets these, since it may take a stage from any parent.
+  std::vector<Wrapper> wrappers_;
+  Outline outline_;
   GeneticOperators operators_;
   Evaluator evaluator_;
   std::set<std::string> seen_;
 };
+
+std::optional<Schedule> read_own_schedule(const Compiler& compiler, Progress& progress) {
+  const OwnSchedule own = compiler.own_schedule();
+  if (!own.omitted.empty())
+    progress.warning(
+        fmt::format("a schedule file cannot hold all of the generator's own schedule, so the start "
+                    "may be slower than that. It lacks: {}",
+                    fmt::join(own.omitted, "; ")));
+  return own.schedule.is_null() ? std::nullopt : std::optional(schedule_from_json(own.schedule));
+}
+
+std::vector<Wrapper> wrappers_of(std::vector<Schedule> schedules, const Search& search) {
+  for (const Candidate& candidate : search.candidates)
+    schedules.push_back(schedule_from_json(candidate.schedule));
+  std::vector<Wrapper> all;
+  std::set<std::string> names;
+  for (const Schedule& schedule : schedules) {
+    std::copy_if(schedule.wrappers.begin(), schedule.wrappers.end(), std::back_inserter(all),
+                 [&](const Wrapper& wrapper) { return names.insert(wrapper.name).second; });
+  }
+  return all;
+}
 
 }  // namespace
 
 void evolve(const TuneOptions& options, const Subject& subject, const Compiler& compiler,
             const Outline& outline, const std::vector<Schedule>& starts, Search& search,
             const TuneCallbacks& callbacks) {
-  Evolution evolution(options, subject, compiler, outline, search, callbacks.progress);
-  search.candidates.empty() ? evolution.begin(starts) : evolution.resume();
+  const std::optional<Schedule> own = search.is_against_own && search.candidates.empty()
+                                          ? read_own_schedule(compiler, callbacks.progress)
+                                          : std::nullopt;
+  Evolution evolution(options, subject, compiler, outline,
+                      own ? own->wrappers : wrappers_of(starts, search), search,
+                      callbacks.progress);
+  if (own) {
+    evolution.begin_with_own(*own);
+  } else {
+    search.candidates.empty() ? evolution.begin(starts) : evolution.resume();
+  }
   do {
     callbacks.on_generation(search);
   } while (evolution.next_generation());

@@ -203,7 +203,7 @@ std::string GeneticOperators::mutate(ScheduleBuilder& builder) {
   const bool has_outputs_to_share =
       std::count_if(outline_.begin(), outline_.end(),
                     [](const Stage& stage) { return stage.is_output; }) > 1;
-  switch (by_weight({40, 30, 8, 8, 8, has_outputs_to_share ? 6.0 : 0.0})) {
+  switch (by_weight({40, 24, 8, 8, 8, 16, on_gpu_ ? 0.0 : 4.0, has_outputs_to_share ? 6.0 : 0.0})) {
     case 0:
       return give_template(builder);
     case 1:
@@ -218,6 +218,10 @@ std::string GeneticOperators::mutate(ScheduleBuilder& builder) {
       for (const Stage* stage : picked.stages) builder.nudge(*stage, steps);
       return "site of " + picked.name;
     }
+    case 5:
+      return change_factor(builder);
+    case 6:
+      return change_allocation(builder);
     default:
       builder.toggle_shared_outputs();
       return "shared outputs";
@@ -276,6 +280,46 @@ std::string GeneticOperators::change_number(ScheduleBuilder& builder) {
   }
   return Names{"lanes", "tile width", "tile height", "unrolling", "loop order"}[which] + " of " +
          picked.name;
+}
+
+/// Unlike a new pattern, this keeps the rest of the loops, which may be a person's own.
+std::string GeneticOperators::change_factor(ScheduleBuilder& builder) {
+  const Family picked = pick_stages(builder, true);
+  const StageSchedule* first = builder.directives(*picked.stages.front());
+  Names inner_loops;
+  for (const Loops& loops : first == nullptr || on_gpu_ ? std::vector<Loops>() : first->loops) {
+    for (const Split& split : loops.splits) inner_loops.push_back(split.inner);
+  }
+  if (inner_loops.empty()) return change_number(builder);
+  const std::string inner = one_of(inner_loops);
+  const double scale = one_of<double>({0.25, 0.5, 0.5, 2, 2, 2, 4, 4, 8});
+  for (const Stage* stage : picked.stages) {
+    StageSchedule* entry = builder.directives(*stage);
+    for (std::size_t definition = 0; entry != nullptr && definition < entry->loops.size();
+         ++definition) {
+      Loops& loops = entry->loops[definition];
+      const double largest =
+          contains(loops.vectorize, inner) ? 64 : (contains(loops.unroll, inner) ? 8 : 4096);
+      for (Split& split : loops.splits) {
+        if (split.inner == inner)
+          split.factor = static_cast<int>(std::clamp(split.factor * scale, 2.0, largest));
+      }
+    }
+  }
+  return "split of " + picked.name;
+}
+
+/// A stage that is computed in an inner loop is allocated there too, unless one of these applies.
+std::string GeneticOperators::change_allocation(ScheduleBuilder& builder) {
+  const bool hoists = chance(0.6);
+  for (const Stage& stage : outline_) {
+    StageSchedule* entry = builder.directives(stage);
+    if (entry == nullptr || entry->compute == at_root) continue;
+    // The builder moves storage that is hoisted too far to the outermost valid site.
+    entry->hoist = hoists ? at_root : "";
+    entry->memory = hoists ? "" : "stack";
+  }
+  return hoists ? "hoisted storage" : "storage on the stack";
 }
 
 std::string GeneticOperators::change_layout(ScheduleBuilder& builder) {

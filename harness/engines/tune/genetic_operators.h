@@ -56,6 +56,8 @@ class GeneticOperators {
   std::string mutate(ScheduleBuilder& builder);
   std::string give_template(ScheduleBuilder& builder);
   std::string change_number(ScheduleBuilder& builder);
+  std::string change_factor(ScheduleBuilder& builder);
+  std::string change_allocation(ScheduleBuilder& builder);
   std::string change_layout(ScheduleBuilder& builder);
   std::string fuse_producers(ScheduleBuilder& builder);
 

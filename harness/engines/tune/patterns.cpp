@@ -6,7 +6,6 @@
 namespace pixbench::tune {
 namespace {
 
-constexpr std::int64_t largest_small_extent = 64;
 constexpr std::int64_t most_unrolled = 4;
 
 /// Builds one definition's loops from the inside out.
@@ -75,8 +74,8 @@ class LoopWriter {
     std::string inner = axis + "i";
     while (has(inner)) inner += "i";
     if (axis == roles_.x && has("xo")) factor = std::min(factor, pattern_.tile_width);
-    loops_.splits.push_back(
-        {axis, axis, inner, factor, rounds_up_ && !(axis == roles_.x && has("xo"))});
+    const bool rounds_up = rounds_up_ && !(axis == roles_.x && has("xo"));
+    loops_.splits.push_back({axis, axis, inner, factor, rounds_up ? "round_up" : "guard"});
     add({inner});
     return inner;
   }
@@ -129,22 +128,12 @@ class LoopWriter {
 
 }  // namespace
 
-AxisRoles::AxisRoles(const Stage& stage) {
-  for (const Axis& axis : stage.axes) {
-    if (!axis.grows && axis.extent <= largest_small_extent &&
-        (!x.empty() || stage.axes.size() > 1)) {
-      small.insert(small.begin(), axis);
-    } else if (y.empty()) {
-      (x.empty() ? x : y) = axis.name;
-    }
-  }
-}
-
 void apply_pattern(const Stage& stage, const Pattern& pattern, Setting setting,
                    StageSchedule& entry) {
   const AxisRoles roles(stage);
   entry.storage.clear();
   entry.bounds.clear();
+  entry.bound_extent.clear();
   entry.loops.clear();
   if (pattern.small_first && !stage.is_output && !roles.small.empty()) {
     for (const Axis& axis : roles.small) entry.storage.push_back(axis.name);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/schedules/axis_roles.h"
 #include "harness/schedules/nest.h"
 
 namespace pixbench::tune {
@@ -28,15 +29,6 @@ struct Pattern {
 
 /// Where a stage's loops run.
 enum class Setting { whole, inside, gpu_whole, gpu_block, gpu_thread };
-
-struct AxisRoles {
-  explicit AxisRoles(const Stage& stage);
-
-  /// Either name is empty if the stage has no such axis.
-  std::string x, y;
-  /// These are the small axes, in reverse order of declaration.
-  std::vector<Axis> small;
-};
 
 /// Sets everything in `entry` except where the stage is computed and stored.
 void apply_pattern(const Stage& stage, const Pattern& pattern, Setting setting,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace pixbench::tune {
 namespace {
@@ -26,9 +27,31 @@ Setting setting_of(const StageSchedule& entry, bool on_gpu) {
 
 /// Storage may lie further out than the computation, but not beyond a parallel loop.
 Sites::const_iterator outermost_store(const Sites& around) {
-  const auto shared = std::find_if(around.rbegin(), around.rend(),
-                                   [](const Site& site) { return site.kind != LoopKind::serial; });
+  const auto shared = std::find_if(around.rbegin(), around.rend(), [](const Site& site) {
+    return site.kind != LoopKind::serial && site.kind != LoopKind::unrolled;
+  });
   return shared == around.rend() ? around.begin() : shared.base() - 1;
+}
+
+/// Returns the sites outside every unrolled or vectorised loop, or those down to `kept` if that
+/// lies deeper.
+Sites usable_sites(Sites sites, const std::string& kept) {
+  const auto flattened = std::find_if(sites.cbegin(), sites.cend(), [](const Site& site) {
+    return site.kind == LoopKind::unrolled || site.kind == LoopKind::vectorized;
+  });
+  const auto own = find_site(sites, kept);
+  sites.erase(own == sites.end() ? flattened : std::max(flattened, own + 1), sites.end());
+  return sites;
+}
+
+/// Keeps hoisted storage as far out as it may lie, if its site has gone.
+void settle_hoisting(const Sites& around, StageSchedule& entry) {
+  if (entry.hoist.empty()) return;
+  const auto outermost = outermost_store(around);
+  const auto stored = find_site(around, entry.store.empty() ? entry.compute : entry.store);
+  const auto kept = find_site(around, entry.hoist);
+  if (kept < outermost || kept >= stored)
+    entry.hoist = outermost < stored && stored != around.end() ? outermost->name() : "";
 }
 
 }  // namespace
@@ -36,12 +59,15 @@ Sites::const_iterator outermost_store(const Sites& around) {
 ScheduleBuilder::ScheduleBuilder(const Outline& outline, bool on_gpu, Schedule schedule)
     : outline_(outline), on_gpu_(on_gpu), schedule_(std::move(schedule)) {
   for (const Stage& stage : outline) roles_.emplace(stage.name, stage);
-  for (const auto& [name, entry] : schedule_.stages) shares_outputs_ |= !entry.with.empty();
+  for (const Stage& stage : outline) {
+    const StageSchedule* entry = entry_for(schedule_, stage);
+    shares_outputs_ |= stage.is_output && !entry->with.empty();
+  }
 }
 
 std::optional<Pattern> ScheduleBuilder::pattern(const Stage& stage) const {
   const auto entry = schedule_.stages.find(stage.name);
-  if (entry == schedule_.stages.end()) return std::nullopt;
+  if (entry == schedule_.stages.end() || entry->second.compute == at_each_use) return std::nullopt;
   const auto request = requests_.find(stage.name);
   return request != requests_.end() && request->second.pattern ? *request->second.pattern
                                                                : pattern_of(stage, entry->second);
@@ -53,7 +79,7 @@ bool ScheduleBuilder::is_whole(const Stage& stage) const {
 }
 
 void ScheduleBuilder::set_pattern(const Stage& stage, const Pattern& pattern) {
-  if (schedule_.stages.contains(stage.name)) requests_[stage.name].pattern = pattern;
+  if (this->pattern(stage)) requests_[stage.name].pattern = pattern;
 }
 
 void ScheduleBuilder::move(const Stage& stage, Place place, const Pattern& fresh) {
@@ -61,9 +87,19 @@ void ScheduleBuilder::move(const Stage& stage, Place place, const Pattern& fresh
     schedule_.stages.erase(stage.name);
     return;
   }
+  if (place == Place::inlined && stage.reduces_each_point() && !on_gpu_) {
+    schedule_.stages[stage.name] = {.compute = at_each_use};
+    requests_.erase(stage.name);
+    return;
+  }
   requests_[stage.name] = {place == Place::inlined ? Place::row : place,
                            pattern(stage).value_or(fresh)};
-  schedule_.stages.try_emplace(stage.name);
+  StageSchedule& entry = schedule_.stages[stage.name];
+  if (entry.compute == at_each_use) entry = {};
+}
+
+StageSchedule* ScheduleBuilder::directives(const Stage& stage) {
+  return pattern(stage) ? &schedule_.stages.at(stage.name) : nullptr;
 }
 
 void ScheduleBuilder::nudge(const Stage& stage, int steps) { requests_[stage.name].steps = steps; }
@@ -130,8 +166,10 @@ std::size_t ScheduleBuilder::depth_for(const RequestedPlacement& request, const 
   return 0;
 }
 
-void ScheduleBuilder::settle(const Stage& stage, const Sites& sites, StageSchedule& entry) {
+void ScheduleBuilder::settle(const Stage& stage, const Sites& possible, StageSchedule& entry) {
+  if (entry.compute == at_each_use) return;
   const RequestedPlacement& request = requests_[stage.name];
+  const Sites sites = usable_sites(possible, request.place ? "" : entry.compute);
   const auto depth = static_cast<std::int64_t>(depth_for(request, sites, entry)) + request.steps;
   Sites around(sites.begin(),
                sites.begin() + std::clamp<std::int64_t>(depth, 0, std::ssize(sites)));
@@ -163,7 +201,13 @@ void ScheduleBuilder::settle(const Stage& stage, const Sites& sites, StageSchedu
       !on_gpu_ && (request.place ? request.place == Place::sliding_row : !entry.store.empty());
   const auto outermost = outermost_store(around);
   const auto kept = find_site(around, entry.store);
-  entry.compute = around.empty() ? at_root : around.back().name();
+  const std::string compute = around.empty() ? at_root : around.back().name();
+  if (std::exchange(entry.compute, compute) != compute) {
+    // These were chosen for the size that the stage had at its old site.
+    entry.fold_storage.clear();
+    entry.bound_extent.clear();
+    entry.memory.clear();
+  }
   if (!slides || around.end() - outermost < 2) {
     entry.store.clear();
   } else if (request.place || kept < outermost || kept >= around.end() - 1) {
@@ -174,6 +218,27 @@ void ScheduleBuilder::settle(const Stage& stage, const Sites& sites, StageSchedu
                        ? outermost
                        : std::max<Sites::const_iterator>(outermost, own_rows.base() - 1))
                       ->name();
+  }
+  settle_hoisting(around, entry);
+}
+
+/// Stages can share their loops only while those are alike, which an edit of either may end.
+void ScheduleBuilder::separate_edited_stages() {
+  const auto is_alike = [](const Split& a, const Split& b) {
+    return a.inner == b.inner && a.factor == b.factor;
+  };
+  for (const Stage& stage : outline_) {
+    StageSchedule* entry = directives(stage);
+    if (entry == nullptr || stage.is_output || entry->with.empty()) continue;
+    const auto other = schedule_.stages.find(entry->with.substr(0, entry->with.find('.')));
+    if (other == schedule_.stages.end() || requests_.contains(stage.name) ||
+        requests_.contains(other->first) || other->second.compute != entry->compute ||
+        other->second.loops_of(0).order != entry->loops_of(0).order ||
+        !std::ranges::equal(other->second.loops_of(0).splits, entry->loops_of(0).splits,
+                            is_alike)) {
+      entry->with.clear();
+      entry->with_alignment.clear();
+    }
   }
 }
 
@@ -218,14 +283,17 @@ void ScheduleBuilder::guard_lookups() {
   }
   for (auto& [name, entry] : schedule_.stages) {
     for (Loops& loops : entry.loops) {
-      for (Split& split : loops.splits)
-        split.rounds_up &= !look_up.contains(name) || split.loop != roles_.at(name).x;
+      for (Split& split : loops.splits) {
+        if (split.tail == "round_up" && look_up.contains(name) && split.loop == roles_.at(name).x)
+          split.tail = "guard";
+      }
     }
   }
 }
 
 Schedule ScheduleBuilder::finish() {
   limit_inlining();
+  separate_edited_stages();
   share_output_loops();
   Nest nest;
   std::for_each(outline_.rbegin(), outline_.rend(), [&](const Stage& stage) {

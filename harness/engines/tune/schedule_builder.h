@@ -28,6 +28,8 @@ class ScheduleBuilder {
   /// Moves the stage by `steps` loop levels, inwards if `steps` is positive.
   void nudge(const Stage& stage, int steps);
   void copy(const Stage& stage, const Schedule& from);
+  /// Returns the stage's entry, to be edited in place, or null if the stage is inlined.
+  StageSchedule* directives(const Stage& stage);
   /// Switches between outputs that share their loops and outputs with separate loops.
   void toggle_shared_outputs();
 
@@ -42,8 +44,9 @@ class ScheduleBuilder {
 
   void limit_inlining();
   void guard_lookups();
+  void separate_edited_stages();
   void share_output_loops();
-  void settle(const Stage& stage, const Sites& sites, StageSchedule& entry);
+  void settle(const Stage& stage, const Sites& possible, StageSchedule& entry);
   /// Returns how many of `sites` should enclose the stage.
   [[nodiscard]] std::size_t depth_for(const RequestedPlacement& request, const Sites& sites,
                                       const StageSchedule& entry) const;

@@ -30,6 +30,14 @@ class Subject {
 
   [[nodiscard]] bool on_gpu() const { return !like.device.empty(); }
   [[nodiscard]] bool tunes_knobs() const { return recipes.empty(); }
+  /// Returns true if the suite was made from the generator, whose own schedule is then the one to
+  /// beat.
+  [[nodiscard]] bool is_bare_generator() const {
+    return suite().reference_kind == ReferenceKind::generator && !tunes_knobs();
+  }
+  [[nodiscard]] const SuiteInfo& suite() const {
+    return *selected.catalog().find_suite(like.algorithm());
+  }
   /// Returns the variant name that a module gets when `offer` is given this schedule name. In a
   /// search of knobs, every candidate has the variant's own name.
   [[nodiscard]] std::string variant_name(const std::string& schedule) const;

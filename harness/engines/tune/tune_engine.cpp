@@ -14,7 +14,7 @@
 #include "harness/measure/machine.h"
 #include "harness/measure/metadata.h"
 #include "harness/measure/tuning_notes.h"
-#include "harness/schedules/directives.h"
+#include "harness/schedules/halide_source.h"
 #include "harness/schedules/nest.h"
 
 namespace pixbench::tune {
@@ -64,6 +64,7 @@ Search begin_search(const TuneOptions& options, const Subject& subject, Progress
   search.started = earlier.started;
   search.search_s = earlier.search_s;
   search.start = earlier.start;
+  search.is_against_own = earlier.is_against_own;
   search.candidates = std::move(earlier.candidates);
   return search;
 }
@@ -129,6 +130,8 @@ FinishedSearch search_schedules(const Subject& subject, const TuneOptions& optio
   for (const std::string& file : options.from) starts.push_back(read_valid_schedule(file, outline));
 
   Search search = begin_search(options, subject, callbacks.progress);
+  if (search.candidates.empty())
+    search.is_against_own = subject.is_bare_generator() && starts.empty();
   for (std::size_t index = 0; index < starts.size() && !search.candidates.empty(); ++index) {
     const auto is_it = [&](const Candidate& each) {
       return each.schedule == schedule_to_json(starts[index]);

@@ -1,0 +1,64 @@
+#include "harness/engines/revisions/worktree.h"
+
+#include <fcntl.h>
+
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <pixbench/error.h>
+
+#include "harness/base/files.h"
+
+namespace pixbench {
+
+Worktree::Worktree(const Repository& repository, const std::filesystem::path& folder)
+    : repository_(repository),
+      folder_(std::filesystem::weakly_canonical(std::filesystem::absolute(folder))) {
+  const std::filesystem::path lock = folder_ / "lock";
+  if (std::filesystem::exists(top()) && !std::filesystem::exists(lock))
+    throw InputError(
+        fmt::format("pixbench did not make {}, and would overwrite it", top().string()));
+  make_folder(folder_);
+  lock_ =
+      Descriptor(checked(open(lock.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), lock.c_str()));
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0)
+    throw InputError(fmt::format(
+        "another gate is using {}, and two would disturb each other's times", folder_.string()));
+}
+
+/// Without a sound `.git` of its own, git would take the folder for a part of the user's tree.
+bool Worktree::is_intact() const {
+  return repository_.try_git({"--git-dir", top() / ".git", "rev-parse", "--path-format=absolute",
+                              "--git-common-dir"}) == repository_.common_folder().string();
+}
+
+bool Worktree::has_record(const std::string& name, const std::string& content) const {
+  return std::filesystem::exists(folder_ / name) && read_file(folder_ / name) == content;
+}
+
+bool Worktree::has_build(const std::string& version, const std::string& settings) const {
+  return has_record("built", version) && has_record("settings", settings) && is_intact();
+}
+
+void Worktree::prepare_build(const std::string& commit, const std::string& settings) const {
+  std::filesystem::remove(folder_ / "built");
+  const bool is_reused =
+      has_record("settings", settings) && is_intact() &&
+      repository_.try_git({"--git-dir", top() / ".git", "--work-tree", top(), "checkout", "--quiet",
+                           "--force", "--detach", commit});
+  if (!is_reused) {
+    std::filesystem::remove_all(top());
+    // The second --force replaces a worktree whose making was interrupted, which git has locked.
+    repository_.git(
+        {"worktree", "add", "--quiet", "--force", "--force", "--detach", top(), commit});
+    write_file(folder_ / "settings", settings);
+  }
+  if (std::filesystem::exists(top() / ".gitmodules"))
+    Repository(top()).git({"submodule", "update", "--quiet", "--init", "--recursive", "--force"});
+}
+
+void Worktree::record_build(const std::string& version) const {
+  write_file(folder_ / "built", version);
+}
+
+}  // namespace pixbench

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/base/descriptor.h"
+#include "harness/engines/revisions/repository.h"
+
+namespace pixbench {
+
+/// A worktree that pixbench owns, in which it builds other commits than the user's. It lasts
+/// between runs, so that a new commit rebuilds only what differs.
+class Worktree {
+ public:
+  /// Keeps the worktree and its records in `folder`, and locks that. Throws `InputError` if another
+  /// process holds the lock, or if the folder has someone else's files where the worktree goes.
+  Worktree(const Repository& repository, const std::filesystem::path& folder);
+
+  [[nodiscard]] std::filesystem::path top() const { return folder_ / "tree"; }
+
+  /// `version` stands for what an incremental build can follow, such as the commit, and `settings`
+  /// for all else that decides the build.
+  [[nodiscard]] bool has_build(const std::string& version, const std::string& settings) const;
+
+  /// Checks the commit out, and removes what was built with other settings.
+  void prepare_build(const std::string& commit, const std::string& settings) const;
+  void record_build(const std::string& version) const;
+
+ private:
+  [[nodiscard]] bool is_intact() const;
+  [[nodiscard]] bool has_record(const std::string& name, const std::string& content) const;
+
+  const Repository& repository_;
+  std::filesystem::path folder_;
+  Descriptor lock_;
+};
+
+}  // namespace pixbench
