@@ -33,6 +33,8 @@ struct Case {
   Plan plan;
   /// The values of `--knob`. A variant takes those whose knobs it declares.
   KnobValues knobs;
+  /// True if workers must use `plan` in place of the one that their suite would make.
+  bool imposes_plan = false;
 
   /// Returns text such as `median/u8/3840x2160/radius=3/scene/threads=all`.
   [[nodiscard]] std::string label() const;

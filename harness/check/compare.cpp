@@ -18,6 +18,9 @@ namespace {
 using std::int64_t;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+// So many adjacent pixels, each so many times its allowance off, are a wrong tile and no outliers.
+constexpr int64_t longest_gross_run = 16;
+constexpr double gross_factor = 32;
 
 template <class T>
 using Bytes = std::array<std::uint8_t, sizeof(T)>;
@@ -181,12 +184,19 @@ void compare_part(PixelComparison& result, const ConstView& actual, const ConstV
         all_within(got, wanted, expected.width, std::min(result.max_error, bound.error / margin)))
       return;
     const int64_t wrong_before = result.wrong;
+    int64_t run = 0;
     for (int64_t x = 0; x < expected.width; ++x) {
       const double error = distance(got[x], wanted[x], bound.bitwise);
       if (error != infinity) result.max_error = std::max(result.max_error, error);
-      if (error > bound.error && error > allowance_for(wanted[x], bound))
-        record_wrong(result, {origin.x + x, origin.y + y, origin.plane + plane}, got[x], wanted[x],
-                     bound);
+      if (error <= bound.error || error <= allowance_for(wanted[x], bound)) {
+        run = 0;
+        continue;
+      }
+      record_wrong(result, {origin.x + x, origin.y + y, origin.plane + plane}, got[x], wanted[x],
+                   bound);
+      run = error > gross_factor * allowance_for(wanted[x], bound) ? run + 1 : 0;
+      result.has_gross_error |= run >= longest_gross_run ||
+                                (error == infinity && distance(wanted[x], T{}, false) != infinity);
     }
     result.most_in_a_row = std::max(result.most_in_a_row, result.wrong - wrong_before);
   });
@@ -194,12 +204,12 @@ void compare_part(PixelComparison& result, const ConstView& actual, const ConstV
 
 void excuse_outliers(PixelComparison& found, const Shape& shape, const Bound& bound) {
   if (bound.outliers == 0) return;
-  // A small image may have as many as one of this size, but no more than an eighth of its pixels.
+  // A small image may have as many as one of this size, but no more than a 32nd of its pixels.
   constexpr double fewest_pixels_counted = 256 * 256;
   const auto pixels = static_cast<double>(shape.pixels());
   const double allowed =
       std::max(bound.outliers * pixels,
-               std::min(std::ceil(bound.outliers * fewest_pixels_counted), pixels / 8));
+               std::min(std::ceil(bound.outliers * fewest_pixels_counted), pixels / 32));
   // A fault at a border or at the end of a loop spoils whole rows or columns, however few.
   const auto fills_line = [&](int64_t count, int64_t length) {
     return count > 8 && static_cast<double>(count) >
@@ -208,7 +218,7 @@ void excuse_outliers(PixelComparison& found, const Shape& shape, const Bound& bo
   // One 8-bit outlier in 256 has the poison's value by chance.
   const int64_t by_chance = pixel_bytes(shape.type) == 1 ? found.wrong / 16 : 0;
   if (static_cast<double>(found.wrong) > allowed || found.unwritten > by_chance ||
-      fills_line(found.most_in_a_row, shape.width) ||
+      found.has_gross_error || fills_line(found.most_in_a_row, shape.width) ||
       fills_line(found.most_in_a_column, shape.height))
     return;
   found.outliers = std::exchange(found.wrong, 0);

@@ -40,6 +40,8 @@ struct PixelComparison {
   /// allows outliers.
   std::int64_t most_in_a_row = 0;
   std::int64_t most_in_a_column = 0;
+  /// True if a pixel is not finite where the expected one is, or if many adjacent ones are far off.
+  bool has_gross_error = false;
   /// This counts the wrong pixels in each column of the last plane that had any.
   std::vector<std::int64_t> in_column;
 };

@@ -142,7 +142,10 @@ Bound ExpectedOutputs::bound_for(std::size_t output, Bound bound) const {
   const PixelType type = shapes_[output].type;
   if (type == PixelType::f16) bound.relative = std::max(bound.relative, 0x1p-10);
   bound.error += bound.relative * scale_of(output);
-  if (!is_floating(type)) bound.error = std::max(bound.error, 1.0);
+  // In a mask or a map of a few labels, one step is the whole difference between right and wrong.
+  constexpr double fewest_levels = 16;
+  if (!is_floating(type) && scale_of(output) >= fewest_levels)
+    bound.error = std::max(bound.error, 1.0);
   return bound;
 }
 

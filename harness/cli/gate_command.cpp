@@ -61,7 +61,7 @@ void require_gbench_flags(const CLI::App& app) {
 
 void require_revision_flags(const CLI::App& app) {
   const bool has_revision = app.count("--base-rev") > 0;
-  for (const char* flag : {"--build", "--repository", "--base-dir"}) {
+  for (const char* flag : {"--build", "--repository", "--base-dir", "--incremental"}) {
     if (app.count(flag) > 0 && !has_revision)
       throw InputError(fmt::format("{} is only for --base-rev", flag));
   }
@@ -113,6 +113,9 @@ class GateCommand : public Command {
     app.add_option("--base-dir", revision_.base_folder,
                    "Where the base's tree and build are kept (.git/pixbench)")
         ->option_text("DIR");
+    app.add_flag(
+        "--incremental", revision_.incremental,
+        "Build a new base on top of the last one, if the build tracks all its dependencies");
     app.add_flag("--gbench", options_.gbench,
                  "The base and the candidate are Google Benchmark executables");
     app.add_option("--min-time", min_time_, "With --gbench, the least time of a repetition (0.001)")
@@ -198,7 +201,10 @@ class GateCommand : public Command {
     // The builds may take an hour, so they wait until the results are sure to have a place.
     require_gate_folder(out);
     if (store_.store) require_writable_folder(*store_.store, {});
-    if (revision) plan = revision->plan(options_, progress);
+    if (revision) {
+      discard_gate(out);
+      plan = revision->plan(options_, progress);
+    }
 
     const FinishedGate finished = run_gate(*plan, options_, progress);
     publish_gate(finished.gate, out);

@@ -27,6 +27,11 @@ void require_gate_folder(const std::filesystem::path& out) {
   require_writable_folder(out, gate_report_names);
 }
 
+void discard_gate(const std::filesystem::path& out) {
+  std::filesystem::remove(out / "gate.json");
+  for (const std::string& name : gate_report_names) std::filesystem::remove(out / name);
+}
+
 void publish_run(const Run& run, const std::filesystem::path& out) {
   // The table is printed even if the disk is full, and the files are written even if standard
   // output is a closed pipe.

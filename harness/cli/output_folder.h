@@ -12,6 +12,10 @@ namespace pixbench {
 void require_run_folder(const std::filesystem::path& out);
 void require_gate_folder(const std::filesystem::path& out);
 
+/// Removes an earlier gate's files, which beside the log of a failed build would look like its
+/// verdict.
+void discard_gate(const std::filesystem::path& out);
+
 /// Each prints the table and writes the files. Throws `InputError`.
 void publish_run(const Run& run, const std::filesystem::path& out);
 void publish_gate(const Gate& gate, const std::filesystem::path& out);

@@ -64,6 +64,19 @@ void find_rounding(const Halide::Pipeline& pipeline, RoundingFinder& finder) {
   }
 }
 
+double longest_float_reduction(const Halide::Pipeline& pipeline,
+                               const schedules::Outline& outline) {
+  const Functions functions = functions_of(pipeline);
+  std::int64_t longest = 0;
+  for (const schedules::Stage& stage : outline) {
+    const std::vector<Halide::Type>& types = functions[stage.func_index].output_types();
+    if (std::find(types.begin(), types.end(), Halide::Float(32)) == types.end()) continue;
+    for (const schedules::Definition& definition : stage.definitions)
+      longest = std::max(longest, definition.domain);
+  }
+  return static_cast<double>(longest);
+}
+
 /// A constant bound becomes the estimate, since only estimates reach the pipeline's metadata.
 void adapt_constraints(Halide::Parameter buffer) {
   if (!buffer.is_buffer()) return;
@@ -97,8 +110,9 @@ std::string make_reference(const Parameters& inputs, const Halide::Pipeline& pip
   }
   RoundingFinder finder;
   find_rounding(pipeline, finder);
-  return fmt::format("{:e}, {}, {}\n", plain.operations_per_value, finder.float_bits,
-                     finder.has_thresholds);
+  return fmt::format("{:e}, {}, {}, {:e}\n", plain.operations_per_value, finder.float_bits,
+                     finder.has_thresholds,
+                     longest_float_reduction(pipeline, outline) / largest_buffer);
 }
 
 }  // namespace pixbench::generator

@@ -4,6 +4,8 @@
 #include <regex>
 #include <set>
 
+#include "harness/schedules/wrappers.h"
+
 namespace pixbench::generator {
 namespace {
 
@@ -144,6 +146,11 @@ schedules::Outline outline_of(const Halide::Pipeline& pipeline) {
     stage.is_output = is_output_of(pipeline, function);
     stage.is_copy = is_copy(function);
     for (const std::string& axis : function.args()) stage.axes.push_back({axis});
+    for (const Halide::ExternFuncArgument& argument : function.extern_arguments()) {
+      if (argument.is_func())
+        outline[index_of(outline, names.at(ir::Function(argument.func).name()))]
+            .is_extern_argument = true;
+    }
     if (function.has_extern_definition()) continue;
     stage.definitions.push_back(outline_definition(function.definition(), function.name(), names));
     for (const ir::Definition& update : function.updates())

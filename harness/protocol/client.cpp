@@ -19,6 +19,7 @@ PrepareRequest preparation(const char* subject, const Case& the_case, const Exec
                          .isa = execution.isa,
                          .knobs = execution.knobs,
                          .trial_choices = execution.trial_choices};
+  if (the_case.imposes_plan) request.plan = the_case.plan;
   if (const OnDevice* device = execution.device()) {
     request.device = device->kind;
     request.device_index = device->index;

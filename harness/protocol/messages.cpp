@@ -44,7 +44,7 @@ PIXBENCH_JSON_STRUCT(Placement, shape, row_stride, plane_stride, first_byte, fil
 PIXBENCH_JSON_STRUCT(Outcome, status, reason, declined)
 PIXBENCH_JSON_STRUCT(PlanRequest, algorithm, shape, params)
 PIXBENCH_JSON_STRUCT(PrepareRequest, algorithm, shape, params, subject, variant, threads, isa,
-                     device, device_index, heap_offset, ranks, launcher, knobs, trial_choices)
+                     device, device_index, heap_offset, ranks, launcher, knobs, trial_choices, plan)
 PIXBENCH_JSON_STRUCT(BindRequest, inputs, outputs, shared_files)
 PIXBENCH_JSON_STRUCT(FillRequest, dataset, seed, layout)
 PIXBENCH_JSON_STRUCT(Position, x, y, plane)
@@ -100,7 +100,7 @@ std::string encode(const Request& request) {
       },
       request);
   // Older workers get no field that they do not know.
-  for (const char* field : {"switching", "knobs", "trial_choices"}) {
+  for (const char* field : {"switching", "knobs", "trial_choices", "plan"}) {
     if (out.contains(field) && out[field].empty()) out.erase(field);
   }
   out["op"] = op_of(request);

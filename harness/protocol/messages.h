@@ -68,6 +68,8 @@ struct PrepareRequest {
   /// These two mean what they do in an `Execution`.
   KnobValues knobs;
   KnobValues trial_choices;
+  /// This replaces the plan of a suite that was made from a generator.
+  std::optional<Plan> plan;
 };
 
 /// A file that another process can open by its path.

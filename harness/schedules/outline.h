@@ -52,13 +52,17 @@ struct Stage {
   int func_index = -1;
   /// True for the stage that Halide makes to read an input buffer.
   bool is_input = false;
+  /// An extern stage takes its arguments as buffers, so they must be stored.
+  bool is_extern_argument = false;
 
-  [[nodiscard]] bool can_be_inlined() const { return !is_output && definitions.size() == 1; }
+  [[nodiscard]] bool can_be_inlined() const {
+    return !is_output && !is_extern_argument && definitions.size() == 1;
+  }
 
   /// Returns true if each value is a reduction of its own, as with Halide's `sum`, and so can be
   /// computed where it is used.
   [[nodiscard]] bool reduces_each_point() const {
-    return !is_output && definitions.size() > 1 &&
+    return !is_output && !is_extern_argument && definitions.size() > 1 &&
            std::all_of(definitions.begin(), definitions.end(), [&](const Definition& definition) {
              return std::ssize(definition.loops) - definition.reductions == std::ssize(axes);
            });

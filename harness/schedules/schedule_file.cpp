@@ -13,8 +13,8 @@ namespace pixbench::schedules {
 
 PIXBENCH_JSON_STRUCT(Axis, name, min, extent, fixed, grows, is_known)
 PIXBENCH_JSON_STRUCT(Definition, loops, reductions, domain, operations, calls)
-PIXBENCH_JSON_STRUCT(Stage, name, func_index, is_output, is_input, is_copy, may_overcompute,
-                     rows_read, axes, definitions)
+PIXBENCH_JSON_STRUCT(Stage, name, func_index, is_output, is_input, is_extern_argument, is_copy,
+                     may_overcompute, rows_read, axes, definitions)
 
 namespace {
 

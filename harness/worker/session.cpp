@@ -146,6 +146,10 @@ Reply Session::answer(const RoofRequest& request, const Files& /*files*/) {
 Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
   end();
   planned_ = plan_in_registry(request.algorithm, request.shape, request.params);
+  if (request.plan) {
+    planned_.plan = *request.plan;
+    planned_.shapes = shapes_of(request.shape.type, planned_.plan);
+  }
   if (request.subject == "floor") {
     device_ = open_device(request.device, request.device_index, request.threads, request.isa);
     kernels_ = device_->floor_kernels(planned_.shapes);

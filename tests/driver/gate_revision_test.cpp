@@ -8,32 +8,43 @@ namespace {
 class RevisionGateTest : public GateTest {
  protected:
   RevisionGateTest() {
-    preamble += "export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@invalid GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@invalid TOP=$PWD; ";
+    preamble +=
+        "export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@invalid "
+        "GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@invalid TOP=$PWD; ";
     EXPECT_EQ(shell("git init -q -b main 'my repo'").status, 0);
     write("my repo/.gitignore", "/build/\n");
     write("my repo/make.sh", R"sh(set -e
 echo "$PIXBENCH_GATE_SIDE" >>"$TOP/builds"
 variants=$(cat variants)
 mkdir -p build
-printf '#!/bin/sh\nVARIANTS="%s" exec "%s" "$@"\n' "$variants" ")sh" PIXBENCH_SCRIPTED_WORKER R"sh(" >build/pixbench-worker-x
+printf '#!/bin/sh\nVARIANTS="%s" exec "%s" "$@"\n' "$variants" ")sh" PIXBENCH_SCRIPTED_WORKER
+                             R"sh(" >build/pixbench-worker-x
 chmod +x build/pixbench-worker-x
 )sh");
     commit("a=1 b=1", "First");
   }
 
-  [[nodiscard]] Finished in(const std::string& place, const std::string& command) const { return shell("cd " + shell_command({place}) + " && " + command); }
+  [[nodiscard]] Finished in(const std::string& place, const std::string& command) const {
+    return shell("cd " + shell_command({place}) + " && " + command);
+  }
 
-  void commit(const std::string& variants, const std::string& message, const std::string& place = "my repo") const {
+  void commit(const std::string& variants, const std::string& message,
+              const std::string& place = "my repo") const {
     write(place + "/variants", variants);
-    const Finished finished = in(place, "git add -A && git commit --allow-empty -qm " + shell_command({message}));
+    const Finished finished =
+        in(place, "git add -A && git commit --allow-empty -qm " + shell_command({message}));
     EXPECT_EQ(finished.status, 0) << finished.err;
   }
 
-  [[nodiscard]] Finished gate_against(const std::string& revision, const std::string& flags = "", const std::string& place = "my repo") const {
-    return in(place, "pixbench gate --out \"$TOP/pixbench-gate\" --build 'sh make.sh' --base-rev " + shell_command({revision}) + " " + flags);
+  [[nodiscard]] Finished gate_against(const std::string& revision, const std::string& flags = "",
+                                      const std::string& place = "my repo") const {
+    return in(place, "pixbench gate --out \"$TOP/pixbench-gate\" --build 'sh make.sh' --base-rev " +
+                         shell_command({revision}) + " " + flags);
   }
 
-  [[nodiscard]] std::string commit_of(const std::string& revision) const { return in("my repo", "git rev-parse " + revision).out.substr(0, 40); }
+  [[nodiscard]] std::string commit_of(const std::string& revision) const {
+    return in("my repo", "git rev-parse " + revision).out.substr(0, 40);
+  }
 };
 
 TEST_F(RevisionGateTest, GatesTheWorkingTreeAndLeavesItAlone) {
@@ -41,7 +52,9 @@ TEST_F(RevisionGateTest, GatesTheWorkingTreeAndLeavesItAlone) {
   commit("a=1 b=1", "Second");
   write("my repo/variants", "a=1 b=2");
   write("my repo/staged", "other text");
-  const std::string state = "git status --porcelain --branch && git stash list && git for-each-ref && cat variants && git diff --cached";
+  const std::string state =
+      "git status --porcelain --branch && git stash list && git for-each-ref && cat variants && "
+      "git diff --cached";
   const std::string before = in("my repo", "mkdir deep && git add staged && " + state).out;
   EXPECT_EQ(gate_against("HEAD~1", "", "my repo/deep").status, 1);
   EXPECT_EQ(verdicts(), (Verdicts{{"a", "same"}, {"b", "slower"}}));
@@ -53,7 +66,8 @@ TEST_F(RevisionGateTest, GatesTheWorkingTreeAndLeavesItAlone) {
   EXPECT_EQ(file["source"]["dirty"], true);
   EXPECT_EQ(file["source"]["branch"], "main");
   EXPECT_EQ(file["build"]["command"], "sh make.sh");
-  EXPECT_EQ(in("my repo", file["verdicts"][1]["rerun"].get<std::string>() + " --out ../again").status, 1);
+  EXPECT_EQ(
+      in("my repo", file["verdicts"][1]["rerun"].get<std::string>() + " --out ../again").status, 1);
   EXPECT_EQ(verdicts("again"), (Verdicts{{"b", "slower"}}));
 }
 
@@ -74,13 +88,53 @@ TEST_F(RevisionGateTest, BuildsABaseOnlyWhenSomethingChanged) {
   EXPECT_EQ(builds_for("rm -rf .git/pixbench; CXXFLAGS=-O1 " + gate + "HEAD"), "candidate\nbase\n");
 }
 
+TEST_F(RevisionGateTest, ABuildThatMissesADependencyGivesNoOlderBase) {
+  write("my repo/make.sh", "[ ! -e build ] || exit 0\n" + read("my repo/make.sh"));
+  commit("a=1 b=1", "Build lazily");
+  commit("a=2 b=1", "Slow it");
+  EXPECT_EQ(gate_against("HEAD~1").status, 1);
+  EXPECT_EQ(gate_against("HEAD").status, 0);
+  // With this flag the base keeps the files of the build before.
+  EXPECT_EQ(gate_against("HEAD~1", "--incremental").status, 0);
+}
+
+TEST_F(RevisionGateTest, WorksWithASubmoduleFromALinkedWorktreeAndInAHook) {
+  preamble +=
+      "export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=protocol.file.allow GIT_CONFIG_VALUE_0=always; ";
+  EXPECT_EQ(shell("git init -q library").status, 0);
+  commit("a=1 b=1", "First", "library");
+  EXPECT_EQ(in("my repo",
+               "git submodule add -q ../library && sed -i 's|cat variants|cat library/variants|' "
+               "make.sh && git commit -qam Use && git worktree add -q ../linked && cd ../linked && "
+               "git submodule update -q --init")
+                .status,
+            0);
+  write("linked/library/variants", "a=1 b=2");
+  write("my repo/.git/hooks/post-checkout", "#!/bin/sh\ntouch \"$TOP/hit\"\n");
+  write("my repo/.git/hooks/pre-commit",
+        "#!/bin/sh\nexec pixbench gate --base-rev HEAD --build 'sh make.sh' --out "
+        "../pixbench-gate\n");
+  const std::string settings = read("my repo/.git/config");
+  EXPECT_EQ(in("linked",
+               "chmod +x '../my repo/.git/hooks'/p{re-commit,ost-checkout} && echo new >staged && "
+               "git add staged && git commit -qm Slow")
+                .status,
+            1);
+  EXPECT_EQ(verdicts(), (Verdicts{{"a", "same"}, {"b", "slower"}}));
+  EXPECT_EQ(in("linked", "git diff --cached --name-only").out, "staged\n");
+  EXPECT_EQ(read("my repo/.git/config"), settings);
+  EXPECT_FALSE(std::filesystem::exists(folder / "hit"));
+}
+
 TEST_F(RevisionGateTest, AFailingBuildIsNeverAVerdict) {
   const auto expect_failure = [&](const std::string& side, const std::string& cause) {
     const Finished finished = gate_against("HEAD");
     EXPECT_EQ(finished.status, 2);
-    EXPECT_THAT(finished.err, AllOf(HasSubstr(cause), HasSubstr("variants: No such file"), HasSubstr("build-" + side + ".log")));
+    EXPECT_THAT(finished.err, AllOf(HasSubstr(cause), HasSubstr("variants: No such file"),
+                                    HasSubstr("build-" + side + ".log")));
     EXPECT_FALSE(std::filesystem::exists(folder / "pixbench-gate/gate.json"));
   };
+  EXPECT_EQ(gate_against("HEAD").status, 0);
   EXPECT_EQ(in("my repo", "git rm -q variants").status, 0);
   expect_failure("candidate", "the working tree does not build");
   EXPECT_EQ(in("my repo", "git commit -qm Break && echo a=1 >variants").status, 0);
@@ -94,15 +148,18 @@ TEST_F(RevisionGateTest, RefusesWhatWouldNotCompareTwoBuilds) {
   expect_refused(gate + "nowhere --build true", "'nowhere' is no commit");
   expect_refused(gate + "HEAD --build true", "left nothing at build");
   expect_refused(gate + "HEAD --build true --candidate ../elsewhere", "outside the repository");
-  expect_refused(gate + "HEAD --build 'mkdir -p \"$TOP/one\" && ln -sfn \"$TOP/one\" build'", "compare a build with itself");
+  expect_refused(gate + "HEAD --build 'mkdir -p \"$TOP/one\" && ln -sfn \"$TOP/one\" build'",
+                 "compare a build with itself");
   expect_refused("pixbench gate --base-rev HEAD --build true", "not a git repository");
-  expect_refused("mkdir -p mine/tree && " + gate + "HEAD --build true --base-dir ../mine", "would overwrite it");
+  expect_refused("mkdir -p mine/tree && " + gate + "HEAD --build true --base-dir ../mine",
+                 "might overwrite its files");
 }
 
 TEST_F(RevisionGateTest, NamesAndMessagesStayText) {
   const std::string branch = "x$(touch${IFS}../hit)`touch${IFS}../hit`;<b>";
   EXPECT_EQ(in("my repo", "git branch " + shell_command({branch})).status, 0);
-  commit("a=2 b=1", "Slow\n\nPerf-Accept: */a $(touch ../hit) <b>\nPerf-Accept: --strict;touch${IFS}../hit");
+  commit("a=2 b=1",
+         "Slow\n\nPerf-Accept: */a $(touch ../hit) <b>\nPerf-Accept: --strict;touch${IFS}../hit");
   EXPECT_EQ(gate_against(branch).status, 0);
   EXPECT_EQ(verdicts()["a"], "accepted");
   EXPECT_EQ(shell("find . -name hit").out, "");
@@ -132,7 +189,8 @@ TEST_F(RevisionGateTest, TheHistoryConfirmsWithTheRecordedCommand) {
     commit(variants + std::string(" b=1"), "Creep");
     EXPECT_EQ(gate_against("HEAD~1", "--store ../store").status, 0);
   }
-  EXPECT_THAT(shell("pixbench history show --store store").out, HasSubstr("--build 'sh make.sh' --candidate build invert/test/a"));
+  EXPECT_THAT(shell("pixbench history show --store store").out,
+              HasSubstr("--build 'sh make.sh' --candidate build invert/test/a"));
 }
 
 }  // namespace

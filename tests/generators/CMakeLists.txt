@@ -1,9 +1,9 @@
 # One worker with generators as their authors would leave them.
-add_test_worker(generators NO_TESTS)
+add_test_worker(generators SOURCES extern_stage.cpp LIBRARIES pixbench_halide_headers NO_TESTS)
 set(buffers WORKER generators ISAS host SOURCES buffer_generators.cpp)
 set(schedules WORKER generators ISAS host SOURCES schedule_generators.cpp)
 
-foreach(name channels types no_input)
+foreach(name channels types statistics with_extern no_input)
   pixbench_add_generator(${name} ${buffers})
 endforeach()
 pixbench_add_generator(margins ${buffers} AUTOSCHEDULERS Mullapudi2016)

@@ -91,7 +91,8 @@ class NoEstimates : public Generator<NoEstimates> {
 
   void generate() {
     const RDom window(0, 3, 0, 3);
-    output(x, y) = sum(cast<uint16_t>(input(x + window.x - 1, y + window.y - 1)) * weights(window.x, window.y));
+    output(x, y) = sum(cast<uint16_t>(input(x + window.x - 1, y + window.y - 1)) *
+                       weights(window.x, window.y));
   }
 };
 
@@ -105,6 +106,51 @@ class NoInput : public Generator<NoInput> {
   }
 };
 
+/// It is written in the style with `schedule()`, and has arrays, a table, a histogram and a total.
+class Statistics : public Generator<Statistics> {
+ public:
+  Input<Buffer<uint8_t, 2>[2]> frames { "frames" };
+  Input<Func> table{"table", Float(32), 1};
+  Output<Buffer<int32_t, 1>> counts{"counts"};
+  Output<Buffer<float, 0>> total{"total"};
+
+  void generate() {
+    pixels_ = RDom(0, frames[0].width(), 0, frames[0].height());
+    counts(x) = 0;
+    counts(frames[0](pixels_.x, pixels_.y)) += 1;
+    total() = 0.0F;
+    total() += table(frames[1](pixels_.x, pixels_.y));
+  }
+
+  void schedule() {
+    for (int frame = 0; frame < 2; ++frame) frames[frame].set_estimates({{0, 640}, {0, 480}});
+    table.set_estimates({{0, 256}});
+    counts.set_estimates({{0, 256}});
+    if (!using_autoscheduler())
+      total.update().rfactor(pixels_.y, y).compute_root().update().parallel(y);
+  }
+
+ private:
+  RDom pixels_;
+};
+
+class Extern : public Generator<Extern> {
+ public:
+  Input<Buffer<uint8_t, 2>> input{"input"};
+  Output<Buffer<uint8_t, 2>> output{"output"};
+
+  void generate() {
+    Func halved("halved"), complement("complement");
+    halved(x, y) = input(y, x) / 2;
+    complement.define_extern("complement_stage", {halved}, UInt(8), 2);
+    output(x, y) = complement(x, y) + 1;
+    input.set_estimates({{0, 200}, {0, 100}});
+    output.set_estimates({{0, 100}, {0, 200}});
+    halved.compute_root();
+    complement.compute_root();
+  }
+};
+
 }  // namespace
 
 HALIDE_REGISTER_GENERATOR(Margins, margins)
@@ -112,4 +158,6 @@ HALIDE_REGISTER_GENERATOR(Develop, develop)
 HALIDE_REGISTER_GENERATOR(Channels, channels)
 HALIDE_REGISTER_GENERATOR(Types, types)
 HALIDE_REGISTER_GENERATOR(NoEstimates, no_estimates)
+HALIDE_REGISTER_GENERATOR(Statistics, statistics)
+HALIDE_REGISTER_GENERATOR(Extern, with_extern)
 HALIDE_REGISTER_GENERATOR(NoInput, no_input)

@@ -20,11 +20,11 @@ struct Tolerance {
   /// Compares bits instead of values, so -0 differs from 0 and a NaN must keep its payload.
   bool bitwise = false;
   /// A further allowance, as a fraction of the expected pixel's magnitude plus the 99th percentile
-  /// of its output's. If it is not 0, the allowance is at least one step of an integer or f16
-  /// output.
+  /// of its output's. If it is not 0, an f16 output may be one step off, and so may an integer
+  /// output whose values reach 16.
   double relative = 0;
   /// The share of an output's pixels that may be beyond the allowance, as they are when rounding
-  /// moves a value across a threshold. They must be written, and must not fill a row or a column.
+  /// moves a value across a threshold. They must be written, finite and scattered.
   double outliers = 0;
 };
 
@@ -37,6 +37,8 @@ struct Origin {
   std::int64_t x = 0;
   std::int64_t y = 0;
   std::int64_t plane = 0;
+
+  friend bool operator==(const Origin&, const Origin&) = default;
 };
 
 /// What a suite may say about one input or output, beyond its shape.

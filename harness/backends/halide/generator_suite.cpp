@@ -1,6 +1,7 @@
 #include "harness/backends/halide/generator_suite.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -26,9 +27,12 @@ constexpr double outliers_with_thresholds = 1e-3;
 constexpr double outliers_without_thresholds = 1e-5;
 
 /// Returns some thousand times the rounding error of f32 or f64, and twenty times that of f16.
-double usual_tolerance(int float_bits) {
-  if (float_bits == 16) return 1e-2;
-  return float_bits == 32 ? 1e-4 : 1e-12;
+double usual_tolerance(int float_bits, double terms) {
+  const double of_type = float_bits == 16 ? 1e-2 : (float_bits == 32 ? 1e-4 : 1e-12);
+  // The reference adds one term at a time, so a sum over a whole image loses most of its digits.
+  const double of_sum =
+      terms < 1 << 16 ? 0 : std::min(std::exp2(std::ceil(std::log2(terms)) - 28), 0.05);
+  return std::max(of_type, of_sum);
 }
 
 const HalidePipeline* runnable_pipeline(const HalideVariant& variant) {
@@ -117,7 +121,8 @@ class GeneratorSuite {
   }
 
   [[nodiscard]] Plan plan(const Size& size, const ParamValues& params) const {
-    Plan plan{.tolerance = tolerance()};
+    Plan plan;
+    double values = 0;
     const std::vector<Region> regions = regions_.regions_for(size, params);
     for (std::size_t index = 0; index < regions.size(); ++index) {
       const GeneratorBuffer& buffer = regions_.buffers()[index];
@@ -126,10 +131,10 @@ class GeneratorSuite {
       PortOptions& options = plan.options[buffer.name] = given_options(buffer.name, shape);
       options.origin = buffer.origin_of(regions[index]);
       options.planar = !interleaved_[index];
-      plan.reference_steps =
-          std::max(plan.reference_steps, static_cast<double>(shape.pixels()) *
-                                             generator_.operations_per_value / operations_per_step);
+      values = std::max(values, static_cast<double>(shape.pixels()));
     }
+    plan.reference_steps = values * generator_.operations_per_value / operations_per_step;
+    plan.tolerance = tolerance(values * generator_.terms_per_value);
     // The harness needs an input, even for a pipeline that draws its output from nothing.
     if (plan.inputs.empty()) plan.inputs = {{"no input", {regions_.own_shape().type, 1, 1}}};
     return plan;
@@ -163,15 +168,15 @@ class GeneratorSuite {
 
  private:
   /// Integer arithmetic gives the same result under every schedule.
-  [[nodiscard]] Tolerance tolerance() const {
+  [[nodiscard]] Tolerance tolerance(double terms) const {
     const SuiteFile& given = generator_.given;
     const bool rounds = generator_.float_bits > 0;
     const double usual_outliers =
         generator_.has_thresholds ? outliers_with_thresholds : outliers_without_thresholds;
-    return {
-        .absolute = given.absolute_tolerance,
-        .relative = given.tolerance.value_or(rounds ? usual_tolerance(generator_.float_bits) : 0),
-        .outliers = given.outliers.value_or(rounds ? usual_outliers : 0)};
+    return {.absolute = given.absolute_tolerance,
+            .relative = given.tolerance.value_or(
+                rounds ? usual_tolerance(generator_.float_bits, terms) : 0),
+            .outliers = given.outliers.value_or(rounds ? usual_outliers : 0)};
   }
 
   [[nodiscard]] PortOptions given_options(const std::string& name, const Shape& shape) const {

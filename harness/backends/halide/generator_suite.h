@@ -17,10 +17,11 @@ struct CompiledGenerator {
   /// The reference comes first, and the generator's own schedule next. A variant without pipelines
   /// could not be compiled, and its `idea` says why.
   std::vector<HalideVariant> variants;
-  /// These three mean what they do in a `GeneratorTable`.
+  /// These four mean what they do in a `GeneratorTable`.
   double operations_per_value = 0;
   int float_bits = 0;
   bool has_thresholds = false;
+  double terms_per_value = 0;
 };
 
 /// Throws `InputError`.

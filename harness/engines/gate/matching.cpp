@@ -12,6 +12,7 @@
 #include "harness/cases/names.h"
 #include "harness/engines/gate/case_matching.h"
 #include "harness/engines/gate/rule_changes.h"
+#include "harness/engines/gate/shared_regions.h"
 #include "harness/measure/left_out.h"
 #include "harness/measure/metadata.h"
 #include "harness/measure/replay.h"
@@ -236,8 +237,14 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
                                  const Case& the_case, const WorkerSet& base,
                                  const WorkerSet& candidate, CaseMatcher& cases) {
   const Selection& selection = options.scope.selection;
-  const CaseForm older = cases.for_base(the_case);
+  CaseForm older = cases.for_base(the_case);
   CaseForm newer = cases.for_candidate(the_case);
+  const auto is_generator = [&](const WorkerSet& workers) {
+    const SuiteInfo* suite = workers.catalog().find_suite(the_case.algorithm);
+    return suite != nullptr && suite->reference_kind == ReferenceKind::generator;
+  };
+  if (is_generator(base) && is_generator(candidate))
+    share_input_regions(older.the_case, newer.the_case);
   for (const auto& [name, value] : options.candidate_knobs) newer.the_case.knobs[name] = value;
   WorkerComparison comparison{{begin_verdict(options, match.candidate)},
                               side_of(base, match.base, older, selection),

@@ -103,8 +103,11 @@ std::string variant_removal(const VariantInfo& removed, const std::vector<std::s
 }
 
 bool have_same_buffers(const Plan& older, const Plan& newer) {
-  return shapes_of(older.inputs) == shapes_of(newer.inputs) &&
-         shapes_of(older.outputs) == shapes_of(newer.outputs);
+  const auto is_alike = [&](const Port& was, const Port& is) {
+    return was.shape == is.shape && older.options_of(was).origin == newer.options_of(is).origin;
+  };
+  return std::ranges::equal(older.inputs, newer.inputs, is_alike) &&
+         std::ranges::equal(older.outputs, newer.outputs, is_alike);
 }
 
 bool check_alike(const Plan& older, const Plan& newer) {

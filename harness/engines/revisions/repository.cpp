@@ -49,7 +49,7 @@ std::string Repository::git(const std::vector<std::string>& arguments) const {
   const ToolOutput output = run_git(top_, arguments);
   if (output.status == 0) return output.out;
   throw InputError(printable(fmt::format(
-      "git {} failed in {}: {}", arguments.front(),
+      "git {} failed in {}: {}", arguments.at(arguments.front() == "-c" ? 2 : 0),
       std::filesystem::absolute(top_).lexically_normal().string(), boost::trim_copy(output.err))));
 }
 

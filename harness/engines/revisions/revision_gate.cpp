@@ -94,7 +94,7 @@ void RevisionGate::build_base(const std::vector<std::string>& paths, Progress& p
   if (worktree_.has_build(version, settings) && std::all_of(paths.begin(), paths.end(), is_there))
     return progress.status(
         fmt::format("Using the cached build of {} in {}", noun, worktree_.top().string()));
-  worktree_.prepare_build(base_, settings);
+  worktree_.prepare_build(base_, settings, options_.incremental);
   build("base", noun, worktree_.top(), paths, progress);
   worktree_.record_build(version);
 }

@@ -18,6 +18,8 @@ struct RevisionOptions {
   std::string repository = ".";
   /// The folder for the base's worktree. The default lies in the repository's `.git`.
   std::optional<std::string> base_folder;
+  /// Whether a new base is built on top of the last one's files.
+  bool incremental = false;
   /// The folder for the logs of both builds.
   std::filesystem::path log_folder;
 };

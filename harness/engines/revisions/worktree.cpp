@@ -15,9 +15,10 @@ Worktree::Worktree(const Repository& repository, const std::filesystem::path& fo
     : repository_(repository),
       folder_(std::filesystem::weakly_canonical(std::filesystem::absolute(folder))) {
   const std::filesystem::path lock = folder_ / "lock";
-  if (std::filesystem::exists(top()) && !std::filesystem::exists(lock))
+  if (std::filesystem::exists(folder_) && !std::filesystem::is_empty(folder_) &&
+      !std::filesystem::exists(lock))
     throw InputError(
-        fmt::format("pixbench did not make {}, and would overwrite it", top().string()));
+        fmt::format("pixbench did not make {}, and might overwrite its files", folder_.string()));
   make_folder(folder_);
   lock_ =
       Descriptor(checked(open(lock.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), lock.c_str()));
@@ -40,10 +41,12 @@ bool Worktree::has_build(const std::string& version, const std::string& settings
   return has_record("built", version) && has_record("settings", settings) && is_intact();
 }
 
-void Worktree::prepare_build(const std::string& commit, const std::string& settings) const {
+void Worktree::prepare_build(const std::string& commit, const std::string& settings,
+                             bool incremental) const {
   std::filesystem::remove(folder_ / "built");
+  // A build system that misses a dependency would otherwise pass an older binary off as this one.
   const bool is_reused =
-      has_record("settings", settings) && is_intact() &&
+      incremental && has_record("settings", settings) && is_intact() &&
       repository_.try_git({"--git-dir", top() / ".git", "--work-tree", top(), "checkout", "--quiet",
                            "--force", "--detach", commit});
   if (!is_reused) {
@@ -53,8 +56,10 @@ void Worktree::prepare_build(const std::string& commit, const std::string& setti
         {"worktree", "add", "--quiet", "--force", "--force", "--detach", top(), commit});
     write_file(folder_ / "settings", settings);
   }
+  // Unlike --init, this setting does not activate the submodules in the user's own configuration.
   if (std::filesystem::exists(top() / ".gitmodules"))
-    Repository(top()).git({"submodule", "update", "--quiet", "--init", "--recursive", "--force"});
+    Repository(top()).git(
+        {"-c", "submodule.active=.", "submodule", "update", "--quiet", "--recursive", "--force"});
 }
 
 void Worktree::record_build(const std::string& version) const {

@@ -9,11 +9,11 @@
 namespace pixbench {
 
 /// A worktree that pixbench owns, in which it builds other commits than the user's. It lasts
-/// between runs, so that a new commit rebuilds only what differs.
+/// between runs, with its last build.
 class Worktree {
  public:
   /// Keeps the worktree and its records in `folder`, and locks that. Throws `InputError` if another
-  /// process holds the lock, or if the folder has someone else's files where the worktree goes.
+  /// process holds the lock, or if the folder has someone else's files.
   Worktree(const Repository& repository, const std::filesystem::path& folder);
 
   [[nodiscard]] std::filesystem::path top() const { return folder_ / "tree"; }
@@ -22,8 +22,10 @@ class Worktree {
   /// for all else that decides the build.
   [[nodiscard]] bool has_build(const std::string& version, const std::string& settings) const;
 
-  /// Checks the commit out, and removes what was built with other settings.
-  void prepare_build(const std::string& commit, const std::string& settings) const;
+  /// Checks the commit out, and removes what was built before. If `incremental`, it keeps a build
+  /// that had the same settings.
+  void prepare_build(const std::string& commit, const std::string& settings,
+                     bool incremental) const;
   void record_build(const std::string& version) const;
 
  private:

@@ -13,8 +13,8 @@ namespace {
 
 /// Each entry is a number of rounds and a limit. After that many rounds, a candidate continues only
 /// if its median time ratio to the best is under the limit.
-constexpr std::array<std::pair<std::size_t, double>, 3> elimination_stages{
-    {{1, 1.6}, {3, 1.06}, {9, 0.99}}};
+constexpr std::array<std::pair<std::size_t, double>, 5> elimination_stages{
+    {{1, 1.6}, {2, 1.15}, {3, 1.06}, {5, 1.01}, {9, 0.99}}};
 constexpr double block_s = 0.01;
 constexpr const char* candidate_name = "tune_candidate";
 
@@ -57,7 +57,8 @@ Outcome Evaluator::check_small_shapes(const std::string& variant, const RunConfi
 }
 
 SampleBlock Evaluator::sample_block() const {
-  return {.count = static_cast<int>(std::clamp(block_s / best_call_s_, 2.0, 20.0)),
+  const double fewest = best_call_s_ < 2 * block_s ? 2 : 1;
+  return {.count = static_cast<int>(std::clamp(block_s / best_call_s_, fewest, 20.0)),
           .warm_up = best_call_s_ < block_s};
 }
 

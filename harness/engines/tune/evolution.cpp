@@ -18,6 +18,7 @@ namespace {
 
 /// The population is this many of the fastest candidates so far.
 constexpr std::size_t population_size = 10;
+constexpr double largest_lag = 1.3;
 /// This share of the budget goes to random schedules before mutation and crossover begin.
 constexpr double seeding_share = 0.12;
 /// The size is capped because candidates are timed one by one, however many cores compile them.
@@ -96,8 +97,13 @@ class Evolution {
                          (options_.from.empty() && search_.candidates.size() < most / 4 &&
                           elapsed_s() < seeding_share * search_.budget_s);
     std::vector<Schedule> population;
-    for (const std::size_t index : ranking(search_)) {
-      if (population.size() < population_size)
+    const std::vector<std::size_t> ranked = ranking(search_);
+    for (const std::size_t index : ranked) {
+      // Few children of a far slower schedule would catch up with one that a person has tuned.
+      const bool is_far_behind = search_.is_against_own &&
+                                 *search_.candidates[index].estimate_s >
+                                     largest_lag * *search_.candidates[ranked.front()].estimate_s;
+      if (population.size() < population_size && !is_far_behind)
         population.push_back(schedule_from_json(search_.candidates[index].schedule));
     }
     std::vector<Offspring> children;

@@ -203,7 +203,8 @@ std::string GeneticOperators::mutate(ScheduleBuilder& builder) {
   const bool has_outputs_to_share =
       std::count_if(outline_.begin(), outline_.end(),
                     [](const Stage& stage) { return stage.is_output; }) > 1;
-  switch (by_weight({40, 24, 8, 8, 8, 16, on_gpu_ ? 0.0 : 4.0, has_outputs_to_share ? 6.0 : 0.0})) {
+  switch (by_weight({40, 24, 8, 8, 8, 10, on_gpu_ ? 0.0 : 4.0, on_gpu_ ? 0.0 : 16.0,
+                     has_outputs_to_share ? 6.0 : 0.0})) {
     case 0:
       return give_template(builder);
     case 1:
@@ -222,6 +223,8 @@ std::string GeneticOperators::mutate(ScheduleBuilder& builder) {
       return change_factor(builder);
     case 6:
       return change_allocation(builder);
+    case 7:
+      return change_tiles(builder);
     default:
       builder.toggle_shared_outputs();
       return "shared outputs";
@@ -307,6 +310,30 @@ std::string GeneticOperators::change_factor(ScheduleBuilder& builder) {
     }
   }
   return "split of " + picked.name;
+}
+
+/// The tiles of a stage decide how much of each producer inside them is computed twice. They matter
+/// however little work the stage itself does, and their two sides matter together.
+std::string GeneticOperators::change_tiles(ScheduleBuilder& builder) {
+  std::vector<const Stage*> hosts;
+  for (const Stage& producer : outline_) {
+    const StageSchedule* entry = builder.directives(producer);
+    for (const Stage& stage : outline_) {
+      if (entry != nullptr && entry->compute.starts_with(stage.name + ".") &&
+          builder.is_whole(stage))
+        hosts.push_back(&stage);
+    }
+  }
+  if (hosts.empty()) return change_factor(builder);
+  const Stage& host = *one_of(hosts);
+  for (Loops& loops : builder.directives(host)->loops) {
+    for (Split& split : loops.splits) {
+      if (contains(loops.vectorize, split.inner) || contains(loops.unroll, split.inner)) continue;
+      split.factor = static_cast<int>(
+          std::clamp(split.factor * one_of<double>({0.5, 1, 2, 2, 4, 4}), 2.0, 4096.0));
+    }
+  }
+  return "tiles of " + host.name;
 }
 
 /// A stage that is computed in an inner loop is allocated there too, unless one of these applies.

@@ -57,6 +57,7 @@ class GeneticOperators {
   std::string give_template(ScheduleBuilder& builder);
   std::string change_number(ScheduleBuilder& builder);
   std::string change_factor(ScheduleBuilder& builder);
+  std::string change_tiles(ScheduleBuilder& builder);
   std::string change_allocation(ScheduleBuilder& builder);
   std::string change_layout(ScheduleBuilder& builder);
   std::string fuse_producers(ScheduleBuilder& builder);

@@ -39,6 +39,8 @@ struct GeneratorTable {
   int float_bits;
   /// True if a float is compared, rounded or cast, so that a tiny error can change a result widely.
   bool has_thresholds;
+  /// The terms of the longest f32 reduction, for each value of the largest buffer.
+  double terms_per_value;
 };
 
 bool register_generator_table(const GeneratorTable& table);
