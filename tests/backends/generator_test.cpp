@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <vips/vips8>
 
-#include "harness/base/json.h"
 #include "harness/check/workload.h"
 #include "harness/measure/resolved_selection.h"
 #include "tests/support/programs.h"
@@ -187,11 +186,11 @@ TEST_F(Generators, ASearchStartsFromTheOwnScheduleInFull) {
   const auto& own = search["candidates"][0]["schedule"];
   EXPECT_EQ(
       own["wrappers"],
-      parse_json(
+      nlohmann::json::parse(
           R"([{"name": "window_in", "of": "window"}, {"name": "scaled_clone", "of": "scaled", "in": ["output"], "clone": true}])"));
   const auto& stages = own["stages"];
-  EXPECT_EQ(stages["output"]["fuse"], parse_json(R"([["xo", "yo", "fused"]])"));
-  EXPECT_EQ(stages["output"]["prefetch"], parse_json(R"([["input_im", "y", "y", 2]])"));
+  EXPECT_EQ(stages["output"]["fuse"], nlohmann::json::parse(R"([["xo", "yo", "fused"]])"));
+  EXPECT_EQ(stages["output"]["prefetch"], nlohmann::json::parse(R"([["input_im", "y", "y", 2]])"));
   EXPECT_EQ(stages["output"]["split"][0][4], "shift_inwards");
   EXPECT_EQ(stages["down"]["with"], "across.x");
   EXPECT_EQ(stages["down"]["fold_storage"]["y"], 4);

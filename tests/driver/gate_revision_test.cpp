@@ -156,7 +156,7 @@ TEST_F(RevisionGateTest, RefusesWhatWouldNotCompareTwoBuilds) {
 }
 
 TEST_F(RevisionGateTest, NamesAndMessagesStayText) {
-  const std::string branch = "x$(touch${IFS}../hit)`touch${IFS}../hit`;<b>";
+  const std::string branch = "x$(touch${IFS}hit)`touch${IFS}hit`;<b>";
   EXPECT_EQ(in("my repo", "git branch " + shell_command({branch})).status, 0);
   commit("a=2 b=1",
          "Slow\n\nPerf-Accept: */a $(touch ../hit) <b>\nPerf-Accept: --strict;touch${IFS}../hit");

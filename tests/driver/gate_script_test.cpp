@@ -79,8 +79,8 @@ TEST_F(GateScriptTest, AnAcceptanceLapsesOnceMerged) {
 TEST_F(GateScriptTest, AStrictGateTakesNoAcceptanceFromACommit) {
   commit("a=2 b=1", "Slow it\n\nPerf-Accept: '*/a' it rounds now");
   EXPECT_THAT(in_repository("scripts/gate HEAD~1").err, HasSubstr("accepts a slowdown"));
-  EXPECT_THAT(in_repository("scripts/gate HEAD~1 --strict").err,
-              AllOf(HasSubstr("building the base"), Not(HasSubstr("accepts a slowdown"))));
+  EXPECT_THAT(in_repository("env -u PIXBENCH_SIMULATED_CLOCK scripts/gate HEAD~1 --strict").err,
+              AllOf(HasSubstr("build of the base"), Not(HasSubstr("accepts a slowdown"))));
 }
 
 TEST_F(GateScriptTest, RefusesWhatItCannotBuild) {

@@ -92,7 +92,7 @@ TEST_F(GeneratorBuild, TakesItsSettingsFromFlagsAndFromASuiteFile) {
     write("my code/own.toml", text);
     expect_refused(build + "--suite own.toml --param strip=4", cause);
   };
-  expect_suite_refused("[inputs]\nmatrx = 1", "did you mean matrix");
+  expect_suite_refused("[inputs]\nmatrx = 1", "did you mean: matrix");
   expect_suite_refused("[inputs]\nmatrix = [[1, 2], [3, 4]]", "matrix takes 3 rows of 3 values");
   expect_suite_refused("[inputs]\ninput = 'absent.png'", "absent.png");
   expect_suite_refused("size = ", "own.toml: line 1");
