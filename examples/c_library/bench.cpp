@@ -5,7 +5,10 @@
 using namespace pixbench;
 
 static const Suite<NoParams> suite{
-    .name = "darken", .types = {PixelType::u8}, .planes = 1, .plan = [](const Shape& shape, const NoParams&) {
+    .name = "darken",
+    .types = {PixelType::u8},
+    .planes = 1,
+    .plan = [](const Shape& shape, const NoParams&) {
       return Plan{.inputs = {{"input", shape}}, .outputs = {{"output", shape}}};
     }};
 
@@ -15,4 +18,5 @@ static void run(Inputs in, Outputs out, const NoParams& /*params*/) {
 }
 
 static const Registration declared = register_suite(suite);
-static const Registration timed = register_variant(suite, {.name = "mine/rows", .parallel = false, .prepare = without_preparation(run)});
+static const Registration timed = register_variant(
+    suite, {.name = "mine/rows", .parallel = false, .prepare = without_preparation(run)});

@@ -16,7 +16,8 @@ class Tint : public Generator<Tint> {
     const Var x("x"), y("y"), c("c"), row("row");
     Func soft("soft");
     soft(x, y, c) = (input(x - 1, y, c) + 2 * input(x, y, c) + input(x + 1, y, c)) / 4;
-    const Expr mixed = matrix(0, c) * soft(x, y, 0) + matrix(1, c) * soft(x, y, 1) + matrix(2, c) * soft(x, y, 2);
+    const Expr mixed =
+        matrix(0, c) * soft(x, y, 0) + matrix(1, c) * soft(x, y, 1) + matrix(2, c) * soft(x, y, 2);
     output(x, y, c) = lerp(input(x, y, c), mixed, strength);
 
     input.set_estimates({{0, 1920}, {0, 1080}, {0, 3}});

@@ -50,8 +50,10 @@ LoopKind kind_of(const std::string& loop, const Loops& loops) {
 Sites own_sites(const Stage& stage, std::size_t definition, const Loops& loops) {
   const Names names = final_loops(stage.definitions[definition], loops);
   Sites sites;
-  for (auto loop = names.rbegin(); loop != names.rend(); ++loop)
-    sites.push_back({stage.name, definition, *loop, kind_of(*loop, loops)});
+  sites.reserve(names.size());
+  for (const std::string& loop : names)
+    sites.push_back({stage.name, definition, loop, kind_of(loop, loops)});
+  std::reverse(sites.begin(), sites.end());
   return sites;
 }
 

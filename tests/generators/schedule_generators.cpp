@@ -27,10 +27,25 @@ class Elaborate : public Generator<Elaborate> {
     if (using_autoscheduler()) return;
 
     const Var column("column"), strip("strip"), tile("tile"), row("row");
-    output.tile(x, y, column, strip, x, row, 64, 16).fuse(column, strip, tile).parallel(tile).vectorize(x, 8).prefetch(input, row, row, 2).never_partition(row);
-    across.store_at(output, tile).compute_at(output, row).fold_storage(y, 4).vectorize(x, 8, TailStrategy::RoundUp);
-    down.store_at(output, tile).compute_at(output, row).fold_storage(y, 4).vectorize(x, 8, TailStrategy::RoundUp).compute_with(across, x);
-    scaled.clone_in(output).compute_at(output, row).hoist_storage(output, tile).align_storage(x, 16);
+    output.tile(x, y, column, strip, x, row, 64, 16)
+        .fuse(column, strip, tile)
+        .parallel(tile)
+        .vectorize(x, 8)
+        .prefetch(input, row, row, 2)
+        .never_partition(row);
+    across.store_at(output, tile)
+        .compute_at(output, row)
+        .fold_storage(y, 4)
+        .vectorize(x, 8, TailStrategy::RoundUp);
+    down.store_at(output, tile)
+        .compute_at(output, row)
+        .fold_storage(y, 4)
+        .vectorize(x, 8, TailStrategy::RoundUp)
+        .compute_with(across, x);
+    scaled.clone_in(output)
+        .compute_at(output, row)
+        .hoist_storage(output, tile)
+        .align_storage(x, 16);
     window.in().compute_at(output, x).store_in(MemoryType::Stack).vectorize(x);
   }
 };

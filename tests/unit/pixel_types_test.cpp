@@ -11,12 +11,30 @@ namespace {
 /// Released code has an overload for each of the six types, and no other would compile.
 template <class T>
 constexpr int released_number();
-template <> constexpr int released_number<std::uint8_t>() { return 0; }
-template <> constexpr int released_number<std::uint16_t>() { return 1; }
-template <> constexpr int released_number<std::int16_t>() { return 2; }
-template <> constexpr int released_number<std::uint32_t>() { return 3; }
-template <> constexpr int released_number<float>() { return 4; }
-template <> constexpr int released_number<Complex64>() { return 5; }
+template <>
+constexpr int released_number<std::uint8_t>() {
+  return 0;
+}
+template <>
+constexpr int released_number<std::uint16_t>() {
+  return 1;
+}
+template <>
+constexpr int released_number<std::int16_t>() {
+  return 2;
+}
+template <>
+constexpr int released_number<std::uint32_t>() {
+  return 3;
+}
+template <>
+constexpr int released_number<float>() {
+  return 4;
+}
+template <>
+constexpr int released_number<Complex64>() {
+  return 5;
+}
 
 TEST(PixelTypes, ReleasedCodeVisitsTheSameSix) {
   constexpr auto number = []<class T>(T) { return released_number<T>(); };
@@ -31,7 +49,8 @@ TEST(PixelTypes, EachHasItsNameAndSize) {
   for (const PixelType type : known_pixel_types) {
     EXPECT_EQ(type_named(type_name(type)), type);
     EXPECT_EQ(8 * pixel_bytes(type), std::stoi(std::string(type_name(type).substr(1))));
-    EXPECT_EQ(with_any_pixel_type(type, [](auto pixel) { return std::int64_t{sizeof pixel}; }), pixel_bytes(type));
+    EXPECT_EQ(with_any_pixel_type(type, [](auto pixel) { return std::int64_t{sizeof pixel}; }),
+              pixel_bytes(type));
   }
 }
 
@@ -42,9 +61,12 @@ TEST(PixelTypes, DatasetsSpanTheNewerTypes) {
     return std::pair<double, double>(*least, *greatest);
   };
   EXPECT_EQ(ends(pixels_of<std::int8_t>(generated("extremes", shape))), std::pair(-128.0, 127.0));
-  EXPECT_EQ(ends(pixels_of<std::int32_t>(generated("extremes", shape.as(PixelType::s32)))), std::pair(-0x1p31, 0x1p31 - 256));
-  EXPECT_EQ(ends(pixels_of<Float16>(generated("extremes", shape.as(PixelType::f16)))), std::pair(0.0, 1 - 0x1p-11));
-  EXPECT_EQ(ends(pixels_of<double>(generated("extremes", shape.as(PixelType::f64)))), std::pair(0.0, 1 - 0x1p-24));
+  EXPECT_EQ(ends(pixels_of<std::int32_t>(generated("extremes", shape.as(PixelType::s32)))),
+            std::pair(-0x1p31, 0x1p31 - 256));
+  EXPECT_EQ(ends(pixels_of<Float16>(generated("extremes", shape.as(PixelType::f16)))),
+            std::pair(0.0, 1 - 0x1p-11));
+  EXPECT_EQ(ends(pixels_of<double>(generated("extremes", shape.as(PixelType::f64)))),
+            std::pair(0.0, 1 - 0x1p-24));
 }
 
 TEST(Float16, HasTheStandardsValues) {

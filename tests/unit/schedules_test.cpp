@@ -22,17 +22,17 @@ Outline small_pipeline() {
     return Definition{{"x", "y", "c"}, 0, 10, std::move(calls)};
   };
   Outline outline{{"edge", false, true, true, 4, image, {reading({})}},
-          {"level_1", false, false, true, 4, image, {reading({{"edge", 16}})}},
-          {"level_2", false, false, true, 3, image, {reading({{"level_1", 16}})}},
-          {"sum",
-           false,
-           false,
-           true,
-           1,
-           image,
-           {reading({}), {{"r_x", "x", "y", "c"}, 1, 5, {{"level_2", 1}}}}},
-          {"first", true, false, false, 1, image, {reading({{"sum", 1}, {"level_1", 1}})}},
-          {"second", true, false, false, 1, image, {reading({{"sum", 2}})}}};
+                  {"level_1", false, false, true, 4, image, {reading({{"edge", 16}})}},
+                  {"level_2", false, false, true, 3, image, {reading({{"level_1", 16}})}},
+                  {"sum",
+                   false,
+                   false,
+                   true,
+                   1,
+                   image,
+                   {reading({}), {{"r_x", "x", "y", "c"}, 1, 5, {{"level_2", 1}}}}},
+                  {"first", true, false, false, 1, image, {reading({{"sum", 1}, {"level_1", 1}})}},
+                  {"second", true, false, false, 1, image, {reading({{"sum", 2}})}}};
   int index = 0;
   for (Stage& stage : outline) stage.func_index = index++;
   return outline;
@@ -41,7 +41,8 @@ Outline small_pipeline() {
 std::string source_of(const std::string& stages, int format = 1, const std::string& wrappers = "") {
   try {
     return halide_source(schedule_from_json(parse_json("{\"format\": " + std::to_string(format) +
-                                                       ", \"wrappers\": [" + wrappers + "], \"stages\": {" + stages + "}}")),
+                                                       ", \"wrappers\": [" + wrappers +
+                                                       "], \"stages\": {" + stages + "}}")),
                          small_pipeline());
   } catch (const InputError& error) {
     return error.what();
@@ -77,32 +78,48 @@ TEST(Schedules, PrintAsHalide) {
 }
 
 TEST(Schedules, AFuseComesBeforeTheSplitsOfItsLoop) {
-  EXPECT_THAT(source_of(R"("first": {"split": [["t", "to", "t", 2], ["y", "yo", "y", 8, "shift_inwards"]], "fuse": [["yo", "c", "t"]], "never_partition": []})"),
-              HasSubstr("8, TailStrategy::ShiftInwards)\n      .fuse(Var(\"yo\"), Var(\"c\"), Var(\"t\"))\n"
-                        "      .split(Var(\"t\"), Var(\"to\"), Var(\"t\"), 2, TailStrategy::GuardWithIf);"));
-  EXPECT_THAT(source_of(R"("first": {"fuse": [["y", "c", "x"]]})"), HasSubstr("a fuse makes a second loop x"));
+  EXPECT_THAT(
+      source_of(
+          R"("first": {"split": [["t", "to", "t", 2], ["y", "yo", "y", 8, "shift_inwards"]], "fuse": [["yo", "c", "t"]], "never_partition": []})"),
+      HasSubstr(
+          "8, TailStrategy::ShiftInwards)\n      .fuse(Var(\"yo\"), Var(\"c\"), Var(\"t\"))\n"
+          "      .split(Var(\"t\"), Var(\"to\"), Var(\"t\"), 2, TailStrategy::GuardWithIf);"));
+  EXPECT_THAT(source_of(R"("first": {"fuse": [["y", "c", "x"]]})"),
+              HasSubstr("a fuse makes a second loop x"));
 }
 
 TEST(Schedules, AWrapperIsAStageBetweenItsProducerAndItsConsumers) {
   const std::string wrapper = R"({"name": "staged", "of": "level_1", "in": ["first"]})";
-  const std::string stages = R"("staged": {"compute": "first.y", "hoist": "first.c", "memory": "stack"})";
-  EXPECT_THAT(source_of(stages, 1, wrapper),
-              AllOf(HasSubstr("Func level_1_ = pipeline.get_func(1);"), HasSubstr("Func staged_ = level_1_.in(first_);"),
-                    HasSubstr(".hoist_storage(first_, Var(\"c\"))\n      .store_in(MemoryType::Stack)")));
-  EXPECT_EQ(source_of("", 1, R"({"name": "w", "of": "edge", "in": ["first"]})"), "wrapper w: first does not read edge");
-  EXPECT_EQ(source_of("", 1, R"({"name": "sum", "of": "edge"})"), "wrapper sum: another stage has that name");
-  EXPECT_THAT(source_of("", 1, R"({"name": "w; evil", "of": "edge"})"), HasSubstr("letters, digits and _"));
-  EXPECT_THAT(source_of(R"("staged": {"compute": "first.c", "hoist": "first.y"})", 1, wrapper), HasSubstr("unknown loop to hoist to 'first.y'"));
+  const std::string stages =
+      R"("staged": {"compute": "first.y", "hoist": "first.c", "memory": "stack"})";
+  EXPECT_THAT(
+      source_of(stages, 1, wrapper),
+      AllOf(HasSubstr("Func level_1_ = pipeline.get_func(1);"),
+            HasSubstr("Func staged_ = level_1_.in(first_);"),
+            HasSubstr(".hoist_storage(first_, Var(\"c\"))\n      .store_in(MemoryType::Stack)")));
+  EXPECT_EQ(source_of("", 1, R"({"name": "w", "of": "edge", "in": ["first"]})"),
+            "wrapper w: first does not read edge");
+  EXPECT_EQ(source_of("", 1, R"({"name": "sum", "of": "edge"})"),
+            "wrapper sum: another stage has that name");
+  EXPECT_THAT(source_of("", 1, R"({"name": "w; evil", "of": "edge"})"),
+              HasSubstr("letters, digits and _"));
+  EXPECT_THAT(source_of(R"("staged": {"compute": "first.c", "hoist": "first.y"})", 1, wrapper),
+              HasSubstr("unknown loop to hoist to 'first.y'"));
 }
 
 TEST(Schedules, ThePlainOneStoresAllButCopiesAndUnwieldyStages) {
   Outline outline = small_pipeline();
   const auto stages = [&] {
     std::map<std::string, std::string> sites;
-    for (const auto& [name, entry] : plain_schedule(outline, 1920 * 1080 * 3).schedule.stages) sites[name] = entry.compute;
+    for (const auto& [name, entry] : plain_schedule(outline, 1920 * 1080 * 3).schedule.stages)
+      sites[name] = entry.compute;
     return sites;
   };
-  std::map<std::string, std::string> expected{{"level_1", "root"}, {"level_2", "root"}, {"sum", "root"}, {"first", "root"}, {"second", "root"}};
+  std::map<std::string, std::string> expected{{"level_1", "root"},
+                                              {"level_2", "root"},
+                                              {"sum", "root"},
+                                              {"first", "root"},
+                                              {"second", "root"}};
   EXPECT_EQ(stages(), expected);
   // Each of these stages is now huge, but level_1 would be computed many times over.
   for (const int index : {1, 2, 3}) outline[index].axes[2].extent = 300;

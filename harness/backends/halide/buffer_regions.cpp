@@ -38,6 +38,7 @@ GeneratorBuffer read_buffer(const halide_filter_argument_t& declared) {
                : 0;
   };
   std::vector<int64_t> extents;
+  extents.reserve(declared.dimensions);
   for (int axis = 0; axis < declared.dimensions; ++axis)
     extents.push_back(
         buffer.estimate.emplace_back(Interval{estimate(2 * axis), estimate(2 * axis + 1)}).extent);

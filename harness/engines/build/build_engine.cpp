@@ -54,13 +54,16 @@ void start_afresh_if_changed(const std::filesystem::path& project) {
 }
 
 void compile_project(const std::filesystem::path& project, const std::filesystem::path& log) {
-  std::vector<std::string> configure{cmake_program(),
-                                     "-S",
-                                     project,
-                                     "-B",
-                                     project / "objects",
-                                     "-DCMAKE_BUILD_TYPE=Release",
-                                     "-Dpixbench_DIR=" + package_folder().string(), std::string("-Dpixbench_usual_halide=") + PIXBENCH_HALIDE_FOLDER, "--no-warn-unused-cli"};
+  std::vector<std::string> configure{
+      cmake_program(),
+      "-S",
+      project,
+      "-B",
+      project / "objects",
+      "-DCMAKE_BUILD_TYPE=Release",
+      "-Dpixbench_DIR=" + package_folder().string(),
+      std::string("-Dpixbench_usual_halide=") + PIXBENCH_HALIDE_FOLDER,
+      "--no-warn-unused-cli"};
   if (run_tool({"ninja", "--version"}).status == 0) configure.emplace_back("-GNinja");
   write_file(log, "");
   const int configured = run_logged(configure, project, log);

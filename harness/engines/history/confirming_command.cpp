@@ -17,7 +17,8 @@ std::string confirming_command(const Series& series, const std::string& good,
   std::vector<std::string> words{"scripts/gate", good};
   if (series.build) {
     words = {"pixbench", "gate", "--base-rev", good, "--build", series.build->command};
-    for (const std::string& path : series.build->paths) words.insert(words.end(), {"--candidate", path});
+    for (const std::string& path : series.build->paths)
+      words.insert(words.end(), {"--candidate", path});
   }
   words.push_back(subject.variant);
   const auto add = [&](const char* flag, const auto& value) {

@@ -127,13 +127,16 @@ class Gatherer {
     }
   }
 
-  static void keep_newer_build(Series& series, const std::optional<BuildRecipe>& build, std::int64_t time) {
-    if (build && (!series.build || time >= series.build_time)) std::tie(series.build, series.build_time) = std::pair(build, time);
+  static void keep_newer_build(Series& series, const std::optional<BuildRecipe>& build,
+                               std::int64_t time) {
+    if (build && (!series.build || time >= series.build_time))
+      std::tie(series.build, series.build_time) = std::pair(build, time);
   }
 
   void take_ratios(const Gate& gate) {
     for (const Verdict& each : gate.verdicts) {
-      if (!each.ratio || each.base_variant != each.subject.variant || !each.candidate_knobs.empty()) continue;
+      if (!each.ratio || each.base_variant != each.subject.variant || !each.candidate_knobs.empty())
+        continue;
       Series& series = series_of(gate.metadata, each.subject);
       series.links.push_back({entries_.size() - 1, std::log(*each.ratio), margin_of(each)});
       keep_newer_build(series, gate.build, entries_.back().time);

@@ -223,7 +223,8 @@ void ScheduleBuilder::settle(const Stage& stage, const Sites& possible, StageSch
 }
 
 /// Stages can share their loops only while those are alike, which an edit of either may end.
-void ScheduleBuilder::separate_edited_stages() {
+bool ScheduleBuilder::separate_edited_stages() {
+  bool has_separated = false;
   const auto is_alike = [](const Split& a, const Split& b) {
     return a.inner == b.inner && a.factor == b.factor;
   };
@@ -238,8 +239,10 @@ void ScheduleBuilder::separate_edited_stages() {
                             is_alike)) {
       entry->with.clear();
       entry->with_alignment.clear();
+      has_separated = true;
     }
   }
+  return has_separated;
 }
 
 /// Makes the other outputs share the first output's loops, which requires the same axes.
@@ -304,7 +307,8 @@ Schedule ScheduleBuilder::finish() {
   });
   guard_lookups();
   requests_.clear();
-  return schedule_;
+  // Settling may have moved only one of two stages that share their loops.
+  return separate_edited_stages() ? finish() : schedule_;
 }
 
 }  // namespace pixbench::tune

@@ -44,7 +44,8 @@ class ScheduleBuilder {
 
   void limit_inlining();
   void guard_lookups();
-  void separate_edited_stages();
+  /// Returns true if any two stages stopped sharing their loops.
+  bool separate_edited_stages();
   void share_output_loops();
   void settle(const Stage& stage, const Sites& possible, StageSchedule& entry);
   /// Returns how many of `sites` should enclose the stage.
