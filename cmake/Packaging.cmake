@@ -47,9 +47,10 @@ if(PROJECT_IS_TOP_LEVEL)
   add_custom_target(staged_package ALL
     COMMAND "${CMAKE_COMMAND}" -E env --unset=DESTDIR "${CMAKE_COMMAND}" -DCMAKE_INSTALL_LOCAL_ONLY=ON -DBUILD_TYPE=$<CONFIG>
             "-DCMAKE_INSTALL_PREFIX=${layout}/staged" -P "${PROJECT_BINARY_DIR}/cmake_install.cmake" >/dev/null
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${layout}/staged_config.cmake" "${layout}/${package_folder}/pixbenchConfig.cmake"
     COMMENT "Staging the package for pixbench build" VERBATIM)
   add_dependencies(staged_package ${installed_targets} pixbench-codecs)
-  file(GENERATE OUTPUT "${layout}/${package_folder}/pixbenchConfig.cmake"
+  file(GENERATE OUTPUT "${layout}/staged_config.cmake"
     CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../staged/${package_folder}/pixbenchConfig.cmake\")\n")
 endif()
 

@@ -12,6 +12,7 @@
 #include "harness/base/text.h"
 #include "harness/cases/expand.h"
 #include "harness/cases/worker_flags.h"
+#include "harness/measure/check_sentence.h"
 #include "harness/measure/replay.h"
 #include "harness/measure/variant_runner.h"
 #include "harness/protocol/client.h"
@@ -198,6 +199,10 @@ int run_as_benchmark(const std::shared_ptr<Endpoint>& worker, int argc, char** a
       expand_cases(catalog, variants, command->selection, purpose,
                    [&](const Case& the_case) { return plan_case(*worker, the_case); });
   for (const std::string& notice : expansion.notices) fmt::print(stderr, "note: {}\n", notice);
+  for (const SuiteInfo& suite : catalog.algorithms) {
+    if (catalog.lacks_reference(suite.name))
+      fmt::print(stderr, "warning: {}\n", check_sentence(suite, {}));
+  }
   Benchmarks benchmarks(worker, command->selection);
   if (register_benchmarks(benchmarks, expansion.cases, variants) == 0) {
     return benchmarks.any_failed() ? exit_status::failed : exit_status::all_skipped;
