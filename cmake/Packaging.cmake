@@ -19,7 +19,7 @@ install_export_set(halide_targets pixbench_halide pixbench_generator)
 install_export_set(halide_cuda_targets pixbench_halide_cuda pixbench_halide_cuda_code)
 install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code pixbench_opencl pixbench_opencl_code)
 
-install(TARGETS pixbench-codecs DESTINATION lib/pixbench)
+install(TARGETS pixbench-codecs pixbench-probe DESTINATION lib/pixbench)
 install(DIRECTORY harness/api/pixbench DESTINATION include)
 install(DIRECTORY suites DESTINATION include/pixbench FILES_MATCHING PATTERN "*.h")
 file(GLOB schemas reports/*.schema.json)
@@ -49,7 +49,7 @@ if(PROJECT_IS_TOP_LEVEL)
             "-DCMAKE_INSTALL_PREFIX=${layout}/staged" -P "${PROJECT_BINARY_DIR}/cmake_install.cmake" >/dev/null
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${layout}/staged_config.cmake" "${layout}/${package_folder}/pixbenchConfig.cmake"
     COMMENT "Staging the package for pixbench build" VERBATIM)
-  add_dependencies(staged_package ${installed_targets} pixbench-codecs)
+  add_dependencies(staged_package ${installed_targets} pixbench-codecs pixbench-probe)
   file(GENERATE OUTPUT "${layout}/staged_config.cmake"
     CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../staged/${package_folder}/pixbenchConfig.cmake\")\n")
 endif()

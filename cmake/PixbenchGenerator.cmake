@@ -1,7 +1,7 @@
 # Benchmarks a Halide generator that knows nothing of pixbench.
 
 # Compiles one pipeline, and adds it to the caller's `archives`, `fragments`, `declarations` and `rows`.
-# RECIPE lets `pixbench tune` compile it again.
+# RECIPE lets `pixbench tune` and `pixbench profile` compile it again.
 function(_pixbench_add_generator_pipeline variant isa)
   cmake_parse_arguments(PARSE_ARGV 2 own "RECIPE" "IDEA;FEATURES;AUTOSCHEDULER" "ARGUMENTS;OUTPUTS")
   string(MAKE_C_IDENTIFIER "pixbench_${name}_${variant}_${isa}" function)
@@ -19,6 +19,7 @@ function(_pixbench_add_generator_pipeline variant isa)
     DEPENDS ${generator} COMMENT "Compiling ${name}/${variant} for ${isa}" VERBATIM)
   set(recipe "")
   if(own_RECIPE)
+    list(APPEND arguments -- ${own_ARGUMENTS})
     list(JOIN arguments ")text\", R\"text(" arguments)
     set(recipe "\"${halide_alignment}\", PIXBENCH_GENERATOR, R\"text(${arguments})text\"")
   endif()
@@ -128,7 +129,7 @@ function(pixbench_add_generator name)
     list(JOIN settings ", " described)
     list(TRANSFORM settings PREPEND autoscheduler.)
     foreach(isa IN LISTS halide_isas)
-      _pixbench_add_generator_pipeline(${variant} ${isa} AUTOSCHEDULER ${autoscheduler}
+      _pixbench_add_generator_pipeline(${variant} ${isa} RECIPE AUTOSCHEDULER ${autoscheduler}
         ARGUMENTS pixbench.schedule= -p "${plugin}" autoscheduler=${autoscheduler} ${settings}
         IDEA "Halide's ${autoscheduler} autoscheduler, with ${described}.")
     endforeach()

@@ -66,7 +66,18 @@ _pixbench_add_layer(stats stats HOT change_points.cpp paired.cpp summary.cpp LIB
 _pixbench_add_layer(model model LIBRARIES pixbench_base pixbench_base_glib pixbench_stats Threads::Threads)
 # A history reads thousands of files through this library.
 target_compile_options(pixbench_model PRIVATE "$<$<CONFIG:Release>:-O1>")
-_pixbench_add_layer(engines engines LIBRARIES pixbench_measure pixbench_model pixbench_schedules)
+_pixbench_add_layer(profile profile EXCEPT probe/probe.cpp LIBRARIES pixbench_measure pixbench_model PkgConfig::DW)
+
+# The probe goes into other people's programs, so it brings no library or sanitizer of its own. Its
+# signal handler must not allocate, which other models of thread-local storage may do.
+add_library(pixbench-probe MODULE profile/probe/probe.cpp)
+target_link_libraries(pixbench-probe PRIVATE pixbench_internal Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(pixbench-probe PRIVATE
+  -O2 -fno-sanitize=all -fno-exceptions -fno-threadsafe-statics -ftls-model=initial-exec)
+target_link_options(pixbench-probe PRIVATE -fno-sanitize=all LINKER:--as-needed LINKER:-z,now)
+add_dependencies(pixbench_profile pixbench-probe)
+
+_pixbench_add_layer(engines engines LIBRARIES pixbench_profile pixbench_schedules)
 _pixbench_add_layer(cli cli EXCEPT main.cpp LIBRARIES pixbench_engines pixbench_reports)
 
 add_executable(pixbench cli/main.cpp)

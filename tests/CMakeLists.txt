@@ -115,6 +115,10 @@ target_compile_definitions(driver_tests PRIVATE PIXBENCH_PYTHON="${PIXBENCH_SYST
   PIXBENCH_SHORTCUT_WORKER="$<TARGET_FILE:pixbench-worker-shortcuts>")
 add_dependencies(driver_tests pixbench-worker-knobs pixbench-worker-references pixbench-worker-shortcuts)
 
+add_subdirectory(profiles)
+target_compile_definitions(driver_tests PRIVATE PIXBENCH_PROFILED_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/profiles")
+add_dependencies(driver_tests profiled_programs)
+
 # Tests that need an optional backend.
 if(TARGET pixbench::halide)
   target_sources(driver_tests PRIVATE backends/generator_test.cpp backends/tune_test.cpp)

@@ -35,6 +35,24 @@ std::string time_text(double seconds) {
   return three_digits(seconds * 1e9) + " ns";
 }
 
+std::string bytes_text(double bytes) {
+  if (bytes < 1e3) return fmt::format("{:.0f} bytes", bytes);
+  if (bytes < 1e6) return three_digits(bytes / 1e3) + " kB";
+  return bytes < 1e9 ? three_digits(bytes / 1e6) + " MB" : three_digits(bytes / 1e9) + " GB";
+}
+
+std::string count_text(double count) {
+  if (count < 100) return fmt::format("{:.2g}", std::round(count * 10) / 10);
+  if (count < 1e6) return fmt::format("{:.0f}", count);
+  return count < 1e9 ? three_digits(count / 1e6) + " million"
+                     : three_digits(count / 1e9) + " billion";
+}
+
+std::string short_commit(const std::string& commit) {
+  const bool is_hash = commit.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_hash ? commit.substr(0, 10) : commit;
+}
+
 std::string change_text(double ratio) {
   const double percent = 100 * (ratio - 1);
   return fmt::format("{:+.{}f}%", percent, percent < 99.95 ? 1 : 0);

@@ -28,8 +28,17 @@ std::string three_digits(double value);
 /// Returns text such as "1.23 ms".
 std::string time_text(double seconds);
 
+/// Returns text such as "12.3 MB".
+std::string bytes_text(double bytes);
+
+/// Returns text such as "0", "4.5" or "12.3 million".
+std::string count_text(double count);
+
 /// Returns a ratio of times as a change, such as "+5.2%".
 std::string change_text(double ratio);
+
+/// Returns the start of a commit's hash. A commit that is named otherwise keeps its name.
+std::string short_commit(const std::string& commit);
 
 /// Returns a rough duration, such as "40 s" or "3 min".
 std::string duration_text(double seconds);

@@ -7,6 +7,7 @@
 #include <CLI/App.hpp>
 
 #include "harness/measure/scope.h"
+#include "harness/model/result.h"
 
 namespace pixbench {
 
@@ -29,6 +30,9 @@ class Command {
   virtual int execute() = 0;
 };
 
+/// Returns the exit status of a command that finished with these results.
+int exit_status_of(const std::vector<Result>& results, const Selection& selection);
+
 struct CommandInfo {
   std::string name;
   std::string summary;
@@ -43,6 +47,8 @@ std::unique_ptr<Command> make_list_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_gate_command();
+std::unique_ptr<Command> make_profile_command();
+std::unique_ptr<Command> make_bisect_command();
 std::unique_ptr<Command> make_tune_command();
 std::unique_ptr<Command> make_apply_command();
 std::unique_ptr<Command> make_compare_command();

@@ -1,8 +1,6 @@
-
 #include <algorithm>
 #include <filesystem>
 
-#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
 #include "harness/base/exit_status.h"
@@ -10,27 +8,16 @@
 #include "harness/base/text.h"
 #include "harness/cases/value_parsing.h"
 #include "harness/cli/command.h"
+#include "harness/cli/comparison_flags.h"
 #include "harness/cli/console.h"
 #include "harness/cli/output_folder.h"
-#include "harness/cli/scope_flags.h"
 #include "harness/cli/store_flags.h"
-#include "harness/engines/gate/gate_engine.h"
+#include "harness/engines/gate/explainer.h"
 #include "harness/engines/revisions/revision_gate.h"
 #include "harness/platform/clock.h"
 
 namespace pixbench {
 namespace {
-
-Threshold parse_threshold(const std::string& text) {
-  const std::size_t equals = text.rfind('=');
-  std::string number = text.substr(equals + 1);
-  if (number.ends_with('%')) number.pop_back();
-  const std::optional<double> percent = parse_number(boost::trim_copy(number));
-  if (!percent || *percent < 0.01 || *percent > 10'000)
-    throw InputError(
-        fmt::format("--threshold takes [FILTER=]PERCENT, from 0.01 to 10000, not '{}'", text));
-  return {equals == std::string::npos ? "*" : text.substr(0, equals), *percent / 100};
-}
 
 Shard parse_shard(const std::string& text) {
   const std::vector<std::string> parts = split_at(text, '/');
@@ -44,15 +31,6 @@ void require_gbench_flags(const CLI::App& app) {
   if (app.count("--base-rev") > 0 ? app.count("--candidate") > 1
                                   : app.count("--base") != 1 || app.count("--candidate") != 1)
     throw InputError("--gbench needs one --base and one --candidate, each an executable");
-  for (const char* flag :
-       {"--pair",     "--preset",      "--type",   "--size",           "--set",
-        "--threads",  "--isa",         "--device", "--dataset",        "--cache",
-        "--require",  "--image",       "--bits",   "--worker",         "--ranks",
-        "--launcher", "--dump-source", "--knob",   "--candidate-knob", "--tuning"}) {
-    if (app.count(flag) > 0)
-      throw InputError(fmt::format(
-          "{} does not go with --gbench: the executables choose their own cases", flag));
-  }
   if (app.count("--strict") > 0)
     throw InputError(
         "--strict does not go with --gbench: the gate can neither set the executables' inputs nor "
@@ -98,9 +76,6 @@ class GateCommand : public Command {
   void declare_flags(CLI::App& app) override {
     add_repeating(app, "--base", options_.base, "PATH",
                   "The old build: a worker, or a folder with workers in it or in its bin");
-    add_repeating(
-        app, "--candidate", candidates_, "PATH",
-        "The new build (the workers beside pixbench; with --base-rev, build in each tree)");
     app.add_option("--base-rev", revision_.base_revision,
                    "Gate the working tree of a git repository against this revision")
         ->option_text("REV");
@@ -116,18 +91,11 @@ class GateCommand : public Command {
     app.add_flag(
         "--incremental", revision_.incremental,
         "Build a new base on top of the last one, if the build tracks all its dependencies");
-    app.add_flag("--gbench", options_.gbench,
-                 "The base and the candidate are Google Benchmark executables");
-    app.add_option("--min-time", min_time_, "With --gbench, the least time of a repetition (0.001)")
-        ->option_text("SECONDS");
     suggest(add_repeating(app, "--pair", pairs_, "OLD=NEW",
                           "Compare two variants, by default of one build"),
             {variant_suggestion});
     add_repeating(app, "--candidate-knob", candidate_knobs_, "NAME=VALUE",
                   "A knob's value for the candidate only");
-    suggest(add_repeating(app, "--threshold", thresholds_, "[FILTER=]PERCENT",
-                          "The least slowdown that fails (2, or 5 with --gbench)"),
-            {variant_suggestion});
     suggest(add_repeating(
                 app, "--accept", options_.accepted, "FILTER",
                 "These variants are meant to be slower, to skip cases or to follow new rules"),
@@ -149,8 +117,8 @@ class GateCommand : public Command {
     app.add_option("--rerun-as", options_.rerun_as,
                    "How the reports' rerun commands start, for a script that supplies both builds")
         ->option_text("COMMAND");
-    scope_flags_.add_all(app);
-    scope_flags_.add_timeout(app);
+    comparison_flags_.add(
+        app, "The new build (the workers beside pixbench; with --base-rev, build in each tree)");
     add_store_flags(app, store_);
   }
 
@@ -161,23 +129,16 @@ class GateCommand : public Command {
           options_.candidate_knobs.insert(parse_setting("--candidate-knob", text));
       if (!is_new) throw InputError("--candidate-knob takes one value for " + knob->first);
     }
-    for (const std::string& text : thresholds_)
-      options_.thresholds.push_back(parse_threshold(text));
-    // A threshold with a filter wins over one without, whatever their order.
-    std::stable_partition(options_.thresholds.begin(), options_.thresholds.end(),
-                          [](const Threshold& each) { return each.filter == "*"; });
     if (budget_) options_.budget_s = parse_seconds("--budget", *budget_);
     options_.shard = parse_shard(shard_);
     check_store_flags(store_);
-    if (min_time_) options_.min_time_s = parse_seconds("--min-time", *min_time_);
-    if (min_time_ && !options_.gbench) throw InputError("--min-time is only for --gbench");
     require_revision_flags(app);
     gates_revision_ = app.count("--base-rev") > 0;
+    comparison_flags_.read(app, options_);
     if (options_.gbench) require_gbench_flags(app);
+    const Scope& scope = options_.scope;
     if (options_.strict && clock_is_simulated())
       throw InputError(fmt::format("--strict does not go with {}", simulated_clock_variable));
-    Scope& scope = options_.scope = scope_flags_.read();
-    scope.workers.insert(scope.workers.end(), candidates_.begin(), candidates_.end());
     options_.typed = typed;
 
     if (options_.base.empty() && pairs_.empty() && !gates_revision_)
@@ -206,16 +167,22 @@ class GateCommand : public Command {
       plan = revision->plan(options_, progress);
     }
 
-    const FinishedGate finished = run_gate(*plan, options_, progress);
+    FinishedGate finished = run_gate(*plan, options_, progress);
+    const auto is_slower = [](const Verdict& each) { return each.kind == VerdictKind::slower; };
+    if (options_.explaining && std::ranges::any_of(finished.gate.verdicts, is_slower)) {
+      // A job that is killed during the explanations still has its verdicts.
+      save_gate(finished.gate, out);
+      explain_gate(*plan, options_, finished, progress);
+    }
     publish_gate(finished.gate, out);
     if (store_.store) keep_in_store({out / "gate.json"}, store_);
     return exit_status_of(finished);
   }
 
  private:
-  ScopeFlags scope_flags_;
-  std::vector<std::string> candidates_, pairs_, candidate_knobs_, thresholds_;
-  std::optional<std::string> budget_, min_time_;
+  ComparisonFlags comparison_flags_;
+  std::vector<std::string> pairs_, candidate_knobs_;
+  std::optional<std::string> budget_;
   std::string shard_ = "1/1";
   std::string out_ = "pixbench-gate";
   GateOptions options_;

@@ -50,10 +50,14 @@ void publish_run(const Run& run, const std::filesystem::path& out) {
                          (out / "report.html").string()));
 }
 
-void publish_gate(const Gate& gate, const std::filesystem::path& out) {
-  std::fputs(gate_table(gate).c_str(), stdout);
+void save_gate(const Gate& gate, const std::filesystem::path& out) {
   write_record(out / "gate.json", gate);
   write_gate_reports(out, gate);
+}
+
+void publish_gate(const Gate& gate, const std::filesystem::path& out) {
+  std::fputs(gate_table(gate).c_str(), stdout);
+  save_gate(gate, out);
   std::fflush(stdout);
   print_line(
       fmt::format("Wrote gate.json, {} in {}", fmt::join(gate_report_names, ", "), out.string()));

@@ -16,6 +16,9 @@ void require_gate_folder(const std::filesystem::path& out);
 /// verdict.
 void discard_gate(const std::filesystem::path& out);
 
+/// Writes the files. Throws `InputError`.
+void save_gate(const Gate& gate, const std::filesystem::path& out);
+
 /// Each prints the table and writes the files. Throws `InputError`.
 void publish_run(const Run& run, const std::filesystem::path& out);
 void publish_gate(const Gate& gate, const std::filesystem::path& out);

@@ -14,18 +14,6 @@
 namespace pixbench {
 namespace {
 
-int exit_status_of(const FinishedRun& finished, const Selection& selection) {
-  if (finished.interruption) return exit_status::after_signal + finished.interruption->signal;
-  if (!finished.run.complete) return exit_status::bad_input;
-  int status = exit_status::all_skipped;
-  for (const Result& result : finished.run.results) {
-    if (result.outcome.failed() || breaks_requirement(selection, result.variant, result.outcome))
-      return exit_status::failed;
-    if (result.outcome.ok()) status = exit_status::fine;
-  }
-  return status;
-}
-
 class RunCommand : public Command {
  public:
   void declare_flags(CLI::App& app) override {
@@ -63,7 +51,9 @@ class RunCommand : public Command {
     publish_run(finished.run, out);
     if (store_.store) keep_in_store({out / "results.json"}, store_);
     if (finished.run.complete) discard_checkpoints(out);
-    return exit_status_of(finished, scope_.selection);
+    if (finished.interruption) return exit_status::after_signal + finished.interruption->signal;
+    if (!finished.run.complete) return exit_status::bad_input;
+    return exit_status_of(finished.run.results, scope_.selection);
   }
 
  private:

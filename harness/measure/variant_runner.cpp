@@ -1,6 +1,7 @@
 #include "harness/measure/variant_runner.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include "harness/platform/cgroup.h"
@@ -83,7 +84,8 @@ std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
   if (outcome_.ok() && !timing_has_begun_) begin_timing();
   if (!outcome_.ok()) return std::nullopt;
   const TimingMethod method = block.method.value_or(config_.method);
-  SampleRequest request{block.count, block.warm_up, config_.cache};
+  SampleRequest request{block.count, block.warm_up, block.cache.value_or(config_.cache)};
+  request.records_spans = block.records_spans;
   if (method == TimingMethod::switched_inputs)
     request.switching =
         block.switching.value_or(switching_for(plan(), quickest_call_s_, quickest_call_s_));
@@ -101,6 +103,12 @@ std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
 
   // A simulated clock can make the samples longer than the round trip.
   untimed_s_ = std::max(0.0, answer.trip.seconds() - measured.total_s());
+  if (block.records_spans) {
+    const std::int64_t end_ns = answer.trip.received_ns;
+    last_call_spans_ = std::move(answer.reply.call_spans);
+    if (last_call_spans_.empty())
+      last_call_spans_.push_back({end_ns - std::llround(1e9 * measured.total_s()), end_ns});
+  }
   // These two say what the driver asked for, whatever the worker says.
   measured.timing_method = method;
   measured.call_check = request.switching ? request.switching->check : CallCheck::none;

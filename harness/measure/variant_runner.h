@@ -26,6 +26,10 @@ struct SampleBlock {
   std::optional<TimingMethod> method;
   /// The default suits the runner's quickest call.
   std::optional<Switching> switching;
+  /// The default is that of the runner's configuration.
+  std::optional<CacheState> cache;
+  /// Set this to get `last_call_spans`.
+  bool records_spans = false;
 };
 
 /// Prepares, checks and times one variant on one case. Every command runs variants through this
@@ -90,6 +94,10 @@ class VariantRunner {
   [[nodiscard]] double untimed_s() const { return untimed_s_; }
   [[nodiscard]] std::int64_t calls_in_last_block() const { return calls_in_last_block_; }
 
+  /// Returns when the calls of the last block that recorded spans ran. An older worker does not
+  /// say, and so its samples are taken to fill the end of the round trip.
+  [[nodiscard]] const CallSpans& last_call_spans() const { return last_call_spans_; }
+
   /// Returns the name of the clock that took the samples.
   [[nodiscard]] std::string clock() const { return device_ ? device_->clock : "wall"; }
 
@@ -122,6 +130,7 @@ class VariantRunner {
   double untimed_s_ = 0;
   std::int64_t calls_ = 0;
   std::int64_t calls_in_last_block_ = 0;
+  CallSpans last_call_spans_;
   Measurement measured_;
   std::optional<DeviceState> device_;
   std::optional<JobReport> job_;

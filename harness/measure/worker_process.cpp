@@ -32,8 +32,11 @@ double sample_slack_s(const SampleRequest& request) {
 void WorkerProcess::start() {
   auto [ours, theirs] = make_socket_pair();
   channel_.emplace(std::move(ours));
-  process_.emplace("the worker",
-                   Invocation{{path_, serve_flag}, std::move(theirs), {protocol_socket}, cpus_});
+  process_.emplace("the worker", Invocation{{path_, serve_flag},
+                                            std::move(theirs),
+                                            {protocol_socket},
+                                            cpus_,
+                                            environment_with(settings_)});
   if (starts_processes_) process_->end_gently();
 }
 

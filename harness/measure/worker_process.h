@@ -30,6 +30,14 @@ class WorkerProcess : public Endpoint {
   /// Limits the process to these CPUs, from its next start.
   void confine_to(const std::vector<int>& cpus) { cpus_ = cpus; }
 
+  /// Gives the process these `NAME=VALUE` settings as well, from its next start.
+  void add_environment(const std::vector<std::string>& settings) {
+    settings_.insert(settings_.end(), settings.begin(), settings.end());
+  }
+
+  /// Returns the id of the process group, or 0 if the worker is not running.
+  [[nodiscard]] int group() const { return process_ ? process_->group() : 0; }
+
   void end() override { process_.reset(); }
 
  private:
@@ -41,6 +49,7 @@ class WorkerProcess : public Endpoint {
   double time_limit_s_;
   bool starts_processes_;
   std::vector<int> cpus_;
+  std::vector<std::string> settings_;
   double last_run_s_ = 0;
   double image_bytes_ = 0;
   std::optional<Channel> channel_;

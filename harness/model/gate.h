@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/model/explanation.h"
 #include "harness/model/run.h"
 
 namespace pixbench {
@@ -76,6 +77,9 @@ struct Verdict {
   /// The total time that the gate spent on this variant and case.
   double duration_s = 0;
   std::string rerun;
+  /// A `slower` verdict has one of these two, unless explanations were turned off.
+  std::optional<Explanation> explanation;
+  std::string unexplained;
 };
 
 /// How a gate of two revisions built each of them.

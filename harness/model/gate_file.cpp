@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/model/profile_file.h"
 #include "harness/model/run_json.h"
 #include "harness/model/verdict_sentence.h"
 
@@ -32,6 +33,18 @@ void visit_verdict_fields(AnyVerdict& verdict, Visit visit) {
   visit("rerun", verdict.rerun);
 }
 
+}  // namespace
+
+Json verdict_to_json(const Verdict& verdict) {
+  Json out = subject_to_json(verdict.subject);
+  visit_verdict_fields(verdict, [&](const char* name, const auto& member) { out[name] = member; });
+  out["pairs"] = verdict.pairs.size();
+  out["sentence"] = sentence(verdict);
+  if (verdict.explanation) out["explanation"] = explanation_to_json(*verdict.explanation);
+  if (!verdict.unexplained.empty()) out["unexplained"] = verdict.unexplained;
+  return out;
+}
+
 Verdict verdict_from_json(const Json& in) {
   Verdict verdict{.subject = subject_from_json(in)};
   require_fields(in, {"verdict"});
@@ -46,10 +59,10 @@ Verdict verdict_from_json(const Json& in) {
     throw InputError("it needs a positive ratio and interval");
   }
   if (!is_plausible(verdict.threshold)) throw InputError("its threshold is not positive");
+  if (in.contains("explanation")) verdict.explanation = explanation_from_json(in["explanation"]);
+  read_field(in, "unexplained", verdict.unexplained);
   return verdict;
 }
-
-}  // namespace
 
 Json gate_to_json(const Gate& gate) {
   Json out = metadata_to_json(gate.metadata);
@@ -60,14 +73,7 @@ Json gate_to_json(const Gate& gate) {
   out["strict"] = gate.strict;
   out["rule_changes"] = gate.rule_changes;
   out["notices"] = gate.notices;
-  Json& verdicts = out["verdicts"] = Json::array();
-  for (const Verdict& verdict : gate.verdicts) {
-    Json& one = verdicts.emplace_back(subject_to_json(verdict.subject));
-    visit_verdict_fields(verdict,
-                         [&](const char* name, const auto& member) { one[name] = member; });
-    one["pairs"] = verdict.pairs.size();
-    one["sentence"] = sentence(verdict);
-  }
+  out["verdicts"] = list_of(gate.verdicts, verdict_to_json);
   return out;
 }
 

@@ -12,4 +12,7 @@ nlohmann::json gate_to_json(const Gate& gate);
 
 Gate gate_from_json(const nlohmann::json& in);
 
+nlohmann::json verdict_to_json(const Verdict& verdict);
+Verdict verdict_from_json(const nlohmann::json& in);
+
 }  // namespace pixbench

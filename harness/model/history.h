@@ -48,6 +48,8 @@ struct Step {
   bool undone = false;
   /// The gate command that would confirm or dismiss the step, or empty.
   std::string confirm;
+  /// The command that would find its commit, or empty.
+  std::string bisect;
 
   [[nodiscard]] double ratio() const { return after_s / before_s; }
 };
@@ -78,6 +80,7 @@ struct Creep {
   /// True if later gates of the chain reversed the slowdown.
   bool undone = false;
   std::string confirm;
+  std::string bisect;
 };
 
 /// A change of compiler, flags, library or timing method.

@@ -65,6 +65,18 @@ void connect_descriptors(const Invocation& invocation, int log) {
 
 }  // namespace
 
+std::vector<std::string> environment_with(const std::vector<std::string>& settings) {
+  std::vector<std::string> all = settings;
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string setting = *inherited;
+    const std::string start = setting.substr(0, setting.find('=') + 1);
+    if (std::none_of(settings.begin(), settings.end(),
+                     [&](const std::string& own) { return own.starts_with(start); }))
+      all.push_back(setting);
+  }
+  return all;
+}
+
 pid_t start_process(Invocation invocation, const Descriptor& log, const Descriptor& liveness_pipe) {
   std::vector<char*> arguments = pointers_to(invocation.arguments);
   std::vector<char*> environment;

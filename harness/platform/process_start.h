@@ -33,6 +33,10 @@ struct Invocation {
   std::string folder{};
 };
 
+/// Returns this process's environment, in which these `NAME=VALUE` settings replace any others of
+/// the same names.
+std::vector<std::string> environment_with(const std::vector<std::string>& settings);
+
 /// The exit status of a process whose program could not be started.
 inline constexpr int could_not_start = 127;
 

@@ -37,6 +37,9 @@ class Subprocess {
   /// Ends the program, and adds the tail of its log to the reason.
   Outcome fail(Status status, const std::string& reason);
 
+  /// Returns the id of the program's process group, or 0 once the program has been reaped.
+  [[nodiscard]] int group() const { return pid_; }
+
   void forget_output();
   /// Gives the program SIGTERM and a grace period before SIGKILL, so that it can stop an MPI job.
   void end_gently() { ends_gently_ = true; }

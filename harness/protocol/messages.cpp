@@ -29,7 +29,8 @@ PIXBENCH_JSON_STRUCT(Knob, name, values, help)
 PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, device, devices, timed,
                      unavailable, interleaved, distributed, knobs)
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
-PIXBENCH_JSON_STRUCT(Recipe, type, fixed, isa, function, generator, environment, arguments)
+PIXBENCH_JSON_STRUCT(Recipe, type, fixed, isa, function, generator, environment, arguments,
+                     schedule_arguments)
 PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog, recipes)
 PIXBENCH_JSON_STRUCT(Tolerance, absolute, input_share, bitwise, relative, outliers)
 PIXBENCH_JSON_STRUCT(Origin, x, y, plane)
@@ -55,12 +56,12 @@ PIXBENCH_JSON_STRUCT(Alternates, patches, values, bound, differences)
 PIXBENCH_JSON_STRUCT(AlternatesRequest, alternates, shared_files)
 PIXBENCH_JSON_STRUCT(RunRequest, check)
 PIXBENCH_JSON_STRUCT(Switching, seed, check, places)
-PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check, switching)
+PIXBENCH_JSON_STRUCT(SampleRequest, count, warm_up, cache, check, switching, records_spans)
 PIXBENCH_JSON_STRUCT(RoofRequest, threads, device, device_index)
 PIXBENCH_JSON_STRUCT(UnknownRequest, op)
 PIXBENCH_JSON_STRUCT(TimeSpan, start_ns, end_ns, untimed_s, simulated)
 PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job, span, calls, last_input,
-                     new_input_s, trial_choices)
+                     new_input_s, trial_choices, call_spans)
 
 namespace {
 
@@ -103,6 +104,7 @@ std::string encode(const Request& request) {
   for (const char* field : {"switching", "knobs", "trial_choices", "plan"}) {
     if (out.contains(field) && out[field].empty()) out.erase(field);
   }
+  if (out.contains("records_spans") && out["records_spans"] == false) out.erase("records_spans");
   out["op"] = op_of(request);
   return json_text(out);
 }

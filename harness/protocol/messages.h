@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -29,6 +30,12 @@ inline constexpr int protocol_socket = 3;
 /// A worker with this ability answers an `AlternatesRequest`, checks its timed calls, and puts a
 /// `TimeSpan` in each reply that has times.
 inline constexpr const char* checked_calls_ability = "checked_calls";
+
+/// A worker with this ability can say when each timed call on its CPU threads began and ended.
+inline constexpr const char* call_spans_ability = "call_spans";
+
+/// Each element holds two readings of `CLOCK_MONOTONIC`, before and after one call or batch.
+using CallSpans = std::vector<std::array<std::int64_t, 2>>;
 
 /// Asks what the worker holds and how it was built.
 struct DescribeRequest {
@@ -138,6 +145,8 @@ struct SampleRequest {
   bool check = false;
   /// This needs an `AlternatesRequest` first.
   std::optional<Switching> switching;
+  /// This asks for `Reply::call_spans`.
+  bool records_spans = false;
 };
 
 /// Measures the peak arithmetic and the bandwidth of the CPU or of a device.
@@ -220,6 +229,7 @@ struct Reply {
   std::optional<double> new_input_s;
   /// After a `PrepareRequest`, this holds its `trial_choices` and those of any new trials.
   KnobValues trial_choices;
+  CallSpans call_spans;
 };
 
 std::string encode(const Request& request);

@@ -36,6 +36,7 @@ double CpuDevice::time_calls(const Kernel& kernel, std::int64_t calls) {
   const std::int64_t start_ns = now_ns();
   for (std::int64_t call = 0; call < calls; ++call) kernel(inputs_, outputs_, *this);
   const std::int64_t end_ns = now_ns();
+  last_span_ = {start_ns, end_ns};
   if (!clock_is_simulated_) check_steady_clock(end_ns);
   return 1e-9 * static_cast<double>(std::max<std::int64_t>(end_ns - start_ns, 1));
 }

@@ -25,6 +25,9 @@ class CpuDevice : public Device {
 
   Outcome bind(Images inputs, Images outputs) override;
   double time_calls(const Kernel& kernel, std::int64_t calls) override;
+  [[nodiscard]] std::optional<std::array<std::int64_t, 2>> last_span() const override {
+    return last_span_;
+  }
   void flush_caches() override;
   [[nodiscard]] bool uses_host_clock() const override { return true; }
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override;
@@ -36,6 +39,7 @@ class CpuDevice : public Device {
   void check_steady_clock(std::int64_t earlier_ns);
 
   bool clock_is_simulated_ = clock_is_simulated();
+  std::array<std::int64_t, 2> last_span_{};
   ThreadPool pool_;
   std::string isa_;
   std::vector<ConstView> inputs_;

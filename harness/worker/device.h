@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -44,6 +45,11 @@ class Device : public Context {
   /// disturbed, and the sample is then taken again.
   virtual std::optional<double> time_sample(const Kernel& kernel, std::int64_t calls) {
     return time_calls(kernel, calls);
+  }
+
+  /// Returns the host's clock before and after the last `time_calls`, if they ran on CPU threads.
+  [[nodiscard]] virtual std::optional<std::array<std::int64_t, 2>> last_span() const {
+    return std::nullopt;
   }
 
   /// Pushes the images out of the device's caches.

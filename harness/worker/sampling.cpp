@@ -75,6 +75,8 @@ class BlockCalls {
     return samples_s;
   }
 
+  CallSpans take_spans() { return std::move(spans_); }
+
  private:
   /// Returns the total time of the calls, or nothing if the clock was disturbed.
   std::optional<double> time(std::int64_t calls, bool is_sample) {
@@ -98,6 +100,8 @@ class BlockCalls {
     const std::optional<double> seconds =
         is_sample ? device_.time_sample(kernel_, calls) : device_.time_calls(kernel_, calls);
 
+    if (is_sample && request_.records_spans && device_.last_span())
+      spans_.push_back(*device_.last_span());
     const std::int64_t call = device_.count_calls(calls);
     std::optional<std::string> fault = device_fault(device_, call);
     if (!fault && checker_ != nullptr)
@@ -119,6 +123,7 @@ class BlockCalls {
   /// too late to see a thread that outlives the call.
   CallChecker* watcher_;
   std::int64_t call_compared_in_full_ = 0;
+  CallSpans spans_;
 };
 
 }  // namespace
@@ -154,6 +159,7 @@ Reply take_samples(Device& device, const Kernel& kernel, const SampleRequest& re
         request.cache == CacheState::warm)
       reply.measured.batch = std::llround(batch_s / call_s);
     reply.measured.samples_s = calls.samples(reply.measured.batch);
+    reply.call_spans = calls.take_spans();
   } catch (const FailedCall& failure) {
     reply.outcome = failure.outcome;
   }

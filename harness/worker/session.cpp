@@ -56,7 +56,7 @@ Description describe() {
       .name = facts.name,
       .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
                     "devices", "heap_offset", "roof", "counters", "recipes", "ranks", "knobs",
-                    checked_calls_ability},
+                    checked_calls_ability, call_spans_ability},
       .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
                 registry().libraries},
       .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,

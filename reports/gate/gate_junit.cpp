@@ -4,6 +4,7 @@
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
 #include "reports/page.h"
+#include "reports/profile/explanation_text.h"
 
 namespace pixbench {
 
@@ -25,6 +26,7 @@ std::string gate_junit(const Gate& gate) {
         {"verdict", verdict_name(each.kind)},
         {"sentence", sentence(each)},
         {"details", details(each)},
+        {"explanation", text_list(explanation_lines(each.explanation, each.unexplained))},
         {"rerun", each.rerun},
         {"failed", failed},
         {"skipped", skipped}});

@@ -7,6 +7,7 @@
 #include "harness/model/environment.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
+#include "reports/profile/explanation_text.h"
 
 namespace pixbench {
 namespace {
@@ -51,6 +52,8 @@ std::string code_block(const std::string& text) {
 std::string list_item(const Verdict& verdict) {
   std::string item =
       fmt::format("- **{}**: {}\n", verdict_name(verdict.kind), sentence(verdict, code));
+  for (const std::string& line : explanation_lines(verdict.explanation, verdict.unexplained, code))
+    item += fmt::format("  - {}\n", line);
   if (!details(verdict).empty()) item += code_block(details(verdict));
   if (verdict.kind <= VerdictKind::inconclusive) item += code_block(verdict.rerun);
   return item;

@@ -9,6 +9,7 @@
 #include "reports/environment_list.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
+#include "reports/profile/explanation_text.h"
 
 namespace pixbench {
 namespace {
@@ -71,6 +72,9 @@ PageObject row_of(const Gate& gate, const Verdict& verdict, const RatioAxis& axi
                  {"details", if_any(details(verdict))},
                  {"rerun", if_any(verdict.rerun)},
                  {"uncalibrated", !verdict.calibrated}};
+  if (const auto lines = explanation_lines(verdict.explanation, verdict.unexplained);
+      !lines.empty())
+    row["why"] = lines.front();
   if (!verdict.ratio) return row;
   const auto at = [&](double ratio) { return fmt::format("{:.2f}", axis.place(ratio)); };
   row.insert({{"change", change_text(*verdict.ratio)},
@@ -90,6 +94,7 @@ std::string gate_page(const Gate& gate) {
   PageList notable;
   PageList charted;
   PageList all;
+  PageList explanations;
   for (const Verdict* each : worst_first(gate)) {
     const PageObject row = row_of(gate, *each, axis);
     if ((each->kind <= VerdictKind::base_failed || gate.is_stopped_by(*each)) &&
@@ -97,6 +102,10 @@ std::string gate_page(const Gate& gate) {
       notable.emplace_back(row);
     if (each->ratio) charted.emplace_back(row);
     all.emplace_back(row);
+    if (!each->explanation && each->unexplained.empty()) continue;
+    PageObject view = explanation_view(each->explanation, each->unexplained);
+    view["title"] = result_name(each->subject);
+    explanations.emplace_back(view);
   }
   PageList announced;
   for (const auto& [title, text] : announcements(gate))
@@ -118,6 +127,8 @@ std::string gate_page(const Gate& gate) {
                                    {"has_chart", !charted.empty()},
                                    {"ticks", axis.ticks()},
                                    {"charted", charted},
+                                   {"has_explanations", !explanations.empty()},
+                                   {"explanations", explanations},
                                    {"all", all},
                                    {"environment", environment_list(environment)}});
 }

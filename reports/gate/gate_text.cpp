@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/base/text.h"
+#include "reports/profile/explanation_text.h"
 #include "reports/text_table.h"
 
 namespace pixbench {
@@ -101,6 +102,8 @@ std::string gate_table(const Gate& gate) {
     if (each->kind > VerdictKind::inconclusive && each->kind != VerdictKind::faster) continue;
     sentences += fmt::format("\n{}\n", sentence(*each));
     if (!details(*each).empty()) sentences += indented(details(*each), 2) + "\n";
+    for (const std::string& line : explanation_lines(each->explanation, each->unexplained))
+      sentences += indented(line, 2) + "\n";
     if (each->kind != VerdictKind::faster) sentences += fmt::format("  rerun: {}\n", each->rerun);
   }
   if (!skips.empty()) sentences += "\n";

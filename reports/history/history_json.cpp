@@ -48,7 +48,8 @@ Json series_to_json(const Series& series, const History& history,
                 {"ratio", step.ratio()},
                 {"before_s", step.before_s},
                 {"after_s", step.after_s},
-                {"confirm", or_null(step.confirm)}};
+                {"confirm", or_null(step.confirm)},
+                {"bisect", or_null(step.bisect)}};
   });
   out["chain"] = list_of(series.links, [&](const Link& link) {
     return Json{{"commit", commit(link.entry)},
@@ -64,7 +65,8 @@ Json series_to_json(const Series& series, const History& history,
                 {"gates", creep.gates},
                 {"ratio", std::exp(creep.change)},
                 {"interval", interval(creep.change, creep.margin)},
-                {"confirm", or_null(creep.confirm)}};
+                {"confirm", or_null(creep.confirm)},
+                {"bisect", or_null(creep.bisect)}};
   });
   return out;
 }

@@ -77,7 +77,8 @@ std::string history_site(const History& history, const std::optional<std::string
                                  {"good", each.good},
                                  {"bad", each.bad},
                                  {"sentence", each.sentence},
-                                 {"confirm", each.confirm}});
+                                 {"confirm", each.confirm},
+                                 {"bisect", each.bisect}});
   }
   // Escape "<", so that no name can close the script element that holds the data.
   return render_page("history.html",

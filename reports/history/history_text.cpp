@@ -15,11 +15,6 @@ namespace {
 
 constexpr const char* recovery = " It has since recovered.";
 
-std::string short_commit(const std::string& commit) {
-  const bool is_hash = commit.find_first_not_of("0123456789abcdef") == std::string::npos;
-  return is_hash ? commit.substr(0, 10) : commit;
-}
-
 std::string entry_text(const HistoryEntry& entry) {
   if (entry.commit.empty()) return "the run of " + timestamp_text(entry.started);
   return short_commit(entry.commit) + (entry.dirty ? " (with uncommitted changes)" : "");
@@ -53,9 +48,10 @@ std::vector<Incident> incidents_of(const History& history) {
   for (std::size_t index = 0; index < history.series.size(); ++index) {
     const Series& series = history.series[index];
     for (const Step& step : series.steps) {
-      incidents.push_back(
-          {index, step.entry, step.ratio(), step.undone, history.entries[step.previous].commit,
-           history.entries[step.entry].commit, step_sentence(series, step, history), step.confirm});
+      incidents.push_back({index, step.entry, step.ratio(), step.undone,
+                           history.entries[step.previous].commit,
+                           history.entries[step.entry].commit, step_sentence(series, step, history),
+                           step.confirm, step.bisect});
     }
     for (const Creep& creep : series.creeps) {
       const std::string& good = history.entries[series.links[creep.first].entry].base_commit;
@@ -65,9 +61,9 @@ std::vector<Incident> incidents_of(const History& history) {
           counted(creep.gates, "gate"), short_commit(good), entry_text(history.entries[last]),
           change_text(std::exp(creep.change)), change_text(std::exp(creep.change - creep.margin)),
           change_text(std::exp(creep.change + creep.margin)));
-      incidents.push_back({index, last, std::exp(creep.change), creep.undone, good,
-                           history.entries[last].commit,
-                           creep.undone ? sentence + recovery : sentence, creep.confirm});
+      incidents.push_back(
+          {index, last, std::exp(creep.change), creep.undone, good, history.entries[last].commit,
+           creep.undone ? sentence + recovery : sentence, creep.confirm, creep.bisect});
     }
   }
   std::stable_sort(incidents.begin(), incidents.end(), [&](const Incident& a, const Incident& b) {
@@ -130,6 +126,7 @@ std::string history_table(const History& history) {
     text += fmt::format("{} {}{}\n  {}\n", change_text(incident.ratio), result_name(series.subject),
                         tables.size() > 1 ? " on " + place_of(series) : "", incident.sentence);
     if (!incident.confirm.empty()) text += fmt::format("  confirm: {}\n", incident.confirm);
+    if (!incident.bisect.empty()) text += fmt::format("  bisect: {}\n", incident.bisect);
     text += "\n";
   }
   return printable(fmt::format("{}{} series from {}, with {}.\n", text, history.series.size(),

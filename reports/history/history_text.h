@@ -20,6 +20,7 @@ struct Incident {
   std::string bad;
   std::string sentence;
   std::string confirm;
+  std::string bisect;
 };
 
 /// Returns the incidents newest first. Those of the same time are sorted by descending ratio.

@@ -11,7 +11,8 @@ function incidentBanner(incident, withName) {
     html("strong", { class: "change" }, changeText(incident.ratio)),
     withName && [seriesLink(series), " ", html("span", { class: "quiet" }, seriesNote(series)), html("br", {})],
     dateText(incident.entry), incident.bad && [", ", commitLink(incident.good), " → ", commitLink(incident.bad)], `. ${incident.sentence}`,
-    incident.confirm && html("details", withName ? {} : { open: "" }, html("summary", {}, "Confirm it with the gate"), html("pre", { class: "command" }, incident.confirm)));
+    incident.confirm && html("details", withName ? {} : { open: "" }, html("summary", {}, "Confirm it with the gate"), html("pre", { class: "command" }, incident.confirm)),
+    incident.bisect && html("details", withName ? {} : { open: "" }, html("summary", {}, "Find the commit"), html("pre", { class: "command" }, incident.bisect)));
 }
 
 const moreLink = (count, limit, name) => count > limit && html("a", { href: addressWith({ [name]: limit * 4 }) }, `Show more of the ${count}`);

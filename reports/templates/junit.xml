@@ -6,7 +6,8 @@
 {{/announcements}}</properties>
 {{/has_announcements}}{{#cases}}<testcase classname="{{variant}}" name="{{case}}">
  {{#failed}}<failure type="{{verdict}}" message="{{sentence}}">{{sentence}}
-{{details}}
+{{#explanation}}{{.}}
+{{/explanation}}{{details}}
 rerun: {{rerun}}</failure>{{/failed}}{{#skipped}}<skipped message="{{sentence}}"/>{{/skipped}}
  <system-out>{{verdict}}: {{sentence}}</system-out>
 </testcase>

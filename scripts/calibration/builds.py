@@ -58,7 +58,7 @@ class Builds:
     def gate_command(self, job: Job, flags: list[str]) -> Command:
         base, candidate = (self.programs[side] for side in job.sides(len(self.programs)))
         slowdowns = job.slowdowns()
-        words = [str(self.driver), "gate", *slowdowns, f"--seed={job.seed}"]
+        words = [str(self.driver), "gate", *slowdowns, f"--seed={job.seed}", "--no-explain"]
         words += [f"--base={base}", f"--candidate={candidate}"]
         variables = {
             "PIXBENCH_SLOWED_PROGRAM": str(candidate),

@@ -17,6 +17,7 @@
 #include "harness/api/declined.h"
 #include "harness/api/registry.h"
 #include "harness/backends/halide/device_link.h"
+#include "harness/backends/halide/func_times.h"
 #include "harness/backends/halide/registration.h"
 
 namespace pixbench {
@@ -47,18 +48,20 @@ bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
 
 Kernel kernel_for(std::shared_ptr<PipelineCall> call, const RegistrationOptions& options,
                   const ParamValues& params) {
-  return [call = std::move(call), may_decline = options.may_decline, params](
-             Inputs inputs, Outputs outputs, Context& context) {
-    try {
-      call->run(inputs, outputs, context);
-    } catch (const UnmetPrecondition& error) {
-      if (may_decline && may_decline(inputs, outputs, params)) throw Declined(error.what());
-      throw;
-    } catch (const Unavailable& error) {
-      if (may_decline && may_decline(inputs, outputs, params)) throw Declined(error.what());
-      throw;
-    }
-  };
+  return
+      [call = std::move(call), may_decline = options.may_decline, is_offered = options.is_offered,
+       params](Inputs inputs, Outputs outputs, Context& context) {
+        try {
+          call->run(inputs, outputs, context);
+          if (is_offered) report_func_times(context);
+        } catch (const UnmetPrecondition& error) {
+          if (may_decline && may_decline(inputs, outputs, params)) throw Declined(error.what());
+          throw;
+        } catch (const Unavailable& error) {
+          if (may_decline && may_decline(inputs, outputs, params)) throw Declined(error.what());
+          throw;
+        }
+      };
 }
 
 Prepared prepare(const HalideVariant& variant, const RegistrationOptions& options,
@@ -139,7 +142,7 @@ void register_pipelines(const HalideVariant& halide, const RegistrationOptions& 
 
 /// Registers a copy of `model` that runs the pipelines in a shared library. Pipelines that the
 /// library lacks are left out.
-void register_offered(const HalideVariant& model, const RegistrationOptions& options,
+void register_offered(const HalideVariant& model, RegistrationOptions options,
                       const std::string& schedule, const std::string& library) {
   HalideVariant offered = model;
   offered.name = model.name.substr(0, model.name.find('/') + 1) + schedule;
@@ -163,6 +166,7 @@ void register_offered(const HalideVariant& model, const RegistrationOptions& opt
   }
   std::erase_if(offered.pipelines,
                 [](const HalidePipeline& pipeline) { return pipeline.call == nullptr; });
+  options.is_offered = true;
   if (!offered.pipelines.empty()) register_pipelines(offered, options);
 }
 
@@ -174,14 +178,16 @@ void register_halide_variant(const HalideVariant& halide, const RegistrationOpti
   register_pipelines(halide, options);
   const std::string name = halide.algorithm + "/" + halide.name;
   for (const auto& [type, fixed, isa, call, metadata, command] : halide.pipelines) {
-    if (command.size() > 2)
-      register_recipe(name, {type,
-                             fixed,
-                             isa,
-                             metadata()->name,
-                             command[1],
-                             command[0],
-                             {command.begin() + 2, command.end()}});
+    if (command.size() <= 2) continue;
+    const auto mark = std::find(command.begin(), command.end(), schedule_arguments_mark);
+    register_recipe(name, {type,
+                           fixed,
+                           isa,
+                           metadata()->name,
+                           command[1],
+                           command[0],
+                           {command.begin() + 2, mark},
+                           {mark == command.end() ? mark : mark + 1, command.end()}});
   }
   const char* offers = std::getenv(offered_pipelines_variable);
   std::istringstream lines(offers == nullptr ? "" : offers);

@@ -14,6 +14,8 @@ struct RegistrationOptions {
   /// If this is set and returns true, the variant declines a case that its pipeline refuses.
   /// Otherwise that is a failure.
   std::function<bool(Inputs, Outputs, const ParamValues&)> may_decline{};
+  /// True for a pipeline that the driver compiled, which may have Halide's profiler in it.
+  bool is_offered = false;
 };
 
 /// Registers the variant, its recipes, and the pipelines that `tune` offers in its place.

@@ -30,6 +30,12 @@ int run_in_parallel(void* user, halide_task_t task, int first, int count, std::u
   return failure;
 }
 
+std::size_t thread_number() {
+  static std::atomic<std::size_t> threads = 0;
+  thread_local const std::size_t number = threads++;
+  return number;
+}
+
 bool install_hooks() {
   halide_set_custom_do_par_for(run_in_parallel);
   halide_set_custom_malloc([](void* user, std::size_t bytes) {
@@ -50,8 +56,9 @@ bool install_hooks() {
 }  // namespace
 
 void* ScratchCache::take(std::size_t bytes) {
-  const std::lock_guard hold(lock_);
-  for (Block& block : blocks_) {
+  Shard& shard = shards_[thread_number() % shards_.size()];
+  const std::lock_guard hold(shard.lock);
+  for (Block& block : shard.blocks) {
     if (!block.in_use && block.bytes >= bytes && block.bytes / 2 <= bytes) {
       block.in_use = true;
       return block.memory.get();
@@ -60,14 +67,20 @@ void* ScratchCache::take(std::size_t bytes) {
   // Halide wants its widest vector's alignment, and may read a little past the end.
   constexpr std::size_t alignment = 128;
   void* memory = std::aligned_alloc(alignment, (bytes / alignment + 2) * alignment);
-  if (memory != nullptr) blocks_.push_back({{memory, std::free}, bytes, true});
+  if (memory != nullptr) shard.blocks.push_back({{memory, std::free}, bytes, true});
   return memory;
 }
 
 void ScratchCache::give_back(void* address) {
-  const std::lock_guard hold(lock_);
-  for (Block& block : blocks_) {
-    if (block.memory.get() == address) block.in_use = false;
+  // A block nearly always comes back on the thread that took it.
+  for (std::size_t step = 0; step < shards_.size(); ++step) {
+    Shard& shard = shards_[(thread_number() + step) % shards_.size()];
+    const std::lock_guard hold(shard.lock);
+    for (Block& block : shard.blocks) {
+      if (block.memory.get() != address) continue;
+      block.in_use = false;
+      return;
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -26,8 +27,13 @@ class ScratchCache {
     bool in_use;
   };
 
-  std::mutex lock_;
-  std::vector<Block> blocks_;
+  /// Threads that allocate for every tile would spend a tenth of their time on a single lock.
+  struct alignas(64) Shard {
+    std::mutex lock;
+    std::vector<Block> blocks;
+  };
+
+  std::array<Shard, 64> shards_;
 };
 
 /// From now on, pipelines run on the context's threads and allocate from `scratch`. Where either is

@@ -77,6 +77,8 @@ std::string cmake_project(const BuildOptions& options, const std::string& name) 
       "cmake_minimum_required(VERSION 3.25)\n"
       "project(worker {0})\n"
       "find_package(pixbench REQUIRED)\n"
+      "# Debug information gives profiles their source lines, and leaves the code as it is.\n"
+      "add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-g>)\n"
       "pixbench_build(\"{1}\" NO_TESTS{2})\n"
       "set_target_properties(pixbench-worker-{1} PROPERTIES RUNTIME_OUTPUT_DIRECTORY{3})\n",
       languages, name, arguments, cmake_argument(fs::absolute(options.out).lexically_normal()));

@@ -127,6 +127,14 @@ BenchmarkPair::BenchmarkPair(const std::array<Side, 2>& sides, double min_time_s
   }
 }
 
+BenchmarkTimes BenchmarkPair::run_side(std::size_t side, BenchmarkProgram::Settings settings,
+                                       std::mt19937_64& random) {
+  settings.min_time_s = std::max(settings.min_time_s, settings_.min_time_s);
+  BenchmarkTimes times = sides_[side].time(std::move(settings), random).times;
+  times.outcome = sides_[side].outcome;
+  return times;
+}
+
 PairResult BenchmarkPair::run(std::mt19937_64& random) {
   // Speed varies far more between cores than over time, so both sides start on the same core. They
   // are not pinned to it, because a benchmark may use threads.

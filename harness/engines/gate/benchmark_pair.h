@@ -29,6 +29,10 @@ class BenchmarkPair {
   /// Runs each side in a fresh process.
   PairResult run(std::mt19937_64& random);
 
+  /// Runs one side in a fresh process, for at least as long as its pairs do.
+  BenchmarkTimes run_side(std::size_t side, BenchmarkProgram::Settings settings,
+                          std::mt19937_64& random);
+
   /// Returns what that side's report said of its program, or nothing if it gave no report.
   [[nodiscard]] const BenchmarkContext& context(std::size_t side) const {
     return sides_[side].context;

@@ -13,7 +13,7 @@
 #include "harness/base/timestamp.h"
 #include "harness/cases/names.h"
 #include "harness/engines/gate/benchmark_alignment.h"
-#include "harness/engines/gate/benchmark_pair.h"
+#include "harness/engines/gate/benchmark_pair_profiler.h"
 #include "harness/engines/gate/gate_plan.h"
 #include "harness/measure/machine.h"
 #include "harness/measure/metadata.h"
@@ -165,6 +165,11 @@ class BenchmarkPlan : public GatePlan {
           "\nThe base does the same. If it cannot run here, leave it out with --exclude.";
     }
     return result;
+  }
+
+  std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler) override {
+    return make_benchmark_pair_profiler(
+        *static_cast<BenchmarkComparison&>(*comparisons[index]).pair, profiler);
   }
 
  private:

@@ -24,12 +24,9 @@ constexpr int report_file_number = 3;
 /// flags, and with the C locale, since another could put commas in its numbers.
 std::vector<std::string> neutral_environment(std::vector<std::string> settings) {
   settings.emplace_back("LC_ALL=C.UTF-8");
-  for (char** setting = environ; *setting != nullptr; ++setting) {
-    const std::string_view text = *setting;
-    if (!text.starts_with("BENCHMARK_") && !text.starts_with("LC_ALL="))
-      settings.emplace_back(text);
-  }
-  return settings;
+  std::vector<std::string> all = environment_with(settings);
+  std::erase_if(all, [](const std::string& setting) { return setting.starts_with("BENCHMARK_"); });
+  return all;
 }
 
 /// Returns a POSIX extended regular expression that matches only this name.
@@ -100,8 +97,7 @@ std::vector<std::string> BenchmarkProgram::printed_lines(std::vector<std::string
 }
 
 Outcome BenchmarkProgram::capture(std::vector<std::string> flags, int file_number,
-                                  std::string& text, const Settings& settings,
-                                  const std::vector<std::string>& variables) const {
+                                  std::string& text, const Settings& settings) const {
   const Stopwatch waited;
   const double limit_s = timeout_s_ + settings.extra_time_s;
   std::pair<Descriptor, Descriptor> pipe = make_pipe();
@@ -110,8 +106,9 @@ Outcome BenchmarkProgram::capture(std::vector<std::string> flags, int file_numbe
                                         std::move(pipe.second),
                                         {file_number},
                                         {},
-                                        neutral_environment(variables),
+                                        neutral_environment(settings.variables),
                                         settings.first_cpu});
+  if (settings.on_start) settings.on_start(process.group());
   std::array<char, 16384> bytes{};
   while (text.size() <= most_answer_bytes) {
     if (Outcome outcome = process.await(pipe.first.get(), waited, limit_s); !outcome.ok())
@@ -166,7 +163,9 @@ bool BenchmarkProgram::logs_a_skip(const Benchmark& benchmark, const Settings& s
   std::vector<std::string> flags = run_flags(benchmark, settings);
   flags.emplace_back("--v=2");
   std::string log;
-  capture(std::move(flags), STDERR_FILENO, log, settings, {"LD_DEBUG=bindings"});
+  Settings logging = settings;
+  logging.variables = {"LD_DEBUG=bindings"};
+  capture(std::move(flags), STDERR_FILENO, log, logging);
   const std::size_t first_call = log.find("-- LOG(2): ");
   // A function that returns before its loop never starts the clock. A later skip shows only if the
   // library is shared and bound lazily, so that the linker looks up the symbol at its first use.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <random>
 #include <string>
@@ -39,6 +40,10 @@ class BenchmarkProgram {
     /// The process may take this much longer than the timeout.
     double extra_time_s = 0;
     std::optional<int> first_cpu;
+    /// These `NAME=VALUE` settings are added to the environment.
+    std::vector<std::string> variables{};
+    /// This gets the id of the process group as soon as the process has started.
+    std::function<void(int)> on_start{};
   };
 
   struct Timing {
@@ -56,9 +61,9 @@ class BenchmarkProgram {
 
  private:
   /// Runs the executable with a pipe as its descriptor `file_number`, and reads the pipe into
-  /// `text`. `variables` are added to its environment.
+  /// `text`.
   Outcome capture(std::vector<std::string> flags, int file_number, std::string& text,
-                  const Settings& settings, const std::vector<std::string>& variables = {}) const;
+                  const Settings& settings) const;
 
   /// Returns the lines that the executable prints for these flags.
   std::vector<std::string> printed_lines(std::vector<std::string> flags, Outcome& outcome) const;

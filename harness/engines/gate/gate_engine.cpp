@@ -34,7 +34,7 @@ bool run_looks(GatePlan& plan, const PairedTest& test, const GateOptions& option
   std::vector<int> stages(PairedTest::looks.begin(), PairedTest::looks.end());
   // The first pair finds a wrong result, so every case gets one pair before any gets a second.
   if (options.budget_s) stages.insert(stages.begin(), 1);
-  std::mt19937_64 random(options.scope.selection.seed);
+  std::mt19937_64 random(options.scope.selection.seed + options.repetition);
   for (const int pairs : stages) {
     const std::size_t undecided = std::count_if(plan.comparisons.begin(), plan.comparisons.end(),
                                                 std::not_fn(std::mem_fn(&Comparison::decided)));

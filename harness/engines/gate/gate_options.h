@@ -26,6 +26,13 @@ struct Shard {
   [[nodiscard]] bool takes(std::int64_t index) const { return index % count == number - 1; }
 };
 
+struct ExplanationOptions {
+  /// The most time for all explanations together. If this is unset, they get a minute, or what is
+  /// left of the gate's own budget if that is less.
+  std::optional<double> budget_s;
+  std::optional<SamplerKind> sampler;
+};
+
 struct GateOptions {
   /// The workers in this scope are the candidate's.
   Scope scope;
@@ -48,6 +55,10 @@ struct GateOptions {
   bool fail_on_inconclusive = false;
   /// If this is set, every change to the rules fails, and every timed call gets an unseen input.
   bool strict = false;
+  /// Gates that differ in this draw other orders and placements for their pairs.
+  std::uint64_t repetition = 0;
+  /// If this is set, `explain_gate` is to follow the gate.
+  std::optional<ExplanationOptions> explaining;
   std::optional<std::string> rerun_as;
   /// The command line, to be recorded.
   std::vector<std::string> typed;

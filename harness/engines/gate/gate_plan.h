@@ -8,6 +8,7 @@
 #include "harness/base/stopwatch.h"
 #include "harness/engines/gate/comparison.h"
 #include "harness/engines/gate/gate_options.h"
+#include "harness/engines/gate/pair_profiler.h"
 #include "harness/measure/progress.h"
 
 namespace pixbench {
@@ -22,6 +23,10 @@ class GatePlan {
 
   /// The engine calls this when it moves from that comparison to the next.
   virtual void leave(std::size_t /*index*/) {}
+
+  /// Returns what profiles both sides of a comparison whose pairs have run. It must be destroyed
+  /// before the next call. Throws `CannotProfile`.
+  virtual std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler) = 0;
 
   /// The budget counts from the start of planning.
   Stopwatch elapsed;

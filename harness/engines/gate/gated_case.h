@@ -21,6 +21,9 @@ class GatedCase {
   /// Adds to the comparison's rule changes and notices what the pair shows.
   PairResult run_pair(WorkerComparison& comparison, std::mt19937_64& random);
 
+  /// Returns the buffers on which the pairs run.
+  [[nodiscard]] CaseBuffers& buffers() { return buffers_; }
+
   /// Returns about how much memory it holds.
   [[nodiscard]] std::int64_t bytes() const;
 

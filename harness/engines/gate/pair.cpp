@@ -121,19 +121,24 @@ class PairTimer {
 
 }  // namespace
 
+PairPlacement place_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
+                         std::mt19937_64& random) {
+  if (buffers.in_driver().has_expected()) buffers.in_driver().workload()->move_to_fresh_pages();
+  return {
+      pick_cpus(std::max(base.config.execution.cpus(), candidate.config.execution.cpus()), random),
+      static_cast<int>(random() % 256 * 16), random() % 2};
+}
+
 PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
                            const UnseenInputSource& unseen, bool is_first,
                            std::mt19937_64& random) {
   const Stopwatch setup;
-  if (buffers.in_driver().has_expected()) buffers.in_driver().workload()->move_to_fresh_pages();
-  const std::vector<int> cpus =
-      pick_cpus(std::max(base.config.execution.cpus(), candidate.config.execution.cpus()), random);
-  const auto heap_offset = static_cast<int>(random() % 256 * 16);
-  const std::size_t first = random() % 2;
+  const PairPlacement placement = place_pair(base, candidate, buffers, random);
+  const std::vector<int>& cpus = placement.cpus;
 
   std::array configs{base.config, candidate.config};
   for (RunConfig& config : configs) {
-    config.heap_offset = heap_offset;
+    config.heap_offset = placement.heap_offset;
     if (unseen) config.buffer_owner = BufferOwner::driver;
   }
   // The base is trusted, and an audit in every pair would cost time.
@@ -141,7 +146,7 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
   VariantRunner old_side = runner_for(base, configs[0], buffers, cpus);
   VariantRunner new_side = runner_for(candidate, configs[1], buffers, cpus);
   const std::array sides{&old_side, &new_side};
-  const std::array in_order{sides[first], sides[1 - first]};
+  const std::array in_order{sides[placement.first], sides[1 - placement.first]};
   for (VariantRunner* side : in_order) side->start();
 
   PairResult pair;

@@ -19,6 +19,18 @@ struct Side {
   RunConfig config;
 };
 
+/// What the two processes of a pair share. It is drawn anew for each pair.
+struct PairPlacement {
+  std::vector<int> cpus;
+  int heap_offset = 0;
+  /// The side that starts first.
+  std::size_t first = 0;
+};
+
+/// Also moves the buffers to fresh pages.
+PairPlacement place_pair(const Side& base, const Side& candidate, CaseBuffers& buffers,
+                         std::mt19937_64& random);
+
 /// Returns the case's pool of unseen inputs, and makes it on first use.
 using UnseenInputSource = std::function<const UnseenInputs&()>;
 

@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <functional>
 #include <random>
 
 #include <fmt/format.h>
 
 #include "harness/engines/gate/gate_plan.h"
 #include "harness/engines/gate/gated_case.h"
+#include "harness/engines/gate/worker_pair_profiler.h"
 #include "harness/measure/metadata.h"
 #include "harness/model/environment.h"
 #include "harness/platform/host.h"
@@ -19,7 +19,9 @@ constexpr std::size_t most_kept_cases = 60;
 class WorkerPlan : public GatePlan {
  public:
   WorkerPlan(const GateOptions& options, Progress& progress)
-      : seed_(options.scope.selection.seed), strict_(options.strict) {
+      : seed_(options.scope.selection.seed),
+        strict_(options.strict),
+        explains_(options.explaining.has_value()) {
     const Scope& scope = options.scope;
     if (!options.base.empty()) own_base_.emplace(options.base, "--base", scope.timeout_s, progress);
     candidate_.emplace(scope.workers, "--candidate", scope.timeout_s, progress);
@@ -50,11 +52,21 @@ class WorkerPlan : public GatePlan {
     const auto [comparison, group] = places_[index];
     const auto kept = kept_.find(group);
     if (comparison != &group->back() || kept == kept_.end()) return;
-    const bool needed =
-        !std::all_of(group->begin(), group->end(), std::mem_fn(&Comparison::decided));
+    const bool needed = std::any_of(group->begin(), group->end(), [&](const Comparison& each) {
+      return !each.decided || (explains_ && each.verdict.kind == VerdictKind::slower);
+    });
     std::int64_t kept_bytes = 0;
     for (const auto& [other, gated] : kept_) kept_bytes += gated.bytes();
     if (!needed || kept_bytes > room_bytes_ || kept_.size() > most_kept_cases) kept_.erase(kept);
+  }
+
+  std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler) override {
+    const auto [comparison, group] = places_[index];
+    if (group != profiled_) kept_.erase(profiled_);
+    profiled_ = group;
+    GatedCase& gated = kept_.try_emplace(group, *comparison, seed_, strict_).first->second;
+    return make_worker_pair_profiler(comparison->base, comparison->candidate, gated.buffers(),
+                                     profiler);
   }
 
  private:
@@ -80,12 +92,14 @@ class WorkerPlan : public GatePlan {
 
   std::uint64_t seed_;
   bool strict_;
+  bool explains_;
   std::optional<WorkerSet> own_base_;
   std::optional<WorkerSet> candidate_;
   MatchedWorkers matched_;
   std::vector<std::pair<WorkerComparison*, const ComparisonGroup*>> places_;
   std::int64_t room_bytes_ = std::min(available_memory_bytes() / 4, std::int64_t{2} << 30);
   std::map<const ComparisonGroup*, GatedCase> kept_;
+  const ComparisonGroup* profiled_ = nullptr;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/engines/history/confirming_command.h"
+#include "harness/engines/history/step_commands.h"
 #include "harness/model/gate.h"
 #include "harness/stats/change_points.h"
 
@@ -24,13 +24,6 @@ constexpr double margins_for_creep = 1.75;
 // This limit keeps the search linear in time. A longer creep is reported as several.
 constexpr int most_gates_in_creep = 200;
 
-std::string confirmation(const Series& series, const std::string& good, const std::string& bad) {
-  const bool can_be_gated = !series.subject.imported() && series.subject.role != "reference";
-  return can_be_gated && !good.empty() && !bad.empty() && good != bad
-             ? confirming_command(series, good, bad)
-             : "";
-}
-
 std::vector<Step> steps_among(const std::vector<Point>& points, const Series& series,
                               const History& history) {
   std::vector<double> times(points.size());
@@ -42,8 +35,10 @@ std::vector<Step> steps_among(const std::vector<Point>& points, const Series& se
               entry_at(found.latest),    found.before,          found.after};
     // Gate the whole range in which the step may lie, since a gate that missed the commit by one
     // would dismiss a real step.
-    step.confirm = confirmation(series, history.entries[step.surely_before].commit,
-                                history.entries[step.surely_after].commit);
+    const std::string& good = history.entries[step.surely_before].commit;
+    const std::string& bad = history.entries[step.surely_after].commit;
+    step.confirm = confirming_command(series, good, bad);
+    step.bisect = bisecting_command(series, good, bad, step.ratio());
     steps.push_back(std::move(step));
   }
   double least_later_s = std::numeric_limits<double>::infinity();
@@ -195,8 +190,10 @@ void find_creeps(Series& series, const History& history) {
     };
     if (std::any_of(series.creeps.begin(), series.creeps.end(), overlaps)) continue;
     creep.undone = was_undone(creep, links);
-    creep.confirm = confirmation(series, history.entries[links[creep.first].entry].base_commit,
-                                 history.entries[links[creep.last].entry].commit);
+    const std::string& good = history.entries[links[creep.first].entry].base_commit;
+    const std::string& bad = history.entries[links[creep.last].entry].commit;
+    creep.confirm = confirming_command(series, good, bad);
+    creep.bisect = bisecting_command(series, good, bad, std::exp(creep.change));
     series.creeps.push_back(creep);
   }
 }

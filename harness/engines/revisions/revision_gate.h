@@ -37,11 +37,7 @@ class RevisionGate {
   std::unique_ptr<GatePlan> plan(GateOptions& options, Progress& progress) const;
 
  private:
-  [[nodiscard]] std::vector<std::string> built_paths(const GateOptions& options) const;
   [[nodiscard]] std::string rerun_start(const std::vector<std::string>& paths) const;
-  void build(const std::string& side, const std::string& noun, const std::filesystem::path& top,
-             const std::vector<std::string>& paths, Progress& progress) const;
-  void build_base(const std::vector<std::string>& paths, Progress& progress) const;
 
   RevisionOptions options_;
   Repository repository_;

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <tuple>
+
 #include <fmt/format.h>
 #include <sys/file.h>
 
@@ -60,6 +62,13 @@ void Worktree::prepare_build(const std::string& commit, const std::string& setti
   if (std::filesystem::exists(top() / ".gitmodules"))
     Repository(top()).git(
         {"-c", "submodule.active=.", "submodule", "update", "--quiet", "--recursive", "--force"});
+}
+
+void Worktree::remove() const {
+  std::filesystem::remove_all(top());
+  // Git then only has to forget it, and fails harmlessly if it never knew it.
+  std::ignore = repository_.try_git({"worktree", "remove", "--force", "--force", top()});
+  std::filesystem::remove_all(folder_);
 }
 
 void Worktree::record_build(const std::string& version) const {

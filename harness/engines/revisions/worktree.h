@@ -28,6 +28,9 @@ class Worktree {
                      bool incremental) const;
   void record_build(const std::string& version) const;
 
+  /// Removes the worktree and its records. The object is of no further use.
+  void remove() const;
+
  private:
   [[nodiscard]] bool is_intact() const;
   [[nodiscard]] bool has_record(const std::string& name, const std::string& content) const;

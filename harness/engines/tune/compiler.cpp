@@ -10,8 +10,8 @@
 
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
+#include "harness/engines/pipelines/recipes.h"
 #include "harness/platform/host.h"
-#include "harness/platform/subprocess.h"
 
 namespace pixbench::tune {
 namespace {
@@ -20,16 +20,6 @@ namespace flag = schedules::generator_flag;
 
 constexpr double longest_compilation_s = 900;
 constexpr std::int64_t usual_compiler_bytes = 1 << 30;
-
-Outcome run_to_end(const std::string& noun, std::vector<std::string> arguments, double limit_s) {
-  // `env` searches PATH for the program, and accepts leading NAME=VALUE arguments.
-  arguments.insert(arguments.begin(), "/usr/bin/env");
-  auto [end_of_run, theirs] = make_pipe();
-  const Stopwatch waited;
-  Subprocess process(noun, {std::move(arguments), std::move(theirs), {protocol_socket}});
-  const Outcome outcome = process.await(end_of_run.get(), waited, limit_s);
-  return outcome.ok() ? process.await_exit(limit_s) : outcome;
-}
 
 /// Calls `work(index)` for each index, on as many threads as the cores and the memory allow.
 template <class Work>
@@ -64,21 +54,8 @@ Compiler::~Compiler() {
 
 Outcome Compiler::generate(const Recipe& recipe, const std::filesystem::path& folder,
                            std::vector<std::string> more, double limit_s) const {
-  std::vector<std::string> command{recipe.environment,
-                                   "/bin/sh",
-                                   "-c",
-                                   R"(exec "$0" "$@")",
-                                   recipe.generator,
-                                   "-f",
-                                   recipe.function,
-                                   "-e",
-                                   "object",
-                                   "-o",
-                                   folder,
-                                   flag::memory_bytes + std::to_string(memory_bytes_)};
-  command.insert(command.end(), recipe.arguments.begin(), recipe.arguments.end());
-  command.insert(command.end(), more.begin(), more.end());
-  return run_to_end("the compiler", command, limit_s);
+  more.insert(more.begin(), flag::memory_bytes + std::to_string(memory_bytes_));
+  return run_generator(recipe, folder, more, limit_s);
 }
 
 void Compiler::keep_recipes_like(const schedules::Outline& outline, Progress& progress) {
@@ -141,12 +118,8 @@ Compiled Compiler::build(const schedules::Schedule& schedule, const std::vector<
     if (!outcome.ok()) return {outcome, elapsed.seconds()};
   }
   Compiled compiled{.module = folder / "module.so"};
-  // The worker has functions of the same names, so `-Bsymbolic` makes the module call its own.
-  std::vector<std::string> link{"c++", "-shared",      "-nostdlib", "-Wl,-Bsymbolic",
-                                "-o",  compiled.module};
-  for (const Recipe& recipe : recipes) link.push_back(folder / (recipe.function + ".o"));
-  compiled.code_hash = hash_file(link.back());
-  compiled.outcome = run_to_end("the linker", link, longest_compilation_s);
+  compiled.code_hash = hash_file(folder / (recipes.back().function + ".o"));
+  compiled.outcome = link_module(recipes, compiled.module);
   compiled.seconds = elapsed.seconds();
   return compiled;
 }

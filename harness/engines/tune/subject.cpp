@@ -6,17 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "harness/base/param_text.h"
+#include "harness/engines/pipelines/recipes.h"
 
 namespace pixbench::tune {
 namespace {
-
-const std::vector<Recipe>& recipes_of(const WorkerSet& workers, const VariantInfo& variant) {
-  static const std::vector<Recipe> none;
-  const auto& all = workers.worker_of(variant.name).description.recipes;
-  const auto found = all.find(variant.name);
-  return found == all.end() ? none : found->second;
-}
 
 /// Prefers a variant on the host, and a tuned one to a baseline, since the tuned one's algorithm
 /// may be better.
@@ -85,15 +78,8 @@ Subject::Subject(const Scope& asked, Progress& progress)
 
   recipes = recipes_of(selected, like);
   if (tunes_knobs()) return;
-  const auto found = std::find_if(recipes.begin(), recipes.end(), [&](const Recipe& each) {
-    return each.type == the_case.shape.type && each.isa == config.execution.isa &&
-           std::all_of(each.fixed.begin(), each.fixed.end(), [&](const auto& fixed) {
-             const auto asked_for = the_case.params.find(fixed.first);
-             return asked_for != the_case.params.end() &&
-                    param_text(asked_for->second) == param_text(fixed.second);
-           });
-  });
-  if (found == recipes.end())
+  const Recipe* found = recipe_for(recipes, the_case, config.execution.isa);
+  if (found == nullptr)
     throw InputError(
         fmt::format("{} is not compiled for the parameters of {}", like.name, the_case.label()));
   recipe = *found;
@@ -104,15 +90,13 @@ Subject::Subject(const Scope& asked, Progress& progress)
 }
 
 std::string Subject::variant_name(const std::string& schedule) const {
-  return tunes_knobs() ? like.name : like.name.substr(0, like.name.rfind('/') + 1) + schedule;
+  return tunes_knobs() ? like.name : offered_name(like.name, schedule);
 }
 
 void Subject::offer(
     const std::vector<std::pair<std::string, std::filesystem::path>>& modules) const {
   std::string lines;
-  for (const auto& [schedule, module] : modules)
-    lines += fmt::format("{}\n{}\n{}\n", like.name, schedule,
-                         std::filesystem::absolute(module).string());
+  for (const auto& [schedule, module] : modules) lines += offer_text(like.name, schedule, module);
   setenv(offered_pipelines_variable, lines.c_str(), 1);
 }
 

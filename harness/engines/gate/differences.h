@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/engines/gate/pair_profiler.h"
+
+namespace pixbench {
+
+/// Lists what differs between the two sides in how they were built and how they ran.
+std::vector<SideDifference> differences_between(const std::array<SideFacts, 2>& facts,
+                                                const ProfiledPair& sides, Binaries& binaries);
+
+}  // namespace pixbench

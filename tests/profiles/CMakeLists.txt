@@ -1,0 +1,32 @@
+# Builds of one kernel for the profiler's tests. `moved` has the same instructions at other addresses,
+# and `changed` has one more function. Each also has a stripped copy.
+function(add_stages_objects name source)
+  add_library(stages_${name} OBJECT ${source})
+  target_link_libraries(stages_${name} PRIVATE pixbench_internal ${ARGN})
+  target_compile_options(stages_${name} PRIVATE -O2 -g -fno-sanitize=all)
+endfunction()
+add_stages_objects(plain stages.cpp)
+add_stages_objects(changed stages.cpp)
+target_compile_definitions(stages_changed PRIVATE STAGES_CHANGED)
+add_stages_objects(padding padding.cpp)
+add_stages_objects(worker stages_worker.cpp)
+
+add_custom_target(profiled_programs)
+set(objects_plain $<TARGET_OBJECTS:stages_plain>)
+set(objects_moved $<TARGET_OBJECTS:stages_padding> $<TARGET_OBJECTS:stages_plain>)
+set(objects_changed $<TARGET_OBJECTS:stages_padding> $<TARGET_OBJECTS:stages_changed>)
+foreach(build plain moved changed)
+  set(target pixbench-worker-stages-${build})
+  pixbench_add_worker(stages-${build} SOURCES ${objects_${build}} $<TARGET_OBJECTS:stages_worker> NO_TESTS)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  add_custom_command(TARGET ${target} POST_BUILD
+    COMMAND "${CMAKE_STRIP}" -o $<TARGET_FILE:${target}>-stripped $<TARGET_FILE:${target}> VERBATIM)
+  add_dependencies(profiled_programs ${target})
+endforeach()
+
+add_executable(stages_benchmark stages_benchmark.cpp ${objects_plain})
+target_link_libraries(stages_benchmark PRIVATE pixbench_internal benchmark::benchmark)
+add_executable(forbid forbid.cpp)
+target_link_libraries(forbid PRIVATE pixbench_internal)
+set_target_properties(stages_benchmark forbid PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(profiled_programs stages_benchmark forbid)
