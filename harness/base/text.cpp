@@ -42,7 +42,7 @@ std::string bytes_text(double bytes) {
 }
 
 std::string count_text(double count) {
-  if (count < 100) return fmt::format("{:.2g}", std::round(count * 10) / 10);
+  if (count < 10) return fmt::format("{:.2g}", std::round(count * 10) / 10);
   if (count < 1e6) return fmt::format("{:.0f}", count);
   return count < 1e9 ? three_digits(count / 1e6) + " million"
                      : three_digits(count / 1e9) + " billion";

@@ -54,6 +54,8 @@ class BisectCommand : public Command {
     options_.out = out_;
   }
 
+  [[nodiscard]] const Scope* scope() const override { return &options_.gate.scope; }
+
   int execute() override {
     ConsoleProgress progress;
     const std::filesystem::path file = options_.out / "bisect.json";

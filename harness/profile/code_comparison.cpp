@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/profile/same_instructions.h"
 
@@ -87,7 +88,8 @@ Naming common_naming(const ProfiledPair& sides) {
   for (const SymbolShare& ours : newer) {
     for (const SymbolShare& theirs : older) {
       if (ours.symbol->has_name && theirs.symbol->has_name) continue;
-      stripped_files.insert(file_key(ours.symbol->has_name ? *theirs.symbol : *ours.symbol));
+      const SymbolShare& unnamed = ours.symbol->has_name ? theirs : ours;
+      if (unnamed.own >= least_hot_share) stripped_files.insert(file_key(*unnamed.symbol));
       if (matched.contains(theirs.symbol) || !have_same_instructions(*ours.symbol, *theirs.symbol))
         continue;
       naming.renamed[theirs.symbol] = ours.symbol->name;
@@ -102,16 +104,20 @@ Naming common_naming(const ProfiledPair& sides) {
     return symbol.has_name && std::any_of(older.begin(), older.end(), is_namesake) &&
            std::any_of(newer.begin(), newer.end(), is_namesake);
   };
-  std::map<std::string, std::string> hottest_changed;
+  std::map<const Symbol*, std::string> changed;
+  std::map<std::string, std::vector<std::string>> hot_names;
   for (const auto* side : {&newer, &older}) {
     for (const auto& [symbol, own, with_callees] : *side) {
       if (symbol->binary == nullptr || matched.contains(symbol) ||
           !stripped_files.contains(file_key(*symbol)) || has_name_on_both_sides(*symbol))
         continue;
-      naming.renamed[symbol] =
-          hottest_changed.try_emplace(file_key(*symbol), symbol->name).first->second;
+      std::vector<std::string>& names = hot_names[changed[symbol] = file_key(*symbol)];
+      if (names.empty() || (side == &newer && own >= least_hot_share))
+        names.push_back(symbol->name);
     }
   }
+  for (const auto& [symbol, file] : changed)
+    naming.renamed[symbol] = fmt::format("{}", fmt::join(hot_names[file], " or "));
   return naming;
 }
 

@@ -15,7 +15,7 @@ namespace pixbench {
 using ProfiledPair = std::array<TimedStacks, 2>;
 
 /// Returns a naming under which a function has one name in both builds. Functions without a name
-/// are matched by their instructions, and the changed ones of a file all count as its hottest.
+/// are matched by their instructions, and the changed ones of a file count as one, called "A or B".
 Naming common_naming(const ProfiledPair& sides);
 
 /// Returns whether the function has the same instructions on both sides, or nothing if one lacks

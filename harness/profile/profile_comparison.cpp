@@ -104,6 +104,21 @@ void find_changes(const FunctionSeries& series, double slowdown_s, Explanation& 
   }
 }
 
+/// Returns how much a call's time grew in the program's own code, and not in libraries or waiting.
+double own_code_growth_s(const std::vector<ProfiledPair>& pairs) {
+  const auto own_code_s = [](const TimedStacks& stacks) {
+    double sum_s = 0;
+    for (const auto& [stack, seconds] : stacks.seconds)
+      sum_s += stack.back()->symbol->is_runtime ? 0 : seconds;
+    return sum_s / stacks.calls;
+  };
+  std::vector<double> growths_s;
+  growths_s.reserve(pairs.size());
+  for (const auto& [older, newer] : pairs)
+    growths_s.push_back(own_code_s(newer) - own_code_s(older));
+  return typical(growths_s);
+}
+
 }  // namespace
 
 ProfiledPair pooled(const std::vector<ProfiledPair>& pairs) {
@@ -126,10 +141,13 @@ Explanation compare_profiles(const std::vector<ProfiledPair>& pairs, double rati
   Explanation explanation{.pairs = static_cast<int>(pairs.size()),
                           .base_s = typical(base_s),
                           .candidate_s = typical(base_s) * typical(ratios),
-                          .layout = moved_hot_code(sides, naming, ratio),
                           .call_tree = call_tree(sides[1], &sides[0], naming, least_share_drawn)};
-  if (pairs.size() >= fewest_profiled_pairs)
-    find_changes(series_of(pairs, naming), (ratio - 1) * explanation.base_s, explanation);
+  if (pairs.size() >= fewest_profiled_pairs) {
+    const double slowdown_s = (ratio - 1) * explanation.base_s;
+    find_changes(series_of(pairs, naming), slowdown_s, explanation);
+    if (own_code_growth_s(pairs) > slowdown_s / 2)
+      explanation.layout = moved_hot_code(sides, naming, ratio);
+  }
   for (auto* changes : {&explanation.functions, &explanation.shrunk}) {
     for (FunctionChange& change : *changes) add_details(change, sides, naming);
   }

@@ -62,4 +62,8 @@ struct Recording {
   std::int64_t private_bytes = 0;
 };
 
+/// Makes the recording as if it had been sampled at this longer period. Each sample that is kept
+/// takes over the weight of its thread's samples that are dropped.
+void thin_samples(Recording& recording, std::int64_t period_ns);
+
 }  // namespace pixbench

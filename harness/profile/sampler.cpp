@@ -18,8 +18,11 @@ namespace {
 // so that they keep in step with no other timer.
 constexpr std::int64_t dense_period_ns = 397'000;
 constexpr std::int64_t usual_period_ns = 997'000;
+// A benchmark may exit after a moment, so the first collections come sooner.
+constexpr int first_collection_ms = 4;
 constexpr int collection_interval_ms = 40;
-// A benchmark's set-up may take minutes, and only its last moments are wanted.
+constexpr int most_attempts_to_attach = 5;
+// Each sample holds a copy of a stack.
 constexpr std::size_t most_kept_samples = 40'000;
 
 std::string timer_refusal(int error) {
@@ -69,8 +72,15 @@ std::vector<std::string> Sampler::environment() const {
 }
 
 void Sampler::attach(int group) {
+  // A process that starts between the listing and the opening of the events would not be sampled.
   processes_ = processes_in_group(group);
-  if (kind_ == SamplerKind::perf) perf_.emplace(threads(), period_ns_);
+  for (int attempt = 0; kind_ == SamplerKind::perf && attempt < most_attempts_to_attach;
+       ++attempt) {
+    const std::vector<int> listed = threads();
+    perf_.emplace(listed, period_ns_);
+    processes_ = processes_in_group(group);
+    if (threads() == listed) break;
+  }
 }
 
 std::vector<int> Sampler::threads() const {
@@ -92,8 +102,9 @@ void Sampler::start() {
     const std::stop_callback wake(stop, [this] { eventfd_write(stop_event_.get(), 1); });
     std::vector<pollfd> sources = perf_ ? perf_->buffers() : std::vector<pollfd>();
     sources.push_back({stop_event_.get(), POLLIN, 0});
-    while (!stop.stop_requested()) {
-      poll(sources.data(), sources.size(), is_benchmark_ ? collection_interval_ms : -1);
+    for (int wait_ms = first_collection_ms; !stop.stop_requested();
+         wait_ms = std::min(wait_ms + 1, collection_interval_ms)) {
+      poll(sources.data(), sources.size(), is_benchmark_ ? wait_ms : -1);
       std::erase_if(sources, [](const pollfd& source) { return (source.revents & POLLHUP) != 0; });
       if (!stop.stop_requested()) collect();
     }
@@ -115,7 +126,10 @@ void Sampler::collect() {
       recording_.files[process] = std::move(files);
     recording_.private_bytes = std::max(recording_.private_bytes, peak_private_bytes_of(process));
   }
-  while (samples.size() > most_kept_samples) samples.pop_front();
+  if (samples.size() <= most_kept_samples) return;
+  if (recording_.period_ns > period_ns_) thin_samples(recording_, recording_.period_ns);
+  if (4 * samples.size() > 3 * most_kept_samples)
+    thin_samples(recording_, 2 * recording_.period_ns);
 }
 
 Recording Sampler::stop() {
@@ -123,6 +137,7 @@ Recording Sampler::stop() {
   if (perf_) perf_->enable(false);
   if (probe_) probe_->settings().is_recording = false;
   collect();
+  if (recording_.period_ns > period_ns_) thin_samples(recording_, recording_.period_ns);
   if (kind_ == SamplerKind::timer) {
     if (!probe_->settings().is_loaded)
       throw CannotProfile(

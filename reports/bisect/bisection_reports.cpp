@@ -1,5 +1,7 @@
 #include "reports/bisect/bisection_reports.h"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -31,9 +33,11 @@ std::string bisection_headline(const Bisection& bisection) {
                   range_text(bisection.good, bisection.bad), counted(bisection.builds, "build"));
   if (!bisection.complete)
     return fmt::format("The search of {}, is unfinished. The same command resumes it.", effort);
-  if (!bisection.culprits.empty())
-    return fmt::format("{} made a case {}, of {}.",
-                       counted(std::ssize(bisection.culprits), "commit"), direction, effort);
+  std::set<std::string> commits;
+  for (const Culprit& culprit : bisection.culprits) commits.insert(culprit.commit);
+  if (!commits.empty())
+    return fmt::format("{} made a case {}, of {}.", counted(std::ssize(commits), "commit"),
+                       direction, effort);
   return bisection.unresolved.empty()
              ? fmt::format("No commit is named: no case got {} over {}.", direction, effort)
              : fmt::format("No single commit can be named, of {}.", effort);

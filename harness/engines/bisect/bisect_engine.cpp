@@ -148,48 +148,83 @@ class GatingTester : public CommitTester {
   std::int64_t earlier_builds_;
 };
 
-/// Returns `older`, and then those of its descendants that are first parents of `newer`.
-std::vector<NamedCommit> first_parent_line(const Repository& repository, const std::string& older,
-                                           const std::string& newer) {
-  const std::vector<std::string> descendants =
-      repository.git_lines({"rev-list", "--ancestry-path", older + ".." + newer, "--"});
-  const std::set<std::string> wanted(descendants.begin(), descendants.end());
-  std::vector<NamedCommit> line{{older}};
+/// Returns `newer` and its first parents, the oldest first, as far as `older` lacks them.
+std::vector<NamedCommit> first_parents_after(const Repository& repository, const std::string& older,
+                                             const std::string& newer) {
+  std::vector<NamedCommit> commits;
   for (const std::string& entry :
        repository.git_lines({"log", "--no-show-signature", "--first-parent", "--reverse",
                              "--format=%H %s", older + ".." + newer, "--"})) {
-    const std::size_t space = entry.find(' ');
-    if (wanted.contains(entry.substr(0, space)))
-      line.push_back({entry.substr(0, space), entry.substr(space + 1)});
+    const std::size_t space = std::min(entry.find(' '), entry.size());
+    commits.push_back({entry.substr(0, space), entry.substr(std::min(space + 1, entry.size()))});
   }
+  return commits;
+}
+
+/// Returns `good`, and then those of its descendants that are first parents of `bad`.
+std::vector<NamedCommit> line_between(const Repository& repository, Bisection& bisection) {
+  const std::vector<std::string> descendants = repository.git_lines(
+      {"rev-list", "--ancestry-path", bisection.good + ".." + bisection.bad, "--"});
+  const std::set<std::string> wanted(descendants.begin(), descendants.end());
+  std::vector<NamedCommit> line = first_parents_after(repository, bisection.good, bisection.bad);
+  if (std::erase_if(line, [&](const NamedCommit& each) { return !wanted.contains(each.commit); }) >
+      0)
+    bisection.notes.push_back(
+        fmt::format("GOOD is on a branch that {0} merged, so {0} also stands for the commits that "
+                    "were made beside that branch. "
+                    "To search those, start from where the branch began.",
+                    short_commit(line.front().commit)));
+  line.insert(line.begin(), {bisection.good});
   return line;
 }
 
-/// Replaces a merge by the commits of its branch that made the same cases slower, if any did.
-void search_merged_branch(const Repository& repository, GatingTester& tester, CommitSearch& search,
-                          Bisection& bisection, Culprit merge) {
+/// Returns the commits of the branches that `merge` merged which made the same cases slower, and
+/// the merge itself for the cases that none did. A branch may have merged the main line, so
+/// commits that `main_line` already had are left out.
+std::vector<Culprit> search_merged_branches(const Repository& repository, GatingTester& tester,
+                                            CommitSearch& search, Bisection& bisection,
+                                            Culprit merge, const std::string& main_line) {
+  std::vector<Culprit> causes;
   const std::vector<std::string> parents = repository.git_lines({"rev-parse", merge.commit + "^@"});
   for (std::size_t parent = 1; parent < parents.size() && merge.or_skipped.empty(); ++parent) {
-    const std::optional<std::string> fork =
-        repository.try_git({"merge-base", merge.previous, parents[parent]});
-    if (!fork || *fork == parents[parent] || !tester.obstacle(*fork).empty() ||
+    std::vector<NamedCommit> line = first_parents_after(repository, parents[0], parents[parent]);
+    if (line.empty()) continue;
+    if (const auto fork = repository.try_git({"rev-parse", "--verify", line.front().commit + "^"}))
+      line.insert(line.begin(), {*fork});
+    if (line.size() < 2 || !tester.obstacle(line.front().commit).empty() ||
         !tester.obstacle(parents[parent]).empty())
       continue;
     CaseNames cases;
     for (const CaseChange& change : merge.cases) cases.insert(change.name);
-    const std::vector<NamedCommit> line = first_parent_line(repository, *fork, parents[parent]);
     bisection.commits += std::ssize(line) - 1;
-    std::vector<Culprit> found = std::exchange(bisection.culprits, {});
-    search.search(line, search.changed_between(*fork, parents[parent], cases));
-    std::swap(found, bisection.culprits);
-    for (Culprit& culprit : found) {
-      for (const CaseChange& change : culprit.cases)
-        std::erase_if(merge.cases,
-                      [&](const CaseChange& each) { return each.name == change.name; });
-      search_merged_branch(repository, tester, search, bisection, std::move(culprit));
+    search.search(line, search.changed_between(line.front().commit, parents[parent], cases));
+    for (Culprit& found : std::exchange(bisection.culprits, {})) {
+      for (Culprit& cause : search_merged_branches(repository, tester, search, bisection,
+                                                   std::move(found), main_line)) {
+        if (repository.is_ancestor(cause.commit, main_line)) continue;
+        for (const CaseChange& change : cause.cases)
+          std::erase_if(merge.cases,
+                        [&](const CaseChange& each) { return each.name == change.name; });
+        causes.push_back(std::move(cause));
+      }
     }
   }
-  if (!merge.cases.empty()) bisection.culprits.push_back(std::move(merge));
+  if (!merge.cases.empty()) causes.push_back(std::move(merge));
+  return causes;
+}
+
+/// Returns the command without the flags that change no test, so that a resumed one may add them.
+std::vector<std::string> deciding_words(const std::vector<std::string>& command) {
+  std::vector<std::string> words;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const std::string flag = command[i].substr(0, command[i].find('='));
+    if (flag == "--explain-budget" || flag == "--sampler") {
+      i += flag == command[i] ? 1 : 0;
+    } else if (flag != "--no-explain" && flag != "--into-merges") {
+      words.push_back(command[i]);
+    }
+  }
+  return words;
 }
 
 Bisection begin_bisection(const BisectOptions& options, const Repository& repository,
@@ -209,15 +244,22 @@ Bisection begin_bisection(const BisectOptions& options, const Repository& reposi
     throw InputError(printable(fmt::format("GOOD ({}) is not an ancestor of BAD ({}){}",
                                            options.good, options.bad, advice)));
   }
-  bisection.settings =
-      hash_text(fmt::format("{}\n{}\n{}\n{}\n{}", fmt::join(bisection.command, "\n"),
-                            bisection.good, bisection.bad, bisection.cpu, toolchain_variables()));
+  bisection.settings = hash_text(
+      fmt::format("{}\n{}\n{}\n{}\n{}", fmt::join(deciding_words(bisection.command), "\n"),
+                  bisection.good, bisection.bad, bisection.cpu, toolchain_variables()));
   if (earlier && !earlier->complete && earlier->settings == bisection.settings) {
     bisection.builds = earlier->builds;
     bisection.tests = earlier->tests;
     progress.status(
         fmt::format("Resuming, with {} from before", counted(std::ssize(bisection.tests), "test")));
+  } else if (earlier && !earlier->complete && !earlier->tests.empty()) {
+    progress.warning(
+        "starting anew, since the unfinished bisection in this folder had another command, other "
+        "commits or another CPU");
   }
+  if (const Source working = repository.working_source();
+      working.dirty && working.commit == bisection.bad)
+    bisection.notes.emplace_back("The working tree has uncommitted changes, which are not tested.");
   return bisection;
 }
 
@@ -228,8 +270,7 @@ FinishedBisection bisect(const BisectOptions& options, const std::optional<Bisec
   const Repository repository(options.repository);
   FinishedBisection finished{begin_bisection(options, repository, earlier, progress)};
   Bisection& bisection = finished.bisection;
-  const std::vector<NamedCommit> line =
-      first_parent_line(repository, bisection.good, bisection.bad);
+  const std::vector<NamedCommit> line = line_between(repository, bisection);
   bisection.commits = std::ssize(line) - 1;
   GatingTester tester(options, repository, bisection, save, progress);
   CommitSearch search(tester, bisection);
@@ -238,14 +279,25 @@ FinishedBisection bisect(const BisectOptions& options, const std::optional<Bisec
   try {
     search.search(line, search.compare_ends(bisection.good, bisection.bad));
     if (options.into_merges) {
-      for (Culprit& culprit : std::exchange(bisection.culprits, {}))
-        search_merged_branch(repository, tester, search, bisection, std::move(culprit));
+      std::vector<Culprit> causes;
+      for (const Culprit& culprit : std::exchange(bisection.culprits, {})) {
+        const std::vector<Culprit> found = search_merged_branches(
+            repository, tester, search, bisection, culprit, culprit.previous);
+        causes.insert(causes.end(), found.begin(), found.end());
+      }
+      bisection.culprits = std::move(causes);
     }
     if (options.gate.explaining && !options.faster) {
-      for (Culprit& culprit : bisection.culprits) tester.explain(culprit);
+      for (Culprit& culprit : bisection.culprits) {
+        try {
+          tester.explain(culprit);
+        } catch (const InputError& error) {
+          culprit.unexplained = error.what();
+        }
+      }
     }
     bisection.complete = true;
-    tester.builds().remove_old_builds();
+    tester.builds().remove_old_builds(progress);
   } catch (const Interrupted& interruption) {
     finished.interruption = interruption;
   }

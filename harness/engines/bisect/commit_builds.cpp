@@ -1,5 +1,7 @@
 #include "harness/engines/bisect/commit_builds.h"
 
+#include <fmt/format.h>
+
 #include <pixbench/error.h>
 
 #include "harness/base/text.h"
@@ -29,13 +31,13 @@ std::filesystem::path CommitBuilds::built_tree(const std::string& commit, Progre
       ++commands_run_;
   } catch (const InputError&) {
     ++commands_run_;
-    worktree.remove();
+    remove(worktree, progress);
     throw;
   }
   return built_.emplace(commit, std::move(worktree)).first->second.top();
 }
 
-void CommitBuilds::remove_old_builds() const {
+void CommitBuilds::remove_old_builds(Progress& progress) const {
   std::multimap<std::filesystem::file_time_type, std::filesystem::path> others;
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
     if (std::filesystem::exists(entry.path() / "lock") && !built_.contains(entry.path().filename()))
@@ -43,7 +45,15 @@ void CommitBuilds::remove_old_builds() const {
   }
   for (; !others.empty() && others.size() + built_.size() > most_cached_builds;
        others.erase(others.begin()))
-    Worktree(repository_, others.begin()->second).remove();
+    remove(Worktree(repository_, others.begin()->second), progress);
+}
+
+void CommitBuilds::remove(const Worktree& worktree, Progress& progress) {
+  try {
+    worktree.remove();
+  } catch (const std::runtime_error& error) {
+    progress.warning(fmt::format("cannot remove {}: {}", worktree.top().string(), error.what()));
+  }
 }
 
 }  // namespace pixbench

@@ -24,9 +24,12 @@ class CommitBuilds {
   [[nodiscard]] int commands_run() const { return commands_run_; }
 
   /// Removes the builds that were used longest ago, but none that this object has used.
-  void remove_old_builds() const;
+  void remove_old_builds(Progress& progress) const;
 
  private:
+  /// A build in a container may leave files that this user cannot remove, which is only a warning.
+  static void remove(const Worktree& worktree, Progress& progress);
+
   const Repository& repository_;
   const TreeBuilder& builder_;
   std::filesystem::path folder_;

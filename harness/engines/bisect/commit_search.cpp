@@ -1,6 +1,7 @@
 #include "harness/engines/bisect/commit_search.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -146,19 +147,40 @@ CaseNames CommitSearch::compare_ends(const std::string& good, const std::string&
 }
 
 void CommitSearch::search(const std::vector<NamedCommit>& line, const CaseNames& cases) {
+  const auto first_culprit = std::ssize(bisection_.culprits);
+  const auto first_unresolved = std::ssize(bisection_.unresolved);
   search_within(line, cases);
+
+  // Cases that could not be compared at some commit were searched apart from the others.
+  std::vector<Culprit>& culprits = bisection_.culprits;
+  const auto place = [&](const Culprit& culprit) {
+    return std::find_if(line.begin(), line.end(),
+                        [&](const NamedCommit& each) { return each.commit == culprit.commit; });
+  };
+  std::stable_sort(culprits.begin() + first_culprit, culprits.end(),
+                   [&](const Culprit& a, const Culprit& b) { return place(a) < place(b); });
+
+  CaseNames lost = cases;
+  for (const Culprit& culprit : std::span(culprits).subspan(first_culprit)) {
+    for (const CaseChange& change : culprit.cases) lost.erase(change.name);
+  }
+  for (const UnresolvedRange& range : std::span(bisection_.unresolved).subspan(first_unresolved))
+    lost.erase(range.change.name);
+  for (const std::string& name : lost)
+    leave_unresolved({line.front().commit, line.back().commit}, name,
+                     "further tests did not find this change again in any one commit");
 }
 
 void CommitSearch::search_within(Line line, CaseNames cases) {
-  // The commits nearest to the middle come first.
+  // Commits that do not build come in runs, so the distance from the middle doubles after each one.
   std::vector<std::size_t> inner(line.size() - 2);
   std::iota(inner.begin(), inner.end(), 1);
-  std::stable_sort(inner.begin(), inner.end(), [&](std::size_t a, std::size_t b) {
-    const auto distance = [&](std::size_t index) {
-      return std::max(index, line.size() - 1 - index);
-    };
-    return distance(a) < distance(b);
-  });
+  const auto order = [centre = (line.size() - 1) / 2](std::size_t index) {
+    const std::size_t distance = std::max(index, centre) - std::min(index, centre);
+    return std::pair(std::popcount(distance) > 1, distance);
+  };
+  std::stable_sort(inner.begin(), inner.end(),
+                   [&](std::size_t a, std::size_t b) { return order(a) < order(b); });
   for (const std::size_t middle : inner) {
     if (!cases.empty() && is_usable(line[middle])) cases = split(line, middle, cases);
   }
@@ -209,9 +231,10 @@ CaseNames CommitSearch::split(Line line, std::size_t middle, const CaseNames& ca
       if (half.has_changed() || holds_most) is_followed = followed[side].insert(name).second;
     }
     if (!is_followed && all.has_changed())
-      leave_unresolved(whole, name,
-                       "neither half of this range is over the threshold, so the change "
-                       "is spread over several commits; lower --threshold to find them");
+      leave_unresolved(
+          whole, name,
+          "neither half of this range was found to be over the threshold. If the change "
+          "is spread over several commits, a lower --threshold finds them");
   }
   search_within(line.first(middle + 1), followed[0]);
   search_within(line.subspan(middle), followed[1]);
@@ -233,11 +256,21 @@ void CommitSearch::confirm(Line line, const CaseNames& cases) {
     }
   }
   if (culprit.cases.empty()) return;
+  std::vector<Culprit>& culprits = bisection_.culprits;
+  if (const auto known = std::find_if(culprits.begin(), culprits.end(),
+                                      [&](const Culprit& each) {
+                                        return each.commit == culprit.commit &&
+                                               each.previous == culprit.previous;
+                                      });
+      known != culprits.end()) {
+    culprit.cases.insert(culprit.cases.end(), known->cases.begin(), known->cases.end());
+    culprits.erase(known);
+  }
   std::sort(culprit.cases.begin(), culprit.cases.end(),
             [](const CaseChange& a, const CaseChange& b) {
               return std::abs(std::log(a.ratio)) > std::abs(std::log(b.ratio));
             });
-  bisection_.culprits.push_back(std::move(culprit));
+  culprits.push_back(std::move(culprit));
   tester_.save();
 }
 

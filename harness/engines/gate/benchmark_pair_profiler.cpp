@@ -55,7 +55,15 @@ class BenchmarkPairProfiler : public PairProfiler {
         recording, times.iterations > 0 ? iteration_s * times.iterations : seconds, iteration_s);
     TimedStacks stacks =
         StackCollector(profiler_.binaries, usable_threads()).stacks_of(recording, spans);
-    if (stacks.wall_s <= 0) throw CannotProfile("the benchmark ran too briefly to be sampled");
+    // Without the process's files no sample has a stack, and all its time would pass for waiting.
+    const auto has_files = [&](const RawSample& sample) {
+      return recording.files.contains(sample.process);
+    };
+    if (stacks.wall_s <= 0 ||
+        (stacks.samples == 0 &&
+         (recording.samples.empty() ||
+          !std::all_of(recording.samples.begin(), recording.samples.end(), has_files))))
+      throw CannotProfile("the benchmark ran too briefly to be sampled");
     // A manual time need not be the wall time, so the stacks are scaled to what was reported.
     stacks.calls = stacks.wall_s / iteration_s;
     if (pair_.subtracts_set_up())
@@ -64,7 +72,7 @@ class BenchmarkPairProfiler : public PairProfiler {
     ResourceUse use{.scratch_bytes = recording.private_bytes};
     for (const CallSpan& span : spans)
       use.page_faults += static_cast<double>(span.page_faults) / stacks.calls;
-    facts[side].resources = use;
+    conditions[side].resources = use;
     if (const auto note = unseen_kernel_note(sampler, stacks)) add_new(notes, {*note});
     return stacks;
   }

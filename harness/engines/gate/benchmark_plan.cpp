@@ -18,6 +18,7 @@
 #include "harness/measure/machine.h"
 #include "harness/measure/metadata.h"
 #include "harness/model/benchmark_file.h"
+#include "harness/profile/profile_comparison.h"
 
 namespace pixbench {
 namespace {
@@ -167,7 +168,12 @@ class BenchmarkPlan : public GatePlan {
     return result;
   }
 
-  std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler) override {
+  std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler,
+                                        double limit_s) override {
+    const Verdict& verdict = comparisons[index]->verdict;
+    if (fewest_profiled_pairs * verdict.duration_s >
+        limit_s * static_cast<double>(verdict.pairs.size()))
+      throw CannotProfile("the benchmark's processes take too long; raise --explain-budget");
     return make_benchmark_pair_profiler(
         *static_cast<BenchmarkComparison&>(*comparisons[index]).pair, profiler);
   }

@@ -35,18 +35,20 @@ void add_libraries(NamedValues& values, const TimedStacks& stacks, Binaries& bin
   }
 }
 
-NamedValues values_of(const SideFacts& facts, const TimedStacks& stacks, Binaries& binaries) {
-  NamedValues values{{"instruction set", facts.isa},
+NamedValues values_of(const SideConditions& conditions, const TimedStacks& stacks,
+                      Binaries& binaries) {
+  NamedValues values{{"instruction set", conditions.isa},
                      {"threads in use", std::to_string(stacks.threads_in_use())}};
-  if (facts.build) {
-    values.insert({{"compiler", facts.build->compiler},
-                   {"flags", facts.build->flags},
-                   {"build type", facts.build->build_type}});
-    for (const auto& [name, version] : facts.build->libraries) values["library " + name] = version;
+  if (conditions.build) {
+    values.insert({{"compiler", conditions.build->compiler},
+                   {"flags", conditions.build->flags},
+                   {"build type", conditions.build->build_type}});
+    for (const auto& [name, version] : conditions.build->libraries)
+      values["library " + name] = version;
   } else {
     values["flags"] = hottest_flags(stacks);
   }
-  for (const auto& [name, value] : facts.knobs) values["knob " + name] = value;
+  for (const auto& [name, value] : conditions.knobs) values["knob " + name] = value;
   add_libraries(values, stacks, binaries);
   return values;
 }
@@ -59,7 +61,7 @@ std::string library_text(const std::string& path, Binaries& binaries) {
   return id.empty() ? library.file_name() : fmt::format("{}, build {}", library.file_name(), id);
 }
 
-void add_resources(const ResourceUse& older, const ResourceUse& newer,
+void add_resources(const ResourceUse& older, const ResourceUse& newer, const char* memory_name,
                    std::vector<SideDifference>& differences) {
   const auto add = [&](const std::string& what, double base, double candidate, double least_share,
                        double least, std::string (*text)(double)) {
@@ -68,7 +70,7 @@ void add_resources(const ResourceUse& older, const ResourceUse& newer,
   };
   add("page faults a call", older.page_faults, newer.page_faults, least_differing_share,
       least_page_faults, count_text);
-  add("scratch memory", static_cast<double>(older.scratch_bytes),
+  add(memory_name, static_cast<double>(older.scratch_bytes),
       static_cast<double>(newer.scratch_bytes), least_differing_share, least_scratch_bytes,
       bytes_text);
   for (const auto& [name, count] : older.counters) {
@@ -79,10 +81,10 @@ void add_resources(const ResourceUse& older, const ResourceUse& newer,
 
 }  // namespace
 
-std::vector<SideDifference> differences_between(const std::array<SideFacts, 2>& facts,
+std::vector<SideDifference> differences_between(const std::array<SideConditions, 2>& conditions,
                                                 const ProfiledPair& sides, Binaries& binaries) {
-  std::array values{values_of(facts[0], sides[0], binaries),
-                    values_of(facts[1], sides[1], binaries)};
+  std::array values{values_of(conditions[0], sides[0], binaries),
+                    values_of(conditions[1], sides[1], binaries)};
   std::set<std::string> names;
   for (const NamedValues& side : values) {
     for (const auto& [name, value] : side) names.insert(name);
@@ -91,7 +93,7 @@ std::vector<SideDifference> differences_between(const std::array<SideFacts, 2>& 
   for (const std::string& name : names) {
     SideDifference difference{name, values[0][name], values[1][name]};
     // Only debug information holds an executable's flags.
-    if (name == "flags" && !facts[0].build &&
+    if (name == "flags" && !conditions[0].build &&
         (difference.base.empty() || difference.candidate.empty()))
       continue;
     if (difference.base != difference.candidate && name.starts_with("shared library "))
@@ -103,8 +105,9 @@ std::vector<SideDifference> differences_between(const std::array<SideFacts, 2>& 
     }
     differences.push_back(std::move(difference));
   }
-  if (facts[0].resources && facts[1].resources)
-    add_resources(*facts[0].resources, *facts[1].resources, differences);
+  if (conditions[0].resources && conditions[1].resources)
+    add_resources(*conditions[0].resources, *conditions[1].resources,
+                  conditions[0].build ? "scratch memory" : "peak memory", differences);
   return differences;
 }
 

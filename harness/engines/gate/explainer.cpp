@@ -18,7 +18,7 @@ constexpr double default_explanation_budget_s = 60;
 constexpr double most_budget_share_of_case = 0.14;
 constexpr double least_case_limit_s = 2;
 // Each side's calls get this share of a case's limit in one pair.
-constexpr double limit_share_of_turn = 1.0 / 80;
+constexpr double limit_share_of_side = 1.0 / 80;
 // The explanation ends at the first of these numbers of pairs at which it is settled.
 constexpr std::array explanation_looks{10, 16, 25, 40};
 // Each side makes a first check and a count of resources, as well as its pairs.
@@ -34,7 +34,7 @@ double typical_call_s(const Verdict& verdict) {
 Explanation explain_verdict(GatePlan& plan, std::size_t index, const Verdict& verdict,
                             Profiler& profiler, double limit_s) {
   const Stopwatch spent;
-  const std::unique_ptr<PairProfiler> sides = plan.profile(index, profiler);
+  const std::unique_ptr<PairProfiler> sides = plan.profile(index, profiler, limit_s);
   if (const double call_s = typical_call_s(verdict); fewest_explaining_calls * call_s > limit_s)
     throw CannotProfile(
         fmt::format("a call takes {}, and too few would fit in the {} that this case has; raise "
@@ -44,7 +44,7 @@ Explanation explain_verdict(GatePlan& plan, std::size_t index, const Verdict& ve
   std::vector<ProfiledPair> pairs;
   for (double last_pair_s = 0; pairs.empty() || spent.seconds() + last_pair_s < limit_s;) {
     const Stopwatch one_pair;
-    pairs.push_back(sides->profile_pair(limit_share_of_turn * limit_s, random));
+    pairs.push_back(sides->profile_pair(limit_share_of_side * limit_s, random));
     // The first pair also reads the symbols, and may have to compute the reference.
     last_pair_s = pairs.size() == 1 ? 0 : one_pair.seconds();
     if (std::count(explanation_looks.begin(), explanation_looks.end(), std::ssize(pairs)) > 0 &&
@@ -53,12 +53,13 @@ Explanation explain_verdict(GatePlan& plan, std::size_t index, const Verdict& ve
   }
   Explanation explanation = compare_profiles(pairs, *verdict.ratio);
   explanation.sampler = profiler.sampler.kind;
-  explanation.differences = differences_between(sides->facts, pooled(pairs), profiler.binaries);
+  explanation.differences =
+      differences_between(sides->conditions, pooled(pairs), profiler.binaries);
   add_new(explanation.notes, sides->notes);
   // Unchanged code that runs in another way, or that something else slows, is no matter of layout.
   const auto is_a_cause = [](const SideDifference& difference) {
     return difference.what == "threads in use" || difference.what == "page faults a call" ||
-           difference.what == "scratch memory" || difference.what == "instructions a call" ||
+           difference.what.ends_with(" memory") || difference.what == "instructions a call" ||
            difference.what.starts_with("knob ");
   };
   const auto is_outside_the_code = [](const FunctionChange& change) {

@@ -25,8 +25,10 @@ class GatePlan {
   virtual void leave(std::size_t /*index*/) {}
 
   /// Returns what profiles both sides of a comparison whose pairs have run. It must be destroyed
-  /// before the next call. Throws `CannotProfile`.
-  virtual std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler) = 0;
+  /// before the next call. Throws `CannotProfile`, also if starting the sides would take most of
+  /// `limit_s`.
+  virtual std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler,
+                                                double limit_s) = 0;
 
   /// The budget counts from the start of planning.
   Stopwatch elapsed;

@@ -13,7 +13,7 @@
 namespace pixbench {
 
 /// What is known of one side besides its stacks.
-struct SideFacts {
+struct SideConditions {
   /// This is unset for an executable that does not describe itself.
   std::optional<Build> build;
   std::string isa;
@@ -30,7 +30,7 @@ class PairProfiler {
   virtual ProfiledPair profile_pair(double seconds, std::mt19937_64& random) = 0;
 
   /// These are complete after the first pair. The base is side 0.
-  std::array<SideFacts, 2> facts;
+  std::array<SideConditions, 2> conditions;
   std::vector<std::string> notes;
 };
 

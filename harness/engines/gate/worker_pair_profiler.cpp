@@ -10,8 +10,8 @@
 namespace pixbench {
 namespace {
 
-// Short turns keep the two sides close in time, so that drift affects both alike.
-constexpr double profiled_turn_s = 0.012;
+// Short blocks keep the two sides close in time, so that drift affects both alike.
+constexpr double explaining_block_s = 0.012;
 constexpr double counting_block_s = 0.02;
 // Fresh processes average out the bias of any one, but only while they are cheap.
 constexpr double longest_repeated_start_s = 0.25;
@@ -25,7 +25,7 @@ class WorkerPairProfiler : public PairProfiler {
       require_profilable(sides[side]->config);
       const Description& worker =
           sides[side]->workers->worker_of(sides[side]->variant->name).description;
-      facts[side] = {worker.build, sides[side]->config.execution.isa};
+      conditions[side] = {worker.build, sides[side]->config.execution.isa};
       // Without spans, the checks between calls could not be told from the calls.
       if (!worker.has_ability(call_spans_ability)) method_ = TimingMethod::repeated_input;
     }
@@ -36,10 +36,10 @@ class WorkerPairProfiler : public PairProfiler {
     const std::array calls_s{runners_[0]->runner().quickest_call_s(),
                              runners_[1]->runner().quickest_call_s()};
     const double call_s = std::max(calls_s[0], calls_s[1]);
-    SampleBlock block = runners_[calls_s[0] == call_s ? 0 : 1]->block_lasting(profiled_turn_s);
+    SampleBlock block = runners_[calls_s[0] == call_s ? 0 : 1]->block_lasting(explaining_block_s);
     block.method = method_;
     block.switching = switching_for(runners_[0]->runner().plan(), calls_s[0], calls_s[1]);
-    const long rounds = std::max(1L, std::lround(seconds / std::max(profiled_turn_s, call_s)));
+    const long rounds = std::max(1L, std::lround(seconds / std::max(explaining_block_s, call_s)));
 
     ProfiledPair pair;
     for (long round = 0; round < rounds; ++round) {
@@ -48,7 +48,7 @@ class WorkerPairProfiler : public PairProfiler {
       for (const std::size_t side : {first_, 1 - first_})
         pair[side].add(required(side, runners_[side]->profile(block)));
     }
-    if (!facts[0].resources) note_facts(pair);
+    if (!conditions[0].resources) note_conditions(pair);
     return pair;
   }
 
@@ -73,11 +73,11 @@ class WorkerPairProfiler : public PairProfiler {
     start_s_ = has_expected ? starting.seconds() : 0;
   }
 
-  void note_facts(const ProfiledPair& pair) {
+  void note_conditions(const ProfiledPair& pair) {
     for (const std::size_t side : {0, 1}) {
       ProfiledRunner& runner = *runners_[side];
-      facts[side].knobs = runner.runner().knobs();
-      facts[side].resources =
+      conditions[side].knobs = runner.runner().knobs();
+      conditions[side].resources =
           required(side, runner.count_resources(runner.block_lasting(counting_block_s)));
     }
     if (const auto note = unseen_kernel_note(runners_[1]->sampler(), pair[1]))

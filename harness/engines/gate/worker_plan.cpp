@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <random>
 
 #include <fmt/format.h>
@@ -42,8 +43,11 @@ class WorkerPlan : public GatePlan {
 
   PairResult run_pair(std::size_t index, std::mt19937_64& random) override {
     const auto [comparison, group] = places_[index];
-    return kept_.try_emplace(group, *comparison, seed_, strict_)
-        .first->second.run_pair(*comparison, random);
+    const Stopwatch spent;
+    PairResult pair = kept_.try_emplace(group, *comparison, seed_, strict_)
+                          .first->second.run_pair(*comparison, random);
+    first_pair_s_.try_emplace(group, spent.seconds());
+    return pair;
   }
 
   /// A group's buffers are kept between looks while there is room, since computing the reference
@@ -55,15 +59,18 @@ class WorkerPlan : public GatePlan {
     const bool needed = std::any_of(group->begin(), group->end(), [&](const Comparison& each) {
       return !each.decided || (explains_ && each.verdict.kind == VerdictKind::slower);
     });
-    std::int64_t kept_bytes = 0;
-    for (const auto& [other, gated] : kept_) kept_bytes += gated.bytes();
-    if (!needed || kept_bytes > room_bytes_ || kept_.size() > most_kept_cases) kept_.erase(kept);
+    if (!needed) kept_.erase(kept);
+    make_room(nullptr);
+    if (!has_room()) kept_.erase(group);
   }
 
-  std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler) override {
+  std::unique_ptr<PairProfiler> profile(std::size_t index, Profiler& profiler,
+                                        double limit_s) override {
     const auto [comparison, group] = places_[index];
-    if (group != profiled_) kept_.erase(profiled_);
-    profiled_ = group;
+    if (!kept_.contains(group) && first_pair_s_[group] > limit_s / 2)
+      throw CannotProfile(
+          "computing the reference again would take too long; raise --explain-budget");
+    make_room(group);
     GatedCase& gated = kept_.try_emplace(group, *comparison, seed_, strict_).first->second;
     return make_worker_pair_profiler(comparison->base, comparison->candidate, gated.buffers(),
                                      profiler);
@@ -71,6 +78,22 @@ class WorkerPlan : public GatePlan {
 
  private:
   [[nodiscard]] const WorkerSet& base() const { return own_base_ ? *own_base_ : *candidate_; }
+
+  [[nodiscard]] bool has_room() const {
+    std::int64_t kept_bytes = 0;
+    for (const auto& [group, gated] : kept_) kept_bytes += gated.bytes();
+    return kept_bytes <= room_bytes_ && kept_.size() <= most_kept_cases;
+  }
+
+  /// Buffers that are kept only for an explanation go first, so that they cannot delay a verdict.
+  void make_room(const ComparisonGroup* spared) {
+    for (auto kept = kept_.begin(); kept != kept_.end() && !has_room();) {
+      const ComparisonGroup* group = kept->first;
+      const bool decided =
+          std::all_of(group->begin(), group->end(), std::mem_fn(&Comparison::decided));
+      kept = decided && group != spared ? kept_.erase(kept) : std::next(kept);
+    }
+  }
 
   void record_metadata(const GateOptions& options, Progress& progress) {
     gate = {.metadata = begin_run(*candidate_, matched_.variants, matched_.cases,
@@ -99,7 +122,8 @@ class WorkerPlan : public GatePlan {
   std::vector<std::pair<WorkerComparison*, const ComparisonGroup*>> places_;
   std::int64_t room_bytes_ = std::min(available_memory_bytes() / 4, std::int64_t{2} << 30);
   std::map<const ComparisonGroup*, GatedCase> kept_;
-  const ComparisonGroup* profiled_ = nullptr;
+  /// These times include computing the reference output.
+  std::map<const ComparisonGroup*, double> first_pair_s_;
 };
 
 }  // namespace

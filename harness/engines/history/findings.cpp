@@ -38,7 +38,7 @@ std::vector<Step> steps_among(const std::vector<Point>& points, const Series& se
     const std::string& good = history.entries[step.surely_before].commit;
     const std::string& bad = history.entries[step.surely_after].commit;
     step.confirm = confirming_command(series, good, bad);
-    step.bisect = bisecting_command(series, good, bad, step.ratio());
+    step.bisect = bisecting_command(series, good, bad, step.ratio(), false);
     steps.push_back(std::move(step));
   }
   double least_later_s = std::numeric_limits<double>::infinity();
@@ -193,7 +193,7 @@ void find_creeps(Series& series, const History& history) {
     const std::string& good = history.entries[links[creep.first].entry].base_commit;
     const std::string& bad = history.entries[links[creep.last].entry].commit;
     creep.confirm = confirming_command(series, good, bad);
-    creep.bisect = bisecting_command(series, good, bad, std::exp(creep.change));
+    creep.bisect = bisecting_command(series, good, bad, std::exp(creep.change), true);
     series.creeps.push_back(creep);
   }
 }

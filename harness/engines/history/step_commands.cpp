@@ -64,13 +64,14 @@ std::string confirming_command(const Series& series, const std::string& good,
 }
 
 std::string bisecting_command(const Series& series, const std::string& good, const std::string& bad,
-                              double ratio) {
+                              double ratio, bool is_creep) {
   if (!can_be_gated(series, good, bad)) return "";
   BuildRecipe placeholder{build_placeholder};
   if (series.subject.imported()) placeholder.paths = {benchmark_placeholder};
   std::vector<std::string> words{"pixbench", "bisect", good, bad};
   add_build_flags(series.build.value_or(placeholder), words);
   add_case_flags(series, words);
+  if (is_creep) words.insert(words.end(), {"--threshold", "0.5"});
   if (ratio < 1) words.emplace_back("--faster");
   return shell_command(words);
 }

@@ -127,6 +127,10 @@ class VariantProfiles {
     profile.resources = *resources;
     if (const auto note = unseen_kernel_note(profiled.sampler(), stacks))
       profile.notes.push_back(*note);
+    if (profiler_.sampler.kind == SamplerKind::timer)
+      profile.notes.emplace_back(
+          "The timer's signals also fire in the calls without the sampler, so both times include "
+          "their cost.");
     if (profile.lines.empty() && recipes_of(selected_, variant).empty())
       profile.notes.emplace_back("For source lines and inlined functions, compile with -g.");
     return {};
