@@ -166,7 +166,8 @@ if(PIXBENCH_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     PIXBENCH_HALIDE_ROOT="$<$<TARGET_EXISTS:pixbench::halide>:${Halide_INCLUDE_DIR}/..>")
 endif()
 
-add_python_test(pages.in_chromium pages pages/pages_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
+add_python_test(pages.in_chromium pages pages/pages_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>"
+  "PIXBENCH_STAGES_WORKER=$<TARGET_FILE:pixbench-worker-stages-plain>")
 add_python_test(benchmark.script unit benchmarks/benchmark_test.py "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
 add_python_test(ci.action_and_template package ci/ci_test.py "PIXBENCH_SCRIPTED_WORKER=$<TARGET_FILE:pixbench-worker-scripted>")
 add_python_test(layout.is_as_documented package layout/layout_test.py)

@@ -199,6 +199,17 @@ class Pages(unittest.TestCase):
         self.assertTrue(places[0] > places[2] > places[1], places)
         self.check_sorting_and_filter("Verdict", "faster", 1)
 
+    def test_a_profile_has_a_flame_graph_that_zooms(self):
+        worker = os.environ["PIXBENCH_STAGES_WORKER"]
+        self.pixbench("profile", "--worker", worker, "--seconds=0.2", SLOWED="second")
+        self.open("pixbench-profile/report.html")
+        frames = {frame.text: frame for frame in self.all(".flame > *")}
+        small, large = frames["stages::first_stage"], frames["stages::second_stage"]
+        self.assertGreater(large.size["width"], small.size["width"])
+        small.click()
+        self.assertAlmostEqual(small.size["width"], self.all(".flame")[0].size["width"], delta=3)
+        self.assertFalse(large.is_displayed())
+
     def skip_without(self, variant):
         listed = subprocess.run([os.environ["PIXBENCH"], "list", variant], capture_output=True)
         if listed.returncode != 0:

@@ -86,6 +86,27 @@ TEST(GateReports, NamesStayText) {
                          Not(HasSubstr("\xff"))));
 }
 
+TEST(GateReports, SymbolNamesStayText) {
+  const std::string name = "f<`a`>|@all</script><img src=x>]]>&\x1b";
+  Gate gate = gate_of({judged("a/b/c", VerdictKind::slower, 1.1)});
+  gate.verdicts[0].explanation = {.pairs = 10,
+                                  .base_s = 1,
+                                  .candidate_s = 1.1,
+                                  .functions = {{name, 0.5, 0.6, {0.05, 0.15}, name, name}},
+                                  .layout = SideDifference{name, "0x10", "0x20"},
+                                  .differences = {{name, name, name}},
+                                  .call_tree = {{0, name, 0.6, 0.5}},
+                                  .notes = {name}};
+  EXPECT_THAT(gate_markdown(gate), AllOf(HasSubstr("`` f<`a`>|@all</script>"), HasSubstr("grew by 100 ms")));
+  for (const std::string& text : {gate_page(gate), gate_junit(gate)}) {
+    EXPECT_THAT(text, AllOf(HasSubstr("&lt;img src=x&gt;"), Not(HasSubstr("<img src=x")),
+                            Not(HasSubstr("\x1b"))));
+  }
+  const nlohmann::json written = gate_to_json(gate);
+  EXPECT_EQ(gate_to_json(gate_from_json(written)), written);
+  EXPECT_EQ(written["verdicts"][0]["explanation"]["functions"][0]["candidate_s"], 0.6);
+}
+
 TEST(GateFile, ReadsWhatItWrote) {
   const nlohmann::json written = gate_to_json(
       gate_of({judged("a/b/c", VerdictKind::slower, 1.1), {.kind = VerdictKind::removed}}));
