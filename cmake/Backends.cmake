@@ -4,14 +4,14 @@
 set(backends "${PROJECT_SOURCE_DIR}/harness/backends")
 set(generator "${PROJECT_SOURCE_DIR}/harness/generator")
 set(backend_libraries "")
+include("${CMAKE_CURRENT_LIST_DIR}/CudaArchitectures.cmake")
 
 # A project that includes pixbench enables CUDA itself, since only then can it compile kernels.
 if(PIXBENCH_WITH_CUDA AND PIXBENCH_BUILD_VARIANTS)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    # Newer GPUs compile the PTX when they first load it.
-    set(CMAKE_CUDA_ARCHITECTURES 80 90-real CACHE STRING "CUDA architectures")
+    set(CMAKE_CUDA_ARCHITECTURES OFF CACHE STRING "CUDA architectures; OFF gives each major one from sm_75 on")
     enable_language(CUDA)
   else()
     # So that a toolkit installed later is found.
@@ -21,6 +21,7 @@ endif()
 
 if(PIXBENCH_WITH_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
   set(CMAKE_CUDA_STANDARD 20)
+  _pixbench_choose_cuda_code(pixbench_cuda_code_flags pixbench_newer_cuda_code_flags)
   find_package(CUDAToolkit REQUIRED)
   pixbench_registering_library(cuda
     ${backends}/cuda/cuda_device.cu ${backends}/cuda/gpu_clocks.cpp ${backends}/cuda/registration.cpp)
@@ -30,14 +31,13 @@ if(PIXBENCH_WITH_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
   set(flags "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-diag-suppress=554;-lineinfo>")
   target_compile_options(pixbench_cuda INTERFACE "${flags}")
   target_compile_options(pixbench_cuda_code PRIVATE "${flags}")
+  target_compile_options(pixbench_cuda_code PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${pixbench_cuda_code_flags}>")
   list(APPEND backend_libraries pixbench_cuda_code)
 
   # A kernel that spills, or keeps an array in local memory, has lost what it was tuned for.
   set(pixbench_spill_flags -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
-  add_library(pixbench_no_spills INTERFACE)
-  target_compile_options(pixbench_no_spills INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${pixbench_spill_flags}>")
   if(CMAKE_COMPILE_WARNING_AS_ERROR)
-    target_compile_options(pixbench_no_spills INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warning-as-error>")
+    list(APPEND pixbench_spill_flags -Xptxas=--warning-as-error)
   endif()
 endif()
 

@@ -15,12 +15,14 @@ endfunction()
 install_export_set(core_targets
   pixbench pixbench_api pixbench_aligned_code pixbench_worker pixbench_algorithms pixbench_algorithms_code)
 install_export_set(cuda_targets pixbench_cuda pixbench_cuda_code)
+install_export_set(emulator_targets pixbench_emulator pixbench_emulator_code)
 install_export_set(halide_targets pixbench_halide pixbench_generator)
 install_export_set(halide_cuda_targets pixbench_halide_cuda pixbench_halide_cuda_code)
 install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code pixbench_opencl pixbench_opencl_code)
 
 install(TARGETS pixbench-codecs pixbench-probe DESTINATION lib/pixbench)
 install(DIRECTORY harness/api/pixbench DESTINATION include)
+install(DIRECTORY harness/backends/cuda/emulator/include/ DESTINATION include/pixbench/emulator PATTERN cub EXCLUDE)
 install(DIRECTORY suites DESTINATION include/pixbench FILES_MATCHING PATTERN "*.h")
 file(GLOB schemas reports/*.schema.json)
 install(FILES ${schemas} DESTINATION share/pixbench/schemas)
@@ -37,7 +39,7 @@ configure_file(cmake/pixbenchConfig.cmake.in package/pixbenchConfig.cmake @ONLY)
 write_basic_package_version_file(package/pixbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION ${package_folder})
 install(FILES cmake/AddGateTest.cmake cmake/CompilePipeline.cmake cmake/DiscoverVariants.cmake cmake/FindHalide.cmake
-  cmake/InstructionSets.cmake cmake/PixbenchBuild.cmake cmake/PixbenchGenerator.cmake cmake/PixbenchHalide.cmake
+  cmake/InstructionSets.cmake cmake/PixbenchBuild.cmake cmake/PixbenchEmulator.cmake cmake/PixbenchGenerator.cmake cmake/PixbenchHalide.cmake
   cmake/PixbenchWorker.cmake cmake/WriteSourceFacts.cmake cmake/build_facts.cpp.in cmake/generator_table.cpp.in
   cmake/halide_variant.cpp.in DESTINATION ${package_folder})
 
@@ -64,6 +66,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # What a user's worker links.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libbenchmark-dev, libfmt-dev, libtomlplusplus-dev, libxxhash-dev, pkg-config")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libjxl-testdata, openmpi-bin")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libboost-context-dev, libjxl-testdata, openmpi-bin")
   include(CPack)
 endif()

@@ -43,24 +43,22 @@ macro(_pixbench_sort_sources)
     if(text MATCHES "<pixbench/suites/")
       list(APPEND worker_libraries pixbench::algorithms)
     endif()
-    if(source MATCHES "\\.cu$")
-      list(APPEND worker_libraries pixbench::cuda)
-    endif()
   endforeach()
 endmacro()
 
 #[[
-pixbench_build(NAME SOURCES file... [INCLUDES folder...] [LIBRARIES target...] [NO_TESTS]
+pixbench_build(NAME SOURCES file... [INCLUDES folder...] [LIBRARIES target...] [EMULATED] [NO_TESTS]
   [GENERATORS name...] [any other keyword of pixbench_add_generator])
 
 Builds pixbench-worker-NAME from sources that register suites and variants, from Halide generators as
 they are, or from both. Without GENERATORS, it takes every generator that the sources register.
 Other sources, such as a library's own or an extern stage's, are linked wherever they are needed.
+With EMULATED, the .cu files also go into pixbench-worker-NAME-emulated, and only there if CUDA is not enabled.
 #]]
 function(pixbench_build name)
   set(options SUITE SIZE TOLERANCE OUTLIERS)
   set(lists PARAMS AUTOSCHEDULERS ISAS SET)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TESTS" "SUITE;SIZE;TOLERANCE;OUTLIERS"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMULATED;NO_TESTS" "SUITE;SIZE;TOLERANCE;OUTLIERS"
     "SOURCES;INCLUDES;LIBRARIES;GENERATORS;PARAMS;AUTOSCHEDULERS;ISAS;SET")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pixbench_build: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -114,6 +112,21 @@ function(pixbench_build name)
   set(no_tests "")
   if(arg_NO_TESTS)
     set(no_tests NO_TESTS)
+  endif()
+  set(kernels ${arg_SOURCES})
+  list(FILTER kernels INCLUDE REGEX "\\.cu$")
+  if(arg_EMULATED)
+    if(NOT kernels OR arg_GENERATORS)
+      message(FATAL_ERROR "The emulator is for .cu files, and takes no Halide generators.")
+    endif()
+    pixbench_add_worker(${name}-emulated EMULATED SOURCES ${worker_sources} REPOSITORY "${repository}" ${no_tests}
+      LIBRARIES ${libraries} ${arg_LIBRARIES} ${worker_libraries})
+    if(NOT TARGET pixbench::cuda)
+      return()
+    endif()
+  endif()
+  if(kernels)
+    list(APPEND worker_libraries pixbench::cuda)
   endif()
   pixbench_add_worker(${name} SOURCES ${worker_sources} REPOSITORY "${repository}" ${no_tests}
     LIBRARIES ${libraries} ${arg_LIBRARIES} ${worker_libraries})

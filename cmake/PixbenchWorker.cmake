@@ -67,15 +67,16 @@ function(pixbench_align_code)
 endfunction()
 
 #[[
-pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [REPOSITORY folder] [NO_TESTS])
+pixbench_add_worker(NAME [SOURCES file...] [LIBRARIES target...] [REPOSITORY folder] [EMULATED] [NO_TESTS])
 
 Builds pixbench-worker-NAME, and gives each of its variants a CTest test, labelled by backend.
 Variants in LIBRARIES must be in object libraries, or the linker drops their registrations.
 SOURCES and LIBRARIES get the flags of pixbench::aligned_code; what those libraries link does not.
 Results record the commit of REPOSITORY, which by default is the current source folder.
+With EMULATED, the host compiler builds the .cu files among SOURCES for pixbench::emulator.
 #]]
 function(pixbench_add_worker name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_TESTS" "REPOSITORY" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMULATED;NO_TESTS" "REPOSITORY" "SOURCES;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pixbench_add_worker: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -93,7 +94,20 @@ function(pixbench_add_worker name)
             "-Doutput=${folder}/source_facts.h" -P "${here}/WriteSourceFacts.cmake"
     BYPRODUCTS "${folder}/source_facts.h" VERBATIM)
 
+  set(kernels "")
+  if(arg_EMULATED)
+    if(NOT TARGET pixbench::emulator)
+      message(FATAL_ERROR "EMULATED needs Boost.Context (libboost-context-dev), and a pixbench that was built with its emulator.")
+    endif()
+    set(kernels ${arg_SOURCES})
+    list(FILTER kernels INCLUDE REGEX "\\.cu$")
+    list(FILTER arg_SOURCES EXCLUDE REGEX "\\.cu$")
+    list(PREPEND arg_LIBRARIES pixbench::emulator)
+  endif()
   add_executable(${target} ${arg_SOURCES} "${folder}/build_facts_$<CONFIG>.cpp")
+  foreach(kernel IN LISTS kernels)
+    _pixbench_add_emulated_source(${target} "${kernel}")
+  endforeach()
   add_dependencies(${target} ${target}-source)
   target_link_libraries(${target}
     PRIVATE ${arg_LIBRARIES} pixbench::api pixbench::aligned_code pixbench::worker)

@@ -10,6 +10,12 @@
 #include "harness/model/matching.h"
 
 namespace pixbench {
+namespace {
+
+// If an empty kernel takes more than this share of a time, the case is too small for the GPU.
+constexpr double noted_launch_share = 0.1;
+
+}  // namespace
 
 MetricTexts metric_texts(const Result& result) {
   const Metrics metrics = metrics_of(result);
@@ -22,6 +28,12 @@ MetricTexts metric_texts(const Result& result) {
   if (result.device_is_cpu) notes.emplace_back("CPU time");
   if (result.clock == "events" && !result.device_state.launch_gaps_hidden)
     notes.emplace_back("includes launch gaps");
+  if (const auto launch_s = result.device_state.launch_s;
+      launch_s && *launch_s > noted_launch_share * metrics.times.best)
+    notes.push_back(fmt::format("near the launch overhead of {}", time_text(*launch_s)));
+  if (result.device_state.launch_gaps_hidden && result.device_state.enqueue_s > metrics.times.best)
+    notes.push_back(
+        fmt::format("the host takes {} to enqueue it", time_text(*result.device_state.enqueue_s)));
   for (const std::string& cause : result.device_state.throttling)
     notes.push_back("throttled: " + cause);
   if (result.throttled_s > 0) notes.emplace_back("throttled by the CPU quota");

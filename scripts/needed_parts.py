@@ -18,6 +18,7 @@ BACKENDS = {
     "cub": "cuda",
     "cuda": "cuda",
     "halide_cuda": "cuda",
+    "npp": "cuda",
     "halide_opencl": "opencl",
     "opencl": "opencl",
     "mpi": "mpi",
@@ -121,6 +122,8 @@ def needed_parts(flags: Flags, algorithms: set[str], has_gpu: bool) -> set[str]:
         parts |= optional_parts_matching(pattern, algorithms)
     if set(map(normalised, flags.get("preset", []))) & {"standard", "full"}:
         parts |= {"baselines", "opencl", "mpi"}
+    if "gpu" in map(normalised, flags.get("preset", [])):
+        parts |= {"baselines", "cuda", "opencl"}
     for name in flags.keys() & PARTS_FOR_FLAGS.keys():
         parts |= PARTS_FOR_FLAGS[name]
     parts |= {name for name in map(normalised, flags.get("isa", [])) if name.isalnum()}

@@ -27,7 +27,8 @@ Presets presets() {
   // The half-height images are for measuring weak scaling.
   return {.quick = {{.sizes = {{1920, 1080}}, .datasets = squares}},
           .standard = {at({{3840, 1080}, {3840, 2160}})},
-          .full = {at({{256, 256}, {1920, 1080}, {3840, 2160}, {7680, 2160}, {7680, 4320}})}};
+          .full = {at({{256, 256}, {1920, 1080}, {3840, 2160}, {7680, 2160}, {7680, 4320}})},
+          .gpu = {{.sizes = {{7680, 4320}}, .datasets = squares}}};
 }
 
 const Registration registration = register_suite(edges_suite());

@@ -55,6 +55,13 @@ Checks checks() {
   };
 }
 
+Presets presets() {
+  const std::vector<std::string> datasets{"scene", "noise", "flat"};
+  Presets all = usual_presets({ParamValues{}}, datasets);
+  all.gpu = {{.sizes = {{16384, 16384}}, .datasets = datasets}};
+  return all;
+}
+
 const Registration registration = register_suite(histogram_suite());
 
 }  // namespace
@@ -70,7 +77,7 @@ const Suite<Params>& histogram_suite() {
                      {"max", &Params::max, -widest_bound, widest_bound, "end of the last bin"}},
       .defaults = defaults,
       .plan = plan,
-      .presets = usual_presets({ParamValues{}}, {"scene", "noise", "flat"}),
+      .presets = presets(),
       .checks = checks(),
   };
   return suite;

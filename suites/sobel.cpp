@@ -17,6 +17,12 @@ Plan plan(const Shape& shape, const NoParams& /*params*/) {
               exact ? std::nullopt : std::optional(std::numeric_limits<float>::max() / 8.0)};
 }
 
+Presets presets() {
+  Presets all = usual_presets();
+  all.gpu.front().sizes = {{16384, 16384}};
+  return all;
+}
+
 const Registration registration = register_suite(sobel_suite());
 
 }  // namespace
@@ -27,6 +33,7 @@ const Suite<NoParams>& sobel_suite() {
       .summary = "Horizontal and vertical 3x3 gradients.",
       .types = {PixelType::u8, PixelType::f32},
       .plan = plan,
+      .presets = presets(),
       // Variants may use streaming stores for a large output with cache-aligned rows.
       .checks = {.extra = {{.sizes = {{1280, 1301}}},
                            {.sizes = {{1275, 1301}}, .layouts = {{.pad = 5}}}},

@@ -82,7 +82,9 @@ Presets presets() {
                     .threads = both},
                    {.sizes = {{256, 256}, {1920, 1080}, {3840, 2160}, {7680, 4320}},
                     .params = flat,
-                    .threads = both}}};
+                    .threads = both}},
+          .gpu = {{.sizes = {{512, 512, 256}}, .params = solid},
+                  {.sizes = {{16384, 16384}}, .params = flat}}};
 }
 
 /// No two non-zero weights are equal, so a check notices a mirrored axis or swapped axes.

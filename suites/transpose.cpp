@@ -16,6 +16,7 @@ Presets presets() {
   // Rows that lie a power of two apart collide in the cache.
   all.standard.front().sizes.push_back({4096, 4096});
   all.full.front().sizes.push_back({4096, 4096});
+  all.gpu.front().sizes = {{16384, 16384}};
   return all;
 }
 

@@ -2,8 +2,8 @@
 
 // Image views, tiling and vector loads for CUDA kernels.
 
+#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
 
 #include <pixbench/cuda.h>
@@ -65,12 +65,18 @@ struct Tiling {
   };
 
   /// The first pixel of this block's tile.
-  [[nodiscard]] __device__ Corner corner() const {
-    const unsigned row = blockIdx.x / across;
-    return {static_cast<int>(blockIdx.x % across) * width, static_cast<int>(row % down) * height,
+  [[nodiscard]] __device__ Corner corner() const { return corner_of(blockIdx.x); }
+
+  template <class Index>
+  [[nodiscard]] __device__ Corner corner_of(Index tile) const {
+    const Index row = tile / across;
+    return {static_cast<int>(tile % across) * width, static_cast<int>(row % down) * height,
             static_cast<int>(row / down)};
   }
 };
+
+inline constexpr int warp_lanes = 32;
+inline constexpr unsigned whole_warp = ~0U;
 
 __device__ inline int thread_x() { return static_cast<int>(threadIdx.x); }
 __device__ inline int thread_y() { return static_cast<int>(threadIdx.y); }
@@ -100,10 +106,10 @@ struct Pack {
   [[nodiscard]] __device__ T get(int i) const {
     if constexpr (sizeof(T) < 4) {
       return static_cast<T>(words[i / per_word] >> (i % per_word * pixel_bits));
+    } else if constexpr (sizeof(T) == 4) {
+      return std::bit_cast<T>(words[i]);
     } else {
-      T pixel;
-      memcpy(&pixel, &words[i * (sizeof(T) / 4)], sizeof pixel);
-      return pixel;
+      return std::bit_cast<T>(std::uint64_t{words[2 * i + 1]} << 32 | words[2 * i]);
     }
   }
 
@@ -112,8 +118,11 @@ struct Pack {
     if constexpr (sizeof(T) < 4) {
       words[i / per_word] |= unsigned{static_cast<std::make_unsigned_t<T>>(pixel)}
                              << (i % per_word * pixel_bits);
+    } else if constexpr (sizeof(T) == 4) {
+      words[i] = std::bit_cast<unsigned>(pixel);
     } else {
-      memcpy(&words[i * (sizeof(T) / 4)], &pixel, sizeof pixel);
+      words[2 * i] = static_cast<unsigned>(std::bit_cast<std::uint64_t>(pixel));
+      words[2 * i + 1] = std::bit_cast<std::uint64_t>(pixel) >> 32;
     }
   }
 
@@ -121,16 +130,25 @@ struct Pack {
     return x >= 0 && x + N <= width && reinterpret_cast<std::uintptr_t>(row + x) % bytes == 0;
   }
 
+  /// For these two, the address must be aligned to the pack's size. A load is from an input.
+  __device__ static Pack load_whole(const T* first) {
+    const Vector vector = __ldg(reinterpret_cast<const Vector*>(first));
+    return std::bit_cast<Pack>(vector);
+  }
+  __device__ void store_whole(T* first) const {
+    *reinterpret_cast<Vector*>(first) = std::bit_cast<Vector>(*this);
+  }
+
   /// Positions outside the row read the nearest pixel. At an edge or an unaligned address, the
   /// pixels are loaded one by one.
   __device__ static Pack load(const T* row, int x, int width) {
+    if (is_whole(row, x, width)) return load_whole(row + x);
     Pack pack{};
-    if (is_whole(row, x, width)) {
-      const Vector vector = __ldg(reinterpret_cast<const Vector*>(row + x));
-      memcpy(pack.words, &vector, bytes);
-    } else {
+    T pixel = __ldg(row + clamped(x, 0, width - 1));
 #pragma unroll
-      for (int i = 0; i < N; ++i) pack.set(i, __ldg(row + clamped(x + i, 0, width - 1)));
+    for (int i = 0; i < N; ++i) {
+      if (i > 0 && x + i > 0 && x + i < width) pixel = __ldg(row + x + i);
+      pack.set(i, pixel);
     }
     return pack;
   }
@@ -138,9 +156,7 @@ struct Pack {
   /// Pixels past the end of the row are not written.
   __device__ void store(T* row, int x, int width) const {
     if (is_whole(row, x, width)) {
-      Vector vector;
-      memcpy(&vector, words, bytes);
-      *reinterpret_cast<Vector*>(row + x) = vector;
+      store_whole(row + x);
     } else {
 #pragma unroll
       for (int i = 0; i < N; ++i) {
@@ -149,5 +165,33 @@ struct Pack {
     }
   }
 };
+
+/// Loads the packs at `x` of consecutive rows, from `top` on, with the nearest pixel outside the
+/// image. Where it can, it tests for edges and alignment once, so that all loads are in flight
+/// together.
+template <class T, int N, int Rows>
+__device__ void load_rows(const Planes<const T>& image, int x, int top, int plane,
+                          Pack<T, N> (&packs)[Rows]) {
+  if (image.row_stride % N == 0 && Pack<T, N>::is_whole(image.row(0, plane), x, image.width)) {
+#pragma unroll
+    for (int j = 0; j < Rows; ++j)
+      packs[j] = Pack<T, N>::load_whole(image.nearest_row(top + j, plane) + x);
+  } else {
+#pragma unroll
+    for (int j = 0; j < Rows; ++j)
+      packs[j] = Pack<T, N>::load(image.nearest_row(top + j, plane), x, image.width);
+  }
+}
+
+/// Every supported GPU can give a block this much shared memory, if the kernel asks for it.
+inline constexpr int portable_shared_bytes = 64 << 10;
+
+/// A kernel must ask for any dynamic shared memory over 48 KB.
+template <class Kernel>
+void allow_shared_bytes(Kernel kernel, std::size_t bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(bytes)),
+        "asking for shared memory");
+}
 
 }  // namespace pixbench::cuda

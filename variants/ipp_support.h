@@ -29,10 +29,6 @@ inline void hold_ipp_to(std::string_view isa) {
   require_ipp(ippSetCpuFeatures(features));
 }
 
-inline int step_of(const ConstView& view) {
-  return static_cast<int>(view.row_stride * pixel_bytes(view.type));
-}
-
 template <class Params>
 Registration register_ipp_variant(const Suite<Params>& suite, Variant<Params> variant) {
   register_library("ipp", IPP_VERSION_STR);

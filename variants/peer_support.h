@@ -44,6 +44,11 @@ class PeerBands {
   std::int64_t height_, planes_, count_;
 };
 
+/// The bytes from one row to the next. `screen_offsets` declines a view for which this overflows.
+inline int step_of(const ConstView& view) {
+  return static_cast<int>(view.row_stride * pixel_bytes(view.type));
+}
+
 /// Declines a plane whose byte offsets overflow an `int`, which most libraries use for them.
 template <class Params>
 std::optional<Decline> screen_offsets(Inputs inputs, Outputs outputs, const Params& /*params*/) {

@@ -15,6 +15,7 @@ Presets usual_presets(const std::vector<ParamValues>& params,
                 .params = params,
                 .datasets = datasets,
                 .threads = one_and_all}},
+      .gpu = {{.sizes = {{7680, 4320}}, .params = params, .datasets = {datasets.front()}}},
   };
 }
 

@@ -217,7 +217,8 @@ std::vector<Sweep> preset_sweeps(const SuiteInfo& suite, Preset preset, Purpose 
   if (purpose == Purpose::checking) return check_sweeps(suite, preset);
   if (purpose == Purpose::applying) return {Sweep{}};
   if (preset == Preset::quick) return suite.presets.quick;
-  return preset == Preset::standard ? suite.presets.standard : suite.presets.full;
+  if (preset == Preset::gpu && !suite.presets.gpu.empty()) return suite.presets.gpu;
+  return preset == Preset::full ? suite.presets.full : suite.presets.standard;
 }
 
 double count_combinations(const std::vector<Sweep>& sweeps, const Selection& selection) {

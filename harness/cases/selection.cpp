@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "harness/base/text.h"
 #include "harness/cases/names.h"
 
@@ -66,6 +69,11 @@ void require_matches(const std::vector<std::string>& filters, const Catalog& cat
 
 std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection& selection,
                                          Purpose purpose) {
+  if (purpose == Purpose::counting && std::all_of(catalog.variants.begin(), catalog.variants.end(),
+                                                  std::mem_fn(&VariantInfo::timed)))
+    throw InputError(
+        "no worker has emulated CUDA variants to count. For pixbench's own, run scripts/build. "
+        "For yours, give --worker a folder that 'pixbench build --emulate' made");
   require_matches(selection.filters, catalog);
   require_matches(selection.excluded, catalog);
   require_matches(selection.required, catalog);
@@ -73,7 +81,9 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
   const bool gating = purpose == Purpose::gating;
   const auto is_wanted = [&](const VariantInfo& variant) {
     if (gating && variant.role == Role::reference) return false;
+    if (purpose == Purpose::counting && variant.timed) return false;
     if (!selection.filters.empty()) return matches_any(selection.filters, variant.name);
+    if (selection.preset == Preset::gpu && variant.device.empty()) return false;
     if (variant.distributed && !selection.ranks.empty()) return true;
     if (quick_timing && is_left_out_of_quick_runs(variant)) return false;
     return !gating || variant.role != Role::peer;
@@ -85,6 +95,8 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
       selected.push_back(variant);
   }
   if (selected.empty()) {
+    if (purpose == Purpose::counting)
+      throw InputError("no selected variant runs on the CUDA emulator, so none can be counted");
     throw InputError(
         gating ? "no variant is left to gate: references never are, and peers only under a filter"
                : "no variant is left to select");
@@ -112,6 +124,13 @@ std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection
     throw InputError(
         "no selected variant runs as an MPI job, which --ranks and --launcher are for");
   return selected;
+}
+
+std::string emulated_filter(const std::string& filter) {
+  std::vector<std::string> parts = split_at(filter, '/');
+  if (parts.size() < 2 || normalised_name(parts[1]) != "cuda") return filter;
+  parts[1] = "cuda-emulated";
+  return fmt::format("{}", fmt::join(parts, "/"));
 }
 
 bool breaks_requirement(const Selection& selection, const std::string& variant,

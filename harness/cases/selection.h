@@ -19,7 +19,7 @@ namespace pixbench {
 /// This environment variable names the folder to which workers write the source that they generate.
 inline constexpr const char* source_folder_variable = "PIXBENCH_SOURCE_FOLDER";
 
-enum class Preset { quick, standard, full };
+enum class Preset { quick, standard, full, gpu };
 
 /// The selection flags. An empty axis is left to the preset.
 struct Selection {
@@ -53,7 +53,7 @@ struct Selection {
   }
 };
 
-enum class Purpose { listing, checking, timing, gating, applying };
+enum class Purpose { listing, checking, timing, gating, applying, counting };
 
 constexpr bool is_timed(Purpose purpose) {
   return purpose == Purpose::timing || purpose == Purpose::gating;
@@ -66,6 +66,10 @@ void require_matches(const std::vector<std::string>& filters, const Catalog& cat
 /// the nearest names, for a filter that matches nothing.
 std::vector<VariantInfo> select_variants(const Catalog& catalog, const Selection& selection,
                                          Purpose purpose);
+
+/// Returns the filter with the backend `cuda` changed to `cuda-emulated`, whose variants have the
+/// same sources.
+std::string emulated_filter(const std::string& filter);
 
 /// Whether `--require` turns this outcome into a failure.
 bool breaks_requirement(const Selection& selection, const std::string& variant,

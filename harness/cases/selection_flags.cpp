@@ -37,7 +37,7 @@ std::vector<std::string> dataset_names() {
   return names;
 }
 
-const std::vector<std::string> preset_names{"quick", "standard", "full"};
+const std::vector<std::string> preset_names{"quick", "standard", "full", "gpu"};
 // CLI11 options cannot carry extra data, so suggestions are stored in the type name, after this
 // prefix. The help never shows the type name, because `option_text` replaces it.
 constexpr std::string_view suggestions_mark = "suggest:";
@@ -111,7 +111,7 @@ void SelectionFlags::add_all(CLI::App& app) {
   suggest(app.add_option("FILTER", filters_, "Glob on variant names, as in median or '*/halide/*'"),
           {variant_suggestion})
       ->option_text("...");
-  suggest(app.add_option("--preset", preset_, "quick (the default), standard or full"),
+  suggest(app.add_option("--preset", preset_, "quick (the default), standard, full or gpu"),
           preset_names)
       ->option_text("NAME");
   add_case_axes(app);

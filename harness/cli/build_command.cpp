@@ -23,6 +23,8 @@ class BuildCommand : public Command {
     app.add_option("--out", options_.out, "Folder for the worker (required)")->option_text("DIR");
     add_repeating(app, "--include", options_.includes, "DIR", "A folder with headers");
     add_repeating(app, "--link", options_.libraries, "LIBRARY", "A library's file or name");
+    app.add_flag("--emulate", options_.emulate,
+                 "Also build .cu files for the CUDA emulator, which needs no nvcc and no GPU");
     add_repeating(app, "--generator", options_.generators, "NAME",
                   "A generator to build (all that the sources register)");
     add_repeating(app, "--param", options_.params, "NAME=VALUE", "The value of a GeneratorParam");
@@ -64,8 +66,10 @@ class BuildCommand : public Command {
     const BuiltWorker built = build_worker(options_, progress);
     for (const VariantInfo& variant : built.catalog.variants) fmt::print("{}\n", variant.name);
     std::fflush(stdout);
-    print_line(fmt::format("Built {}. To check and time it: {}", built.path.string(),
-                           shell_command({"pixbench", "run", "--worker", options_.out})));
+    print_line(fmt::format("Built {}. To check and {} it: {}", built.path.string(),
+                           options_.emulate ? "count" : "time",
+                           shell_command({"pixbench", options_.emulate ? "traffic" : "run",
+                                          "--worker", options_.out})));
     return exit_status::fine;
   }
 

@@ -49,6 +49,7 @@ std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_gate_command();
 std::unique_ptr<Command> make_profile_command();
 std::unique_ptr<Command> make_bisect_command();
+std::unique_ptr<Command> make_traffic_command();
 std::unique_ptr<Command> make_tune_command();
 std::unique_ptr<Command> make_apply_command();
 std::unique_ptr<Command> make_compare_command();

@@ -60,6 +60,7 @@ const std::vector<CommandInfo>& all_commands() {
        make_gate_command},
       {"profile", "Show where the time of a variant's calls goes", make_profile_command},
       {"bisect", "Find the commits that made a case slower", make_bisect_command},
+      {"traffic", "Count the memory traffic of CUDA variants, without a GPU", make_traffic_command},
       {"tune", "Search for a faster Halide schedule of one algorithm", make_tune_command},
       {"apply", "Run one variant on one image file, and save its outputs", make_apply_command},
       {"compare", "Line up stored runs, such as those of several machines", make_compare_command},

@@ -14,6 +14,7 @@
 #include "harness/cli/store_flags.h"
 #include "harness/engines/gate/explainer.h"
 #include "harness/engines/revisions/revision_gate.h"
+#include "harness/engines/traffic/traffic_engine.h"
 #include "harness/platform/clock.h"
 
 namespace pixbench {
@@ -47,6 +48,20 @@ void require_revision_flags(const CLI::App& app) {
     throw InputError("give --base or --base-rev, not both");
   if (has_revision && app.count("--build") == 0)
     throw InputError("--base-rev needs --build COMMAND, which builds each side");
+}
+
+void adapt_to_traffic(const CLI::App& app, GateOptions& options) {
+  for (const char* flag : {"--gbench", "--store"}) {
+    if (app.count(flag) > 0)
+      throw InputError(fmt::format("{} is for times, and does not go with --traffic", flag));
+  }
+  adapt_to_emulator(options.scope);
+  for (auto* filters : {&options.accepted, &options.accepted_if_present})
+    std::transform(filters->begin(), filters->end(), filters->begin(), emulated_filter);
+  for (Threshold& threshold : options.thresholds)
+    threshold.filter = emulated_filter(threshold.filter);
+  for (auto& [older, newer] : options.pairs)
+    std::tie(older, newer) = std::pair(emulated_filter(older), emulated_filter(newer));
 }
 
 std::pair<std::string, std::string> parse_pair(const std::string& text) {
@@ -111,6 +126,8 @@ class GateCommand : public Command {
                  "Exit 3 if a case is undecided");
     app.add_flag("--strict", options_.strict,
                  "Fail every change to the rules, and time each call on an unseen input");
+    app.add_flag("--traffic", options_.traffic,
+                 "Compare the counts of emulated CUDA variants, and no times");
     app.add_option("--out", out_,
                    "Folder for gate.json, report.html, summary.md and junit.xml (pixbench-gate)")
         ->option_text("DIR");
@@ -136,6 +153,7 @@ class GateCommand : public Command {
     gates_revision_ = app.count("--base-rev") > 0;
     comparison_flags_.read(app, options_);
     if (options_.gbench) require_gbench_flags(app);
+    if (options_.traffic) adapt_to_traffic(app, options_);
     const Scope& scope = options_.scope;
     if (options_.strict && clock_is_simulated())
       throw InputError(fmt::format("--strict does not go with {}", simulated_clock_variable));

@@ -68,7 +68,8 @@ RunConfig configure_run(const VariantInfo& variant, const Case& the_case,
       .audits_clock = !variant.checks_calls && variant.device.empty()};
   Execution& execution = config.execution;
   if (!variant.device.empty()) {
-    execution.place = OnDevice{variant.device, the_case.device.value_or(0)};
+    execution.place =
+        OnDevice{variant.device, the_case.device.value_or(0), purpose == Purpose::counting};
     config.floor = execution;
     execution.knobs = knobs_for(variant, the_case, execution, selection.tunings);
     return config;

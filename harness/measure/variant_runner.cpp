@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "harness/base/lists.h"
 #include "harness/platform/cgroup.h"
 #include "harness/platform/clock.h"
 #include "harness/protocol/client.h"
@@ -40,6 +41,10 @@ CheckedReply VariantRunner::ask(const Request& request, bool checked) {
     outcome_.reason.insert(0, "right at first, but wrong after timing: ");
   if (outcome_.ok() && checks_clock_ && config_.checks_calls)
     outcome_ = check_time_span(answer.reply, answer.trip);
+  traffic_ = std::move(answer.reply.traffic);
+  if (outcome_.ok() && !traffic_ && config_.execution.device() != nullptr &&
+      config_.execution.device()->counts_traffic)
+    outcome_ = Outcome::skip("its worker is too old to count traffic");
   if (outcome_.ok()) quickest_call_s_ = std::min(quickest_call_s_, answer.reply.measured.best_s());
   return answer;
 }
@@ -119,8 +124,14 @@ std::optional<Measurement> VariantRunner::sample(const SampleBlock& block) {
 }
 
 void VariantRunner::keep(const Reply& reply) {
-  // Throttling in any block is worth reporting, so a later block does not replace it.
-  if (reply.device && (!device_ || device_->throttling.empty())) device_ = reply.device;
+  if (reply.device) {
+    DeviceState other = device_.value_or(*reply.device);
+    device_ = reply.device;
+    if (samples_taken() > 0 && measured_.best_s() < reply.measured.best_s())
+      std::swap(*device_, other);
+    add_new(device_->throttling, other.throttling);
+    device_->launch_gaps_hidden &= other.launch_gaps_hidden;
+  }
   if (reply.job) {
     // The ranks' times belong to the best sample, which may be in an earlier block.
     JobReport report = *reply.job;

@@ -98,6 +98,12 @@ class VariantRunner {
   /// say, and so its samples are taken to fill the end of the round trip.
   [[nodiscard]] const CallSpans& last_call_spans() const { return last_call_spans_; }
 
+  /// Returns what an emulator counted in the last call, if the configuration asked for that.
+  [[nodiscard]] const std::optional<Traffic>& traffic() const { return traffic_; }
+
+  /// Returns the state of the device in the best sample, with any throttling in any sample.
+  [[nodiscard]] const std::optional<DeviceState>& device_state() const { return device_; }
+
   /// Returns the name of the clock that took the samples.
   [[nodiscard]] std::string clock() const { return device_ ? device_->clock : "wall"; }
 
@@ -134,6 +140,7 @@ class VariantRunner {
   Measurement measured_;
   std::optional<DeviceState> device_;
   std::optional<JobReport> job_;
+  std::optional<Traffic> traffic_;
 };
 
 }  // namespace pixbench

@@ -53,7 +53,8 @@ WorkerSet::WorkerSet(const std::vector<std::string>& paths, const std::string& f
                      std::optional<double> timeout_s, Progress& progress)
     : timeout_s_(timeout_s.value_or(default_timeout_s)) {
   for (const std::string& path : worker_paths(paths, flag)) {
-    Reply reply = WorkerProcess(path, 0).ask(DescribeRequest{}, {});
+    // A GPU's driver may take many seconds to start.
+    Reply reply = WorkerProcess(path, timeout_s_).ask(DescribeRequest{}, {});
     if (reply.description) {
       add({path, std::move(*reply.description)}, progress);
       continue;

@@ -23,6 +23,8 @@ struct OnDevice {
   /// The name under which a backend registered this kind of device, such as "cuda".
   std::string kind;
   int index = 0;
+  /// If this is true, the device is an emulator that is to count each call's traffic.
+  bool counts_traffic = false;
 
   friend bool operator==(const OnDevice&, const OnDevice&) = default;
 };

@@ -9,8 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/base/lists.h"
 #include "harness/model/explanation.h"
 #include "harness/model/run.h"
+#include "harness/model/traffic.h"
 
 namespace pixbench {
 
@@ -23,6 +25,7 @@ inline constexpr double default_benchmark_threshold = 0.05;
 /// The kinds are ordered from worst to best.
 enum class VerdictKind {
   failed,
+  grew,
   slower,
   accepted,
   base_failed,
@@ -30,13 +33,14 @@ enum class VerdictKind {
   removed,
   changed,
   faster,
+  shrank,
   added,
   same,
   skipped
 };
-inline constexpr std::array<std::string_view, 11> verdict_names{
-    "failed",  "slower", "accepted", "base_failed", "inconclusive", "removed",
-    "changed", "faster", "added",    "same",        "skipped"};
+inline constexpr std::array<std::string_view, 13> verdict_names{
+    "failed",  "grew",   "slower", "accepted", "base_failed", "inconclusive", "removed",
+    "changed", "faster", "shrank", "added",    "same",        "skipped"};
 
 inline std::string verdict_name(VerdictKind verdict) {
   return std::string(verdict_names.at(static_cast<std::size_t>(verdict)));
@@ -80,6 +84,8 @@ struct Verdict {
   /// A `slower` verdict has one of these two, unless explanations were turned off.
   std::optional<Explanation> explanation;
   std::string unexplained;
+  /// In a gate of traffic, these take the place of the pairs and the ratio. The base's are first.
+  std::optional<std::array<TrafficCounts, 2>> counts;
 };
 
 /// How a gate of two revisions built each of them.
@@ -100,6 +106,8 @@ struct Gate {
   /// This shard's number, counting from 1, and the number of shards.
   std::array<std::int64_t, 2> shard{1, 1};
   bool strict = false;
+  /// True if it compares counts under the emulator, and no times.
+  bool traffic = false;
   /// Each sentence says how the candidate changed the rules by which it is judged.
   std::vector<std::string> rule_changes;
   /// Each sentence says something else that limits what the verdicts prove.
@@ -113,12 +121,5 @@ struct Gate {
             !verdict.slowdown_accepted);
   }
 };
-
-/// Appends the sentences that the list does not have yet.
-inline void add_new(std::vector<std::string>& list, const std::vector<std::string>& sentences) {
-  for (const std::string& sentence : sentences) {
-    if (std::find(list.begin(), list.end(), sentence) == list.end()) list.push_back(sentence);
-  }
-}
 
 }  // namespace pixbench

@@ -4,6 +4,7 @@
 
 #include "harness/model/profile_file.h"
 #include "harness/model/run_json.h"
+#include "harness/model/traffic_json.h"
 #include "harness/model/verdict_sentence.h"
 
 namespace pixbench {
@@ -41,6 +42,8 @@ Json verdict_to_json(const Verdict& verdict) {
   out["pairs"] = verdict.pairs.size();
   out["sentence"] = sentence(verdict);
   if (verdict.explanation) out["explanation"] = explanation_to_json(*verdict.explanation);
+  if (verdict.counts)
+    out["counts"] = {{"base", verdict.counts->front()}, {"candidate", verdict.counts->back()}};
   if (!verdict.unexplained.empty()) out["unexplained"] = verdict.unexplained;
   return out;
 }
@@ -51,11 +54,14 @@ Verdict verdict_from_json(const Json& in) {
   verdict.base_variant = verdict.subject.variant;
   visit_verdict_fields(verdict,
                        [&](const char* name, auto& member) { read_field(in, name, member); });
+  if (in.contains("counts"))
+    verdict.counts = {in["counts"].at("base").get<TrafficCounts>(),
+                      in["counts"].at("candidate").get<TrafficCounts>()};
   const auto& interval = verdict.interval;
   if (verdict.ratio ? !is_plausible(*verdict.ratio) || !interval ||
                           !std::all_of(interval->begin(), interval->end(), is_plausible)
                     : verdict.kind == VerdictKind::slower || verdict.kind == VerdictKind::faster ||
-                          verdict.kind == VerdictKind::same) {
+                          (verdict.kind == VerdictKind::same && !verdict.counts)) {
     throw InputError("it needs a positive ratio and interval");
   }
   if (!is_plausible(verdict.threshold)) throw InputError("its threshold is not positive");
@@ -71,6 +77,7 @@ Json gate_to_json(const Gate& gate) {
   if (gate.build) out["build"] = *gate.build;
   out["shard"] = gate.shard;
   out["strict"] = gate.strict;
+  if (gate.traffic) out["traffic"] = true;
   out["rule_changes"] = gate.rule_changes;
   out["notices"] = gate.notices;
   out["verdicts"] = list_of(gate.verdicts, verdict_to_json);
@@ -86,6 +93,7 @@ Gate gate_from_json(const Json& in) {
   read_field(in, "build", gate.build);
   read_field(in, "shard", gate.shard);
   read_field(in, "strict", gate.strict);
+  read_field(in, "traffic", gate.traffic);
   read_field(in, "rule_changes", gate.rule_changes);
   read_field(in, "notices", gate.notices);
   gate.verdicts = read_each(in, "verdicts", "verdict", verdict_from_json);

@@ -110,6 +110,8 @@ struct DeviceState {
   double upload_s = 0;
   double download_s = 0;
   bool launch_gaps_hidden = false;
+  std::optional<double> launch_s;
+  std::optional<double> enqueue_s;
   std::optional<int> core_mhz;
   std::optional<int> memory_mhz;
   std::vector<std::string> throttling;
@@ -124,8 +126,12 @@ void visit_device_measurements(Is<DeviceState> auto& state, auto&& visit) {
   visit(
       {"launch_gaps_hidden", "", "Whether each call was fully enqueued before its clock started."},
       state.launch_gaps_hidden);
-  visit({"core_mhz", "MHz", "The GPU's core clock after the samples."}, state.core_mhz);
-  visit({"memory_mhz", "MHz", "The GPU's memory clock after the samples."}, state.memory_mhz);
+  visit({"launch_s", "s", "The time of an empty kernel, which every sample includes."},
+        state.launch_s);
+  visit({"enqueue_s", "s", "The least time that the host took to enqueue a call."},
+        state.enqueue_s);
+  visit({"core_mhz", "MHz", "The GPU's core clock in the best sample."}, state.core_mhz);
+  visit({"memory_mhz", "MHz", "The GPU's memory clock in the best sample."}, state.memory_mhz);
   visit({"throttling", "", "The reasons for which the GPU lowered its clocks."}, state.throttling);
 }
 

@@ -59,6 +59,8 @@ std::string storable_text(const fs::path& file, const Provenance& provenance,
                           std::vector<std::string>& notes) {
   return parse_file(file, read_text_file(file), [&](Json stored) {
     const Record record = record_from_json(stored);
+    if (const Gate* gate = std::get_if<Gate>(&record); gate != nullptr && gate->traffic)
+      throw InputError("it is a gate of counts, and a history holds only times");
     if (!stored.contains("format")) {
       stored = run_to_json(std::get<Run>(record));
       notes = std::get<Run>(record).warnings;

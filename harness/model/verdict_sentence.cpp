@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "harness/base/text.h"
@@ -37,12 +38,18 @@ std::string claim(const Verdict& verdict, const std::string& than) {
   const double ratio = verdict.ratio.value_or(1);
   const std::string size = change_text(ratio).substr(1);
   const std::string ran = verdict.subject.checked() ? "passed its check" : "ran";
+  const std::string over = boost::replace_first_copy(than, "than", "against");
   switch (verdict.kind) {
     case VerdictKind::failed:
       return "failed";
+    case VerdictKind::grew:
+      return "has a count that grew" + over;
+    case VerdictKind::shrank:
+      return "has a count that shrank" + over;
     case VerdictKind::slower:
       return fmt::format("is {} slower{}", size, than);
     case VerdictKind::accepted:
+      if (verdict.counts) return "has, as accepted, a count that grew" + over;
       return verdict.ratio ? fmt::format("is, as accepted, {} slower{}", size, than)
                            : "is, as accepted, not timed";
     case VerdictKind::base_failed:
@@ -58,6 +65,9 @@ std::string claim(const Verdict& verdict, const std::string& than) {
     case VerdictKind::added:
       return ran + ", and is new";
     case VerdictKind::same:
+      if (verdict.counts)
+        return fmt::format("has no count that changed by more than {:g}%{}",
+                           100 * verdict.threshold, over);
       return fmt::format("is not more than {:g}% slower{}", 100 * verdict.threshold, than);
     case VerdictKind::skipped:
       break;
@@ -81,7 +91,7 @@ std::string caveat(const Verdict& verdict) {
   if (verdict.subject.imported()) return " (unchecked)";
   if (!verdict.subject.checked() && verdict.pairs.empty() && verdict.kind > VerdictKind::accepted)
     return " (unchecked)";
-  return verdict.calibrated ? "" : " (uncalibrated)";
+  return verdict.calibrated || verdict.counts ? "" : " (uncalibrated)";
 }
 
 std::string interval_text(const Verdict& verdict) {

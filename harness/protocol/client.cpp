@@ -23,6 +23,7 @@ PrepareRequest preparation(const char* subject, const Case& the_case, const Exec
   if (const OnDevice* device = execution.device()) {
     request.device = device->kind;
     request.device_index = device->index;
+    request.counts_traffic = device->counts_traffic;
   }
   if (const OnRanks* job = execution.job()) {
     request.ranks = job->ranks;

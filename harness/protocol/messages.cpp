@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "harness/model/field_json.h"
+#include "harness/model/traffic_json.h"
 
 namespace pixbench {
 
@@ -20,7 +21,7 @@ PIXBENCH_JSON_ENUM(CacheState, cache_names)
 PIXBENCH_JSON_STRUCT(Size, width, height, planes)
 PIXBENCH_JSON_STRUCT(Layout, pad, offset)
 PIXBENCH_JSON_STRUCT(Sweep, types, sizes, params, datasets, threads, layouts, ranks)
-PIXBENCH_JSON_STRUCT(Presets, quick, standard, full)
+PIXBENCH_JSON_STRUCT(Presets, quick, standard, full, gpu)
 PIXBENCH_JSON_STRUCT(Checks, params, extra, huge, datasets)
 PIXBENCH_JSON_STRUCT(ParameterInfo, name, help, kind, min, max, choices, defaults)
 PIXBENCH_JSON_STRUCT(SuiteInfo, name, summary, revision, types, planes, domain, parameters, presets,
@@ -45,7 +46,8 @@ PIXBENCH_JSON_STRUCT(Placement, shape, row_stride, plane_stride, first_byte, fil
 PIXBENCH_JSON_STRUCT(Outcome, status, reason, declined)
 PIXBENCH_JSON_STRUCT(PlanRequest, algorithm, shape, params)
 PIXBENCH_JSON_STRUCT(PrepareRequest, algorithm, shape, params, subject, variant, threads, isa,
-                     device, device_index, heap_offset, ranks, launcher, knobs, trial_choices, plan)
+                     device, device_index, heap_offset, ranks, launcher, knobs, trial_choices, plan,
+                     counts_traffic)
 PIXBENCH_JSON_STRUCT(BindRequest, inputs, outputs, shared_files)
 PIXBENCH_JSON_STRUCT(FillRequest, dataset, seed, layout)
 PIXBENCH_JSON_STRUCT(Position, x, y, plane)
@@ -61,7 +63,7 @@ PIXBENCH_JSON_STRUCT(RoofRequest, threads, device, device_index)
 PIXBENCH_JSON_STRUCT(UnknownRequest, op)
 PIXBENCH_JSON_STRUCT(TimeSpan, start_ns, end_ns, untimed_s, simulated)
 PIXBENCH_JSON_STRUCT(Reply, outcome, description, plan, device, roof, job, span, calls, last_input,
-                     new_input_s, trial_choices, call_spans)
+                     new_input_s, trial_choices, call_spans, traffic)
 
 namespace {
 
@@ -104,7 +106,9 @@ std::string encode(const Request& request) {
   for (const char* field : {"switching", "knobs", "trial_choices", "plan"}) {
     if (out.contains(field) && out[field].empty()) out.erase(field);
   }
-  if (out.contains("records_spans") && out["records_spans"] == false) out.erase("records_spans");
+  for (const char* field : {"records_spans", "counts_traffic"}) {
+    if (out.contains(field) && out[field] == false) out.erase(field);
+  }
   out["op"] = op_of(request);
   return json_text(out);
 }

@@ -20,6 +20,7 @@
 #include "harness/check/placement.h"
 #include "harness/model/execution.h"
 #include "harness/model/run.h"
+#include "harness/model/traffic.h"
 
 namespace pixbench {
 
@@ -77,6 +78,13 @@ struct PrepareRequest {
   KnobValues trial_choices;
   /// This replaces the plan of a suite that was made from a generator.
   std::optional<Plan> plan;
+  /// This asks an emulator for `Reply::traffic`.
+  bool counts_traffic = false;
+};
+
+/// Frees all that the last `PrepareRequest` and `BindRequest` took, such as a device's memory.
+struct ReleaseRequest {
+  static constexpr std::string_view op = "release";
 };
 
 /// A file that another process can open by its path.
@@ -163,9 +171,9 @@ struct UnknownRequest {
   std::string op;
 };
 
-using Request =
-    std::variant<UnknownRequest, DescribeRequest, PlanRequest, PrepareRequest, BindRequest,
-                 FillRequest, AlternatesRequest, RunRequest, SampleRequest, RoofRequest>;
+using Request = std::variant<UnknownRequest, DescribeRequest, PlanRequest, PrepareRequest,
+                             BindRequest, FillRequest, AlternatesRequest, RunRequest, SampleRequest,
+                             RoofRequest, ReleaseRequest>;
 
 inline std::string op_of(const Request& request) {
   return std::visit([](const auto& held) { return std::string(held.op); }, request);
@@ -230,6 +238,7 @@ struct Reply {
   /// After a `PrepareRequest`, this holds its `trial_choices` and those of any new trials.
   KnobValues trial_choices;
   CallSpans call_spans;
+  std::optional<Traffic> traffic;
 };
 
 std::string encode(const Request& request);

@@ -64,7 +64,7 @@ void require_sound(const SuiteInfo& suite) {
             "an int cannot hold the range of " + parameter.name);
   }
   for (const auto* sweeps : {&suite.presets.quick, &suite.presets.standard, &suite.presets.full,
-                             &suite.checks.extra, &suite.checks.huge}) {
+                             &suite.presets.gpu, &suite.checks.extra, &suite.checks.huge}) {
     for (const Sweep& sweep : *sweeps) require_sound(sweep);
   }
 }

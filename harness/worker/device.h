@@ -16,6 +16,7 @@
 
 #include "harness/check/workload.h"
 #include "harness/model/run.h"
+#include "harness/model/traffic.h"
 #include "harness/platform/host.h"
 #include "harness/worker/knob_choices.h"
 
@@ -93,6 +94,12 @@ class Device : public Context {
 
   /// Measures peak arithmetic throughput and memory bandwidth, using its own buffers.
   virtual Roof measure_roof() { throw Unavailable("this device has no way to measure its limits"); }
+
+  /// Has an emulator count the traffic of its calls. This comes before a variant is prepared.
+  virtual void count_traffic() { throw Unavailable("only an emulator can count traffic"); }
+
+  /// Returns the counts of the last `time_calls`, if they were asked for.
+  [[nodiscard]] virtual std::optional<Traffic> last_traffic() const { return std::nullopt; }
 
  protected:
   void report_fault(std::string what) { fault_ = std::move(what); }

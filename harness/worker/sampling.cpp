@@ -135,7 +135,7 @@ Reply run_once(Device& device, const Kernel& kernel) {
   if (const auto fault = device_fault(device, call)) return {{Status::wrong, *fault}};
   device.download_outputs();
   if (Outcome inputs = check_device_inputs(device); !inputs.ok()) return {std::move(inputs)};
-  return {.measured = {.samples_s = {seconds}}, .calls = call};
+  return {.measured = {.samples_s = {seconds}}, .calls = call, .traffic = device.last_traffic()};
 }
 
 Reply take_samples(Device& device, const Kernel& kernel, const SampleRequest& request,

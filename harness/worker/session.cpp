@@ -56,7 +56,7 @@ Description describe() {
       .name = facts.name,
       .abilities = {"plan", "prepare", "bind", "run", "sample", "expected", "floor", "cold_cache",
                     "devices", "heap_offset", "roof", "counters", "recipes", "ranks", "knobs",
-                    checked_calls_ability, call_spans_ability},
+                    checked_calls_ability, call_spans_ability, "traffic", "release"},
       .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
                 registry().libraries},
       .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
@@ -159,12 +159,18 @@ Reply Session::answer(const PrepareRequest& request, const Files& /*files*/) {
   device_ =
       open_device(variant_->device, request.device_index, variant_->parallel ? request.threads : 1,
                   isa_to_prepare(*variant_, request.isa));
+  if (request.counts_traffic) device_->count_traffic();
   // The screen of an interleaved reference would be given planar views.
   screens_ = variant_->screen && !(request.subject == "expected" && variant_->interleaved);
   Kernel kernel;
   const Outcome outcome = prepare_kernel(*variant_, planned_, request, *device_, kernel);
   if (outcome.ok()) kernels_.push_back(std::move(kernel));
   return {.outcome = outcome, .trial_choices = device_->knobs().trial_choices()};
+}
+
+Reply Session::answer(const ReleaseRequest& /*request*/, const Files& /*files*/) {
+  end();
+  return {};
 }
 
 Reply Session::answer(const BindRequest& request, const Files& files) {

@@ -35,6 +35,7 @@ class Session : public Endpoint {
   static Reply answer(const PlanRequest& request, const Files& files);
   static Reply answer(const RoofRequest& request, const Files& files);
   Reply answer(const PrepareRequest& request, const Files& files);
+  Reply answer(const ReleaseRequest& request, const Files& files);
   Reply answer(const BindRequest& request, const Files& files);
   Reply answer(const AlternatesRequest& request, const Files& files);
   Reply answer(const RunRequest& request, const Files& files);

@@ -58,7 +58,7 @@ class RatioAxis {
 
 std::string verdict_class(const Gate& gate, const Verdict& verdict) {
   if (gate.is_stopped_by(verdict)) return "bad";
-  if (verdict.kind == VerdictKind::faster) return "good";
+  if (verdict.kind == VerdictKind::faster || verdict.kind == VerdictKind::shrank) return "good";
   return verdict.kind <= VerdictKind::inconclusive ? "doubt" : "calm";
 }
 

@@ -32,19 +32,23 @@ Headline headline(const Gate& gate) {
   };
   const bool stopped = std::any_of(gate.verdicts.begin(), gate.verdicts.end(),
                                    [&](const Verdict& each) { return gate.is_stopped_by(each); });
-  const bool compared =
-      count(VerdictKind::same) + count(VerdictKind::faster) + count(VerdictKind::accepted) > 0;
+  const bool compared = count(VerdictKind::same) + count(VerdictKind::faster) +
+                            count(VerdictKind::shrank) + count(VerdictKind::accepted) >
+                        0;
   std::vector<std::string> parts{cases(VerdictKind::failed, "failed"),
-                                 cases(VerdictKind::slower, "got slower")};
-  if (count(VerdictKind::failed) + count(VerdictKind::slower) == 0) {
+                                 cases(VerdictKind::slower, "got slower"),
+                                 cases(VerdictKind::grew, "had a count that grew")};
+  if (count(VerdictKind::failed) + count(VerdictKind::slower) + count(VerdictKind::grew) == 0) {
     if (count(VerdictKind::accepted) > 0) {
-      parts.emplace_back("Nothing got slower but what was accepted");
+      parts.emplace_back(gate.traffic ? "No count grew but what was accepted"
+                                      : "Nothing got slower but what was accepted");
     } else if (compared || count(VerdictKind::inconclusive) > 0) {
-      parts.emplace_back("No slowdown was found");
+      parts.emplace_back(gate.traffic ? "No count grew" : "No slowdown was found");
     } else {
       parts.emplace_back("Nothing was compared");
     }
     parts.push_back(cases(VerdictKind::faster, "got faster"));
+    parts.push_back(cases(VerdictKind::shrank, "had a count that shrank"));
     parts.push_back(cases(VerdictKind::inconclusive, "stayed undecided"));
     parts.push_back(cases(VerdictKind::base_failed, "failed in the base"));
   }
@@ -99,12 +103,13 @@ std::string gate_table(const Gate& gate) {
                each->ratio ? change_text(*each->ratio) : "", interval_text(*each),
                each->pairs.empty() ? "" : std::to_string(each->pairs.size()), each->subject.variant,
                each->subject.case_label});
-    if (each->kind > VerdictKind::inconclusive && each->kind != VerdictKind::faster) continue;
+    const bool is_gain = each->kind == VerdictKind::faster || each->kind == VerdictKind::shrank;
+    if (each->kind > VerdictKind::inconclusive && !is_gain) continue;
     sentences += fmt::format("\n{}\n", sentence(*each));
     if (!details(*each).empty()) sentences += indented(details(*each), 2) + "\n";
     for (const std::string& line : explanation_lines(each->explanation, each->unexplained))
       sentences += indented(line, 2) + "\n";
-    if (each->kind != VerdictKind::faster) sentences += fmt::format("  rerun: {}\n", each->rerun);
+    if (!is_gain) sentences += fmt::format("  rerun: {}\n", each->rerun);
   }
   if (!skips.empty()) sentences += "\n";
   for (const auto& [reason, count] : skips)

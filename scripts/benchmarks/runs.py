@@ -99,7 +99,7 @@ class Runner:
             if (parts := variant["name"].split("/"))[0] == algorithm
             and (
                 (variant["role"] == "tuned" and parts[1] in backends)
-                or (variant["role"] == "peer" and has_peers and "cub" not in parts)
+                or (variant["role"] == "peer" and has_peers and parts[1] not in ("cub", "npp"))
             )
         ]
 

@@ -73,13 +73,28 @@ TEST_F(Gpu, AResultHasItsDeviceAndTransfersAndAFaultCostsNoOther) {
   EXPECT_EQ(std::tuple(right["status"], right["device"], right["clock"], right["cache"]),
             std::tuple("ok", 0, "events", "cold"));
   EXPECT_TRUE(right["threads"].is_null());
-  for (const char* time : {"upload_s", "download_s", "floor_s"}) EXPECT_GT(right[time], 0) << time;
+  for (const char* time : {"upload_s", "download_s", "floor_s", "launch_s", "enqueue_s"})
+    EXPECT_GT(right[time], 0) << time;
   // The emulator finishes each launch before the next is queued, as a profiler does. Holding the
   // GPU back to hide launch gaps therefore times out.
   EXPECT_EQ(right["launch_gaps_hidden"], false);
   EXPECT_THAT(finished.out, HasSubstr("with transfers"));
   EXPECT_THAT(read("pixbench-results/report.html"),
               AllOf(HasSubstr("with transfers"), HasSubstr("emulated GPU")));
+}
+
+TEST_F(Gpu, ARunReportsTheClocksAndAGateSaysWhenTheyDiffered) {
+  preamble = "export LD_LIBRARY_PATH=" PIXBENCH_MANAGEMENT_LIBRARY " CORE_MHZ=1980; ";
+  const Finished run = shell("THROTTLE_BITS=5 pixbench run '*/pretend/right' --samples 2" + worker);
+  EXPECT_THAT(run.out, HasSubstr("throttled: power cap"));
+  const auto result = result_of(results(), "neighbours/pretend/right");
+  EXPECT_EQ(std::tuple(result["core_mhz"], result["memory_mhz"]), std::tuple(1980, 2619));
+
+  write("slowed", "#!/bin/sh\nCORE_MHZ=1410 exec " PIXBENCH_FAULTY_KERNELS " \"$@\"\n");
+  const Finished gate = shell(
+      "chmod +x slowed; pixbench gate '*/pretend/right' --threshold 10000 --candidate slowed "
+      "--base " PIXBENCH_FAULTY_KERNELS);
+  EXPECT_THAT(gate.out, HasSubstr("core clock was lower for the candidate")) << gate.err;
 }
 
 TEST_F(Gpu, AMissingGpuIsASkipWithItsCauseUnlessRequired) {
@@ -91,6 +106,20 @@ TEST_F(Gpu, AMissingGpuIsASkipWithItsCauseUnlessRequired) {
   EXPECT_THAT(shell("pixbench run '*/pretend/right' --device 1" + worker).out,
               HasSubstr("there is no device 1"));
   expect_refused("pixbench run '*naive' --device 0" + worker, "--device");
+}
+
+TEST_F(Gpu, ACheckReportsAFailureAsSoonAsItFindsIt) {
+  const Finished finished =
+      shell("pixbench check '*emulated/right*' '*/no_barrier' --size 130x67" + worker);
+  EXPECT_THAT(finished.err, HasSubstr("no_barrier failed (wrong) on"));
+}
+
+TEST_F(Gpu, OurKernelsFitTheSharedMemoryOfSm75) {
+  const Finished finished = shell(
+      "export PIXBENCH_EMULATED_SHARED_KB=64; pixbench check '*/cuda-emulated/*' --exclude "
+      "'*/wavelet_matrix' --size 67x35 --dataset scene "
+      "--pad 0 --offset 0 --set radius=7 --set bins=65536 --require '*/cuda-emulated/*'");
+  EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
 }
 
 TEST_F(Gpu, ACaseTooLargeForTheGpuIsSkippedWithBothSizes) {

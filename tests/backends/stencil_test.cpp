@@ -85,6 +85,14 @@ TEST_F(Oclgrind, GroupsFollowASmallDevicesLimits) {
   EXPECT_THAT(finished.err, HasSubstr("needs 2916 bytes of local memory, and the device has 2000"));
 }
 
+TEST_F(StencilTest, HalidesSchedulesFitWorkGroupsOf256) {
+  const Finished finished = shell(
+      "POCL_MAX_WORK_GROUP_SIZE=256 pixbench check '*/halide-opencl/fused_tiles' --size 67x35 "
+      "--dataset scene --pad 0 --offset 0");
+  if (finished.status == 2) GTEST_SKIP() << finished.err;
+  EXPECT_EQ(finished.status, 0) << finished.out;
+}
+
 TEST_F(StencilTest, TheSourceCanBeDumpedAndHasNoZeroWeights) {
   ASSERT_EQ(shell("pixbench run stencil/opencl/local_tile --set weights=1,0,0.5 --set depth=1 "
                   "--size 9x9 --cache warm --dump-source out")

@@ -66,6 +66,23 @@ TEST(Devices, TheOpenClFlushFillsMoreThanAnyCacheHolds) {
   expect_flush_to_touch("opencl", 256 * mebibyte);
 }
 
+TEST(Devices, TheCudaFloorMovesTheBytesOfTheInputsAndOfTheOutputs) {
+  if (!device_kinds().contains("cuda-emulated")) GTEST_SKIP() << "the emulator is left out";
+  const std::unique_ptr<Device> device = device_kinds()["cuda-emulated"].open(0);
+  device->count_traffic();
+  const Shape image{PixelType::u8, 512, 128};
+  const Shape counts{PixelType::u32, 256, 1};
+  for (const auto& [input, output] : {std::pair(image, counts), {counts, image}, {image, image}}) {
+    for (const Kernel& kernel : device->floor_kernels({.inputs = {input}, .outputs = {output}})) {
+      device->time_calls(kernel, 1);
+      const TrafficCounts moved = device->last_traffic().value().total;
+      EXPECT_EQ(moved.global_bytes, input.bytes() + output.bytes());
+      // A plain copy would read as much as it writes.
+      EXPECT_TRUE(moved.copies == 0 || input.bytes() == output.bytes());
+    }
+  }
+}
+
 const Kernel empty_kernel = [](Inputs, Outputs, Context&) {};
 
 TEST(Devices, TheCpuNeverSleepsWhileItTimes) {

@@ -6,11 +6,13 @@ namespace {
 class ExplanationTest : public StagesTest {
  protected:
   /// Returns the verdict on a candidate that is much slower.
-  nlohmann::json slower(const std::string& base, const std::string& candidate, const std::string& slowed,
-                        const std::string& flags = "", const std::string& wrapper = "") {
+  nlohmann::json slower(const std::string& base, const std::string& candidate,
+                        const std::string& slowed, const std::string& flags = "",
+                        const std::string& wrapper = "") {
     make_stages_build("old", base);
     make_stages_build("new", candidate, slowed);
-    const std::string worker = flags.starts_with("--gbench") ? "/bin/pixbench-worker-scripted " : " ";
+    const std::string worker =
+        flags.starts_with("--gbench") ? "/bin/pixbench-worker-scripted " : " ";
     const Finished finished = shell(wrapper + " pixbench gate --threshold 30 --base old" + worker +
                                     "--candidate new" + worker + flags);
     EXPECT_EQ(finished.status, 1) << finished.out << finished.err;
@@ -51,7 +53,8 @@ TEST_F(ExplanationTest, ListsWhatElseDiffers) {
 TEST_F(ExplanationTest, SuspectsLayoutOnlyIfTheInstructionsAreTheSame) {
   const auto layout = [&](const std::string& build, const std::string& slowed) {
     return slower(plain, "pixbench-worker-stages-" + build, slowed)
-        .at("explanation").value("layout", nlohmann::json());
+        .at("explanation")
+        .value("layout", nlohmann::json());
   };
   EXPECT_EQ(layout("moved", "second")["what"], "stages::second_stage");
   EXPECT_THAT(read("pixbench-gate/summary.md"), HasSubstr("layout is the likely cause"));
@@ -61,7 +64,8 @@ TEST_F(ExplanationTest, SuspectsLayoutOnlyIfTheInstructionsAreTheSame) {
 }
 
 TEST_F(ExplanationTest, MatchesStrippedFunctionsByTheirInstructions) {
-  const nlohmann::json verdict = slower(plain + "-stripped", "pixbench-worker-stages-moved-stripped", "second");
+  const nlohmann::json verdict =
+      slower(plain + "-stripped", "pixbench-worker-stages-moved-stripped", "second");
   const nlohmann::json first = first_function(verdict);
   EXPECT_THAT(first["name"].get<std::string>(), HasSubstr("-stripped+0x"));
   EXPECT_GT(first["base_s"], 0);
@@ -80,8 +84,9 @@ TEST_F(ExplanationTest, TheVerdictStandsWithoutOne) {
   const nlohmann::json forbidden = slower(plain, plain, "second", "", "\"$STAGES\"/forbid all");
   EXPECT_THAT(forbidden["unexplained"].get<std::string>(), HasSubstr("forbids profiling"));
   EXPECT_THAT(read("pixbench-gate/summary.md"), HasSubstr("forbids profiling"));
-  EXPECT_THAT(slower(plain, plain, "second", "--explain-budget 0.1")["unexplained"].get<std::string>(),
-              HasSubstr("--explain-budget"));
+  EXPECT_THAT(
+      slower(plain, plain, "second", "--explain-budget 0.1")["unexplained"].get<std::string>(),
+      HasSubstr("--explain-budget"));
   const nlohmann::json off = slower(plain, plain, "second", "--no-explain");
   EXPECT_FALSE(off.contains("explanation") || off.contains("unexplained"));
 }

@@ -85,9 +85,10 @@ TEST_F(HistoryTest, NamesAStepItsCommitsAndTheGateThatConfirmsIt) {
   EXPECT_EQ(found["steps"][0]["confirm"],
             "git switch --detach c12 && scripts/gate c11 blur/cpu/a --type u8 --size 100x100x1 "
             "--set radius=3 --dataset scene --threads all");
-  EXPECT_EQ(found["steps"][0]["bisect"],
-            "pixbench bisect c11 c12 --build 'YOUR BUILD COMMAND' blur/cpu/a --type u8 --size 100x100x1 "
-            "--set radius=3 --dataset scene --threads all");
+  EXPECT_EQ(
+      found["steps"][0]["bisect"],
+      "pixbench bisect c11 c12 --build 'YOUR BUILD COMMAND' blur/cpu/a --type u8 --size 100x100x1 "
+      "--set radius=3 --dataset scene --threads all");
   EXPECT_THAT(shell("pixbench history show --store store").out,
               AllOf(HasSubstr("last good c11, first bad c12"), HasSubstr("halide: 21 → 22")));
 }

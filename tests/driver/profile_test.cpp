@@ -7,9 +7,9 @@ class ProfileTest : public StagesTest {
  protected:
   [[nodiscard]] nlohmann::json profile(const std::string& settings, const std::string& flags = "",
                                        const std::string& build = "plain") const {
-    const Finished finished =
-        shell(settings + " pixbench profile --seconds 0.3 --worker \"$STAGES\"/pixbench-worker-stages-" +
-              build + " " + flags);
+    const Finished finished = shell(
+        settings + " pixbench profile --seconds 0.3 --worker \"$STAGES\"/pixbench-worker-stages-" +
+        build + " " + flags);
     EXPECT_EQ(finished.status, 0) << finished.err;
     return fitting("pixbench-profile/profile.json", "profile.schema.json")["profiles"].at(0);
   }
@@ -23,7 +23,8 @@ TEST_F(ProfileTest, HoldsTheTimedCallsAndNothingElse) {
     EXPECT_THAT(found["lines"].at(0)["file"].get<std::string>(), HasSubstr("stages.cpp"));
     EXPECT_THAT(found.dump(), Not(HasSubstr("untimed_work")));
     double sum_s = 0;
-    for (const nlohmann::json& function : found["functions"]) sum_s += function["seconds"].get<double>();
+    for (const nlohmann::json& function : found["functions"])
+      sum_s += function["seconds"].get<double>();
     EXPECT_NEAR(sum_s / found["total_s"].get<double>(), 1, 0.2);
   }
   EXPECT_EQ(fitting("pixbench-profile/profile.json", "profile.schema.json")["sampler"], "timer");
@@ -66,8 +67,9 @@ TEST_F(ProfileTest, GivesNoProfileWithoutAPassedCheckOrWhereItIsForbidden) {
   EXPECT_EQ(shell("pixbench profile --worker $FAULTY invert/test/wrong_corner").status, 1);
   const auto file = fitting("pixbench-profile/profile.json", "profile.schema.json");
   EXPECT_EQ(file["profiles"].at(0)["status"], "wrong");
-  expect_refused("\"$STAGES\"/forbid all pixbench profile --worker \"$STAGES\"/pixbench-worker-stages-plain",
-                 "this system forbids profiling");
+  expect_refused(
+      "\"$STAGES\"/forbid all pixbench profile --worker \"$STAGES\"/pixbench-worker-stages-plain",
+      "this system forbids profiling");
   expect_refused("pixbench profile --sampler guess", "sampler");
 }
 

@@ -262,8 +262,10 @@ TEST(Programs, EveryMergeIsProved) {
   const char* asked = std::getenv("PIXBENCH_PROVE_TO");
   for (int radius = 0; radius <= (asked == nullptr ? 19 : std::stoi(asked)); ++radius) {
     SCOPED_TRACE(radius);
-    ProvingBuilder builder(tile_for(radius).width + 2 * radius);
-    Tiler(builder, radius, tile_for(radius)).medians();
+    for (const Tile tile : {tile_for(radius), gpu_tile_for(radius)}) {
+      ProvingBuilder builder(tile.width + 2 * radius);
+      Tiler(builder, radius, tile).medians();
+    }
   }
   EXPECT_FALSE(ProvingBuilder::proved.empty());
 }

@@ -63,6 +63,49 @@ TEST_F(BuildCommand, FindsOurAlgorithmsAndReplacesItsEarlierWorker) {
   expect_refused("pixbench run --worker 'the worker'", "there is no pixbench-worker-* file");
 }
 
+constexpr const char* own_kernel = R"(#include <pixbench/cuda.h>
+#include <pixbench/suites/transpose.h>
+using namespace pixbench;
+
+template <int Side>
+__global__ void flip(const float* in, float* out, int in_stride, int out_stride) {
+  extern __shared__ float tile[];
+  const int x = blockIdx.x * Side, y = blockIdx.y * Side;
+  tile[threadIdx.y * (Side + 1) + threadIdx.x] = in[(y + threadIdx.y) * in_stride + x + threadIdx.x];
+  __syncthreads();
+  out[(x + threadIdx.y) * out_stride + y + threadIdx.x] = tile[threadIdx.x * (Side + 1) + threadIdx.y];
+}
+
+static void run(Inputs in, Outputs out, Context& context) {
+  flip<32><<<dim3(in[0].width / 32, in[0].height / 32), dim3(32, 32), 32 * 33 * 4, cuda::stream_of(context)>>>(
+      in[0].row<float>(0), out[0].row<float>(0), in[0].row_stride, out[0].row_stride);
+}
+
+static const Registration own = cuda::register_variant(transpose_suite(), {.name = "mine", .types = {PixelType::f32},
+    .prepare = [](const Shapes&, const TransposeParams&, Context&) { return Prepared(run); }});
+)";
+
+TEST_F(BuildCommand, CountsAndGatesAUsersKernelFromAnInstallation) {
+  expect_done(PIXBENCH_CMAKE " --install " PIXBENCH_BIN "/.. --prefix ../prefix");
+  preamble += "PATH=\"$PWD/../prefix/bin:$PATH\"; ";
+  write("my code/flip.cu", own_kernel);
+  const std::string build = "pixbench build flip.cu --emulate --out w";
+  expect_done(build + " && pixbench traffic --worker w --size 64x32 --json >counts.json");
+  const auto result = fitting("my code/counts.json", "traffic.schema.json").at("results").at(0);
+  EXPECT_EQ(result["global_bytes"], 2 * 64 * 32 * 4);
+  EXPECT_EQ(result["bank_conflicts"], 0);
+
+  const Finished unpadded =
+      shell("mkdir old && cp w/pixbench-worker-* old && sed -i 's/Side + 1/Side/' flip.cu && " +
+            build + " && pixbench gate --traffic --base old --candidate w --size 64x32");
+  EXPECT_EQ(unpadded.status, 1) << unpadded.err;
+  EXPECT_THAT(unpadded.out, HasSubstr("bank_conflicts went from 0 to 1984"));
+
+  expect_done("pixbench traffic sobel --size 64x32");
+  expect_refused("sed -i 's/__syncthreads()/asm volatile(\"bar.sync 0;\")/' flip.cu && " + build,
+                 "inline PTX");
+}
+
 TEST_F(BuildCommand, RefusesBadFlagsBeforeItCompiles) {
   expect_refused("pixbench build --out w", "needs a SOURCE");
   expect_refused("pixbench build absent.cpp --out w", "cannot read absent.cpp");

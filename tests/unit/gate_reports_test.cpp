@@ -97,7 +97,8 @@ TEST(GateReports, SymbolNamesStayText) {
                                   .differences = {{name, name, name}},
                                   .call_tree = {{0, name, 0.6, 0.5}},
                                   .notes = {name}};
-  EXPECT_THAT(gate_markdown(gate), AllOf(HasSubstr("`` f<`a`>|@all</script>"), HasSubstr("grew by 100 ms")));
+  EXPECT_THAT(gate_markdown(gate),
+              AllOf(HasSubstr("`` f<`a`>|@all</script>"), HasSubstr("grew by 100 ms")));
   for (const std::string& text : {gate_page(gate), gate_junit(gate)}) {
     EXPECT_THAT(text, AllOf(HasSubstr("&lt;img src=x&gt;"), Not(HasSubstr("<img src=x")),
                             Not(HasSubstr("\x1b"))));

@@ -15,7 +15,6 @@ namespace pixbench {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::Field;
 using ::testing::IsEmpty;
 
 TEST(FunctionNames, AreWhatAPersonWouldWrite) {
@@ -35,7 +34,8 @@ class StacksTest : public ::testing::Test {
     Stack stack;
     for (const std::string& name : names) {
       const Symbol& symbol =
-          symbols.try_emplace(name, Symbol{.name = name, .is_runtime = name == "memcpy"}).first->second;
+          symbols.try_emplace(name, Symbol{.name = name, .is_runtime = name == "memcpy"})
+              .first->second;
       stack.push_back(&locations.try_emplace(name, Location{&symbol}).first->second);
     }
     return stack;
@@ -80,19 +80,21 @@ TEST_F(StacksTest, ThreadsThatWorkAtOnceShareTheWallTime) {
 }
 
 TEST_F(StacksTest, TheStandardLibraryCountsForItsCaller) {
-  const TimedStacks stacks{
-      .wall_s = 3, .calls = 1, .seconds = {{stack_of({"a", "b", "memcpy"}), 2}, {stack_of({"a"}), 1}}};
+  const TimedStacks stacks{.wall_s = 3,
+                           .calls = 1,
+                           .seconds = {{stack_of({"a", "b", "memcpy"}), 2}, {stack_of({"a"}), 1}}};
   const std::vector<FunctionTime> times = function_times(stacks);
   ASSERT_GE(times.size(), 2U);
   EXPECT_EQ(std::tie(times[0].name, times[0].seconds), std::tuple("b", 2));
-  EXPECT_EQ(std::tie(times[1].name, times[1].seconds, times[1].with_callees_s), std::tuple("a", 1, 3));
+  EXPECT_EQ(std::tie(times[1].name, times[1].seconds, times[1].with_callees_s),
+            std::tuple("a", 1, 3));
 }
 
 TEST_F(StacksTest, NamesWhatGrewInSecondsAndNotWhatIsLargest) {
-  const Explanation found =
-      compare_profiles(pairs_of({{"large", {8, 8}}, {"small", {1, 2}}, {"moved", {1, 0.7}}}, 0.02), 1.07);
-  ASSERT_THAT(found.functions, ElementsAre(Field(&FunctionChange::name, "small")));
-  EXPECT_THAT(found.shrunk, ElementsAre(Field(&FunctionChange::name, "moved")));
+  const Explanation found = compare_profiles(
+      pairs_of({{"large", {8, 8}}, {"small", {1, 2}}, {"moved", {1, 0.7}}}, 0.02), 1.07);
+  ASSERT_THAT(found.functions, ElementsAre(::testing::Field(&FunctionChange::name, "small")));
+  EXPECT_THAT(found.shrunk, ElementsAre(::testing::Field(&FunctionChange::name, "moved")));
   const FunctionChange& change = found.functions.front();
   EXPECT_NEAR(change.candidate_s / change.base_s, 2, 0.1);
   EXPECT_LT(change.growth_interval_s[0], change.growth_s());
@@ -101,7 +103,8 @@ TEST_F(StacksTest, NamesWhatGrewInSecondsAndNotWhatIsLargest) {
 
 TEST_F(StacksTest, ASlowdownOfEverythingNamesEverything) {
   EXPECT_THAT(compare_profiles(pairs_of({{"a", {6, 6.6}}, {"b", {4, 4.4}}}, 0.01), 1.1).functions,
-              ElementsAre(Field(&FunctionChange::name, "a"), Field(&FunctionChange::name, "b")));
+              ElementsAre(::testing::Field(&FunctionChange::name, "a"),
+                          ::testing::Field(&FunctionChange::name, "b")));
 }
 
 TEST_F(StacksTest, NamesNothingWhereItCannotTell) {
@@ -113,7 +116,8 @@ TEST_F(StacksTest, NamesNothingWhereItCannotTell) {
   EXPECT_LE(named, 5);
   EXPECT_THAT(compare_profiles(pairs_of({{"a", {1, 2}}}, 0.01, 2), 2).functions, IsEmpty());
   // This growth is certain, and far too small to be the cause.
-  EXPECT_THAT(compare_profiles(pairs_of({{"a", {9, 9}}, {"b", {1, 1.1}}}, 1e-4), 1.1).functions, IsEmpty());
+  EXPECT_THAT(compare_profiles(pairs_of({{"a", {9, 9}}, {"b", {1, 1.1}}}, 1e-4), 1.1).functions,
+              IsEmpty());
 }
 
 TEST(Recordings, ThinningKeepsEachThreadsTimeOverTheWholeRecording) {
@@ -132,20 +136,26 @@ TEST(Recordings, ThinningKeepsEachThreadsTimeOverTheWholeRecording) {
 }
 
 TEST(Recordings, ABenchmarksLastRepetitionIsTheEndOfItsSpans) {
-  const std::vector<CallSpan> kept = last_spans({{0, 100}, {500, 600, 8}, {200, 300, 10}, {550, 650}}, 200e-9);
+  const std::vector<CallSpan> kept =
+      last_spans({{0, 100}, {500, 600, 8}, {200, 300, 10}, {550, 650}}, 200e-9);
   ASSERT_EQ(kept.size(), 2U);
-  EXPECT_EQ(std::tie(kept[0].start_ns, kept[0].end_ns, kept[0].page_faults), std::tuple(500, 650, 8));
-  EXPECT_EQ(std::tie(kept[1].start_ns, kept[1].end_ns, kept[1].page_faults), std::tuple(250, 300, 5));
+  EXPECT_EQ(std::tie(kept[0].start_ns, kept[0].end_ns, kept[0].page_faults),
+            std::tuple(500, 650, 8));
+  EXPECT_EQ(std::tie(kept[1].start_ns, kept[1].end_ns, kept[1].page_faults),
+            std::tuple(250, 300, 5));
 }
 
 // A software event takes the same path as the hardware ones, which most virtual machines lack.
 TEST(PerfCounters, CountWhatTheMachineHasAndLeaveOutTheRest) {
   constexpr std::size_t pages = 500;
   const auto page_bytes = static_cast<std::size_t>(getpagesize());
-  void* memory = mmap(nullptr, pages * page_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  const PerfCounters counters({gettid()}, {{"faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
-                                           {"absent", PERF_TYPE_SOFTWARE, 9999}});
-  for (std::size_t page = 0; page < pages; ++page) static_cast<volatile char*>(memory)[page * page_bytes] = 1;
+  void* memory =
+      mmap(nullptr, pages * page_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  const PerfCounters counters({gettid()},
+                              {{"faults", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
+                               {"absent", PERF_TYPE_SOFTWARE, 9999}});
+  for (std::size_t page = 0; page < pages; ++page)
+    static_cast<volatile char*>(memory)[page * page_bytes] = 1;
   const std::map<std::string, double> totals = counters.totals();
   munmap(memory, pages * page_bytes);
   if (totals.empty()) GTEST_SKIP() << "this system forbids perf_event_open";

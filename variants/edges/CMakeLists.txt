@@ -14,5 +14,6 @@ add_halide_variant(edges/halide/stage_by_stage ROLE baseline SOURCES halide_stag
   IDEA "Scaling, the grid, gamma, Sobel and the length each store a whole image.")
 add_halide_variant(edges/halide/fused SOURCES halide_fused.cpp GENERATOR edges TYPES u8
   IDEA "Only the grid is stored; a ring of three rows carries the slice through gamma to Sobel.")
+add_cuda_variant(cuda_fused_tiles.cu)
 add_halide_gpu_variant(edges fused_tiles TYPES u8
   IDEA "A block slices its tile and a border into shared memory, with gamma, and takes Sobel from there.")

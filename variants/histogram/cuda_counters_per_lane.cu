@@ -61,11 +61,13 @@ struct Tables {
   /// causes bank conflicts.
   int copies;
   int blocks_per_plane;
+  /// Packs lie at aligned addresses, so a row that starts between two may need one more.
+  int row_packs;
 };
 
 /// `AllShared` says that every key is in shared memory, which is common and saves a test per pixel.
 template <class T, class Keys, bool AllShared>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, 2)
     count(Planes<const T> input, Planes<unsigned> counts, Keys keys, Tables tables) {
   constexpr int n = 16 / sizeof(T);
   const int plane = static_cast<int>(blockIdx.x) / tables.blocks_per_plane;
@@ -99,7 +101,7 @@ __global__ void __launch_bounds__(block_threads)
   };
 
   // All the threads assigned to a plane step through its packs together, in row-major order.
-  const int row_packs = ceil_div(input.width, n);
+  const int row_packs = tables.row_packs;
   const int first =
       static_cast<int>(blockIdx.x) % tables.blocks_per_plane * block_threads + thread_x();
   const int stride = tables.blocks_per_plane * block_threads;
@@ -107,11 +109,16 @@ __global__ void __launch_bounds__(block_threads)
   const int stride_y = stride / row_packs;
   for (int column = first % row_packs, y = first / row_packs; y < input.height;) {
     Pack<T, n> packs[packs_in_flight];
-    int pixels[packs_in_flight];
+    int starts[packs_in_flight];
 #pragma unroll
     for (int k = 0; k < packs_in_flight; ++k) {
-      packs[k] = Pack<T, n>::load(input.nearest_row(y, plane), column * n, input.width);
-      pixels[k] = y < input.height ? input.width - column * n : 0;
+      const T* row = input.nearest_row(y, plane);
+      starts[k] =
+          y < input.height
+              ? column * n - static_cast<int>(reinterpret_cast<std::uintptr_t>(row) / sizeof(T) % n)
+              : input.width;
+      packs[k] =
+          starts[k] < input.width ? Pack<T, n>::load(row, starts[k], input.width) : Pack<T, n>{};
       column += stride_x;
       y += stride_y + (column >= row_packs ? 1 : 0);
       column -= column >= row_packs ? row_packs : 0;
@@ -120,7 +127,8 @@ __global__ void __launch_bounds__(block_threads)
     for (int k = 0; k < packs_in_flight; ++k) {
 #pragma unroll
       for (int i = 0; i < n; ++i) {
-        if (i < pixels[k]) tally(packs[k].get(i));
+        if (static_cast<unsigned>(starts[k] + i) < static_cast<unsigned>(input.width))
+          tally(packs[k].get(i));
       }
     }
   }
@@ -139,7 +147,7 @@ __global__ void __launch_bounds__(block_threads)
 template <class T, class Keys>
 Kernel counting_by(const Keys& keys, const Shape& image) {
   const int most_bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  Tables tables{std::min(keys.keys(), most_bytes / 4), 32, 1};
+  Tables tables{std::min(keys.keys(), most_bytes / 4), 32};
   while (tables.copies > 1 && tables.shared_keys * tables.copies * 4 > roomy_shared_bytes)
     tables.copies /= 2;
   const int bytes = tables.shared_keys * tables.copies * 4;
@@ -155,14 +163,23 @@ Kernel counting_by(const Keys& keys, const Shape& image) {
 
   const auto kernel =
       tables.shared_keys == keys.keys() ? count<T, Keys, true> : count<T, Keys, false>;
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-        "asking for shared memory");
-  return [=](Inputs inputs, Outputs outputs, Context& context) {
+  allow_shared_bytes(kernel, bytes);
+  return [=](Inputs inputs, Outputs outputs, Context& context) mutable {
+    constexpr int n = 16 / sizeof(T);
+    Planes<const T> input(inputs[0]);
+    // A plane without padding is one long row, which has only two ends.
+    if (input.row_stride == input.width && image.width * image.height < 1 << 30) {
+      input.width *= input.height;
+      input.height = 1;
+    }
+    const bool is_aligned = reinterpret_cast<std::uintptr_t>(input.data) % 16 == 0 &&
+                            (input.row_stride | input.plane_stride) % n == 0;
+    tables.row_packs = ceil_div(input.width + (is_aligned ? 0 : n - 1), n);
     clear_counts(outputs[0], context);
     launch(context,
            {tables.blocks_per_plane * image.planes, dim3(block_threads),
             static_cast<std::size_t>(bytes)},
-           kernel, Planes<const T>(inputs[0]), Planes<unsigned>(outputs[0]), keys, tables);
+           kernel, input, Planes<unsigned>(outputs[0]), keys, tables);
   };
 }
 

@@ -37,9 +37,7 @@ Kernel kernel_for(Count count, const Shape& image, const HistogramParams& params
 }
 
 Prepared prepare(const Shapes& shapes, const HistogramParams& params, Context& context) {
-  const double top = shapes.type == PixelType::u8 ? 256 : 65536;
-  if (params.min < 0 || params.max > top ||
-      static_cast<int>(params.max - params.min) % params.bins != 0)
+  if (!has_whole_bins(shapes.type, params))
     return Decline{"IPP rounds the edges of bins that are not whole values of the type"};
   return shapes.type == PixelType::u8
              ? kernel_for<Ipp8u>(ippiHistogram_8u_C1R, shapes.inputs[0], params, context)

@@ -25,6 +25,12 @@ std::int64_t bin_within_range(T value, const HistogramParams& params) {
   }
 }
 
+/// Whether each bin has the same number of values of an integer type.
+inline bool has_whole_bins(PixelType type, const HistogramParams& params) {
+  return params.min >= 0 && params.max <= (type == PixelType::u8 ? 256 : 65536) &&
+         static_cast<int>(params.max - params.min) % params.bins == 0;
+}
+
 /// Declines an image for which a library's counts would differ from the suite's. `their_bin(value)`
 /// reproduces the library's arithmetic, and `greatest_count` is the largest count that the library
 /// holds exactly.

@@ -1,264 +1,283 @@
-// The local Laplacian filter in few launches. The first makes pyramid level 1 directly from the
-// input. Each middle level takes one launch down and one up, and the coarse levels share a single
-// launch. The last launch collapses levels 1 and 0 into the output.
-//
-// The stack is the set of remapped Gaussian pyramids, with one layer per intensity level k. The
-// term beta * gray is the same for every k and passes through the pyramids unchanged, so the stack
-// holds only the term from the remap table. Level 0 of the stack is never stored.
+// The local Laplacian filter without its three finest levels in global memory, where they would
+// cost more traffic than the images themselves. The first launch goes from the input to level 3,
+// through shared memory. The last computes levels 1 and 2 again, for the layers that its tile
+// needs, and collapses them into the output.
 
-#include "variants/local_laplacian/cuda_pyramid.h"
+#include "variants/local_laplacian/cuda_coarse_levels.h"
+#include "variants/local_laplacian/cuda_fine_tile.h"
 
 namespace pixbench::cuda {
 namespace {
 
-/// Four neighbouring layers of the stack, which one instruction moves.
-struct alignas(16) Quad {
-  float at[4];
+constexpr int level_3_width = FineTile::width / 8;
+constexpr int level_3_height = FineTile::height / 8;
 
-  friend __device__ Quad operator+(Quad a, Quad b) {
-    return {{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2], a.at[3] + b.at[3]}};
-  }
-  friend __device__ Quad operator*(float s, Quad a) {
-    return {{s * a.at[0], s * a.at[1], s * a.at[2], s * a.at[3]}};
-  }
+struct Unchanged {
+  __device__ float operator()(float luma) const { return luma; }
 };
 
-/// Level 0 and the levels from `count` on are not allocated. Neither is level 1 of `collapsed`.
-struct Pyramids {
-  Tones tones;
-  int count, quads;
-  const Quad* table;
-  Level<float> intensity[most_pyramid_levels + 1];
-  Level<Quad> stack[most_pyramid_levels + 1];
-  Level<float> collapsed[most_pyramid_levels + 1];
+/// Calls `visit(slot, x, y)` for this thread's positions among those from (-1, -1) on. `slot` is a
+/// constant once the loop is unrolled, and so can index registers.
+template <int Columns, int Rows>
+struct Owned {
+  /// With an even step, a thread's addresses differ by constants, which saves many registers.
+  static constexpr int row_step = FineTile::threads / Columns / 2 * 2;
+  static constexpr int slots = ceil_div(Rows, row_step);
 
-  [[nodiscard]] __device__ float upsampled_layer(int j, int x, int y, int k) const {
-    return j < count ? up([&](int i, int row) { return stack[j](i, row, k / 4).at[k % 4]; }, x, y)
-                     : 0.0F;
+  template <class Visit>
+  __device__ static void for_each(Visit visit) {
+    const int first_row = thread_x() / Columns;
+#pragma unroll
+    for (int slot = 0; slot < slots; ++slot) {
+      if (const int row = first_row + slot * row_step; first_row < row_step && row < Rows)
+        visit(slot, thread_x() % Columns - 1, row - 1);
+    }
+  }
+};
+using Level1 = Owned<FineTile::width / 2 + 2, FineTile::height / 2 + 2>;
+using Level2 = Owned<FineTile::level_2_columns, FineTile::level_2_rows>;
+
+/// The tiles start at column -3 of level 3, so that their rows of the input start on a sector.
+__global__ void __launch_bounds__(FineTile::threads, 2)
+    make_level_3(Planes<const std::uint16_t> input, const __grid_constant__ Pyramids p,
+                 Tiling tiling) {
+  auto& tile = *shared_memory<FineTile>();
+  const Level<float>& level = p.stack[first_stored_level];
+  const int left = tiling.corner().x - 3;
+  const int top = tiling.corner().y - 2;
+  for_each_in_block(FineTile::luma_packs, FineTile::luma_rows, [&](int pack, int row) {
+    // The last tiles reach past the level, and those rows affect no stored value.
+    if (row < 8 * (level.last_y - top + 1) + 14) {
+      tile.load_luma(input, 8 * left, 8 * top, pack, row);
+    } else {
+      tile.luma[row][pack] = float4{};
+    }
+  });
+  __syncthreads();
+
+  for (int layer = 0; layer <= p.intensity_layer(); ++layer) {
+    if (layer == p.intensity_layer()) {
+      tile.make_level_1(Unchanged(), Tones::gray_per_luma);
+    } else {
+      tile.make_level_1(Remap{p.tones.index_scale, layer}, p.gain);
+    }
+    __syncthreads();
+    Level2::for_each(
+        [&](int /*slot*/, int x, int y) { tile.at_level_2(x, y) = tile.down_to_level_2(x, y); });
+    __syncthreads();
+    for_each_in_block(level_3_width, level_3_height, [&](int x, int y) {
+      if (left + x >= -2 && left + x <= level.last_x && top + y <= level.last_y)
+        level(left + x, top + y, layer) = tile.down_to_level_3(x, y);
+    });
+  }
+}
+
+struct FinishingTile {
+  FineTile fine;
+  float level_3[level_3_height + 2][level_3_width + 2];
+  /// Bit k is set if a pixel of the tile or its margin lies between intensity levels k and k + 1.
+  unsigned layers;
+};
+static_assert(sizeof(FinishingTile) <= portable_shared_bytes);
+
+/// One thread's part in the last launch. It owns 4x4 pixels of the output, and some of levels 1 and
+/// 2, and keeps the blended Laplacians of all those in registers.
+class TileFinisher {
+ public:
+  __device__ TileFinisher(const Pyramids& p, const Tiling::Corner& corner)
+      : p_(p),
+        tile_(*shared_memory<FinishingTile>()),
+        fine_(tile_.fine),
+        left_(corner.x),
+        top_(corner.y) {}
+
+  __device__ void load(const Planes<const std::uint16_t>& input) {
+    if (thread_x() == 0) tile_.layers = 0;
+    unsigned layers = 0;
+    const auto note = [&](const float4& lumas) {
+      layers |= 1U << p_.tones.layer_below(Tones::gray_per_luma * fminf(fminf(lumas.x, lumas.y),
+                                                                        fminf(lumas.z, lumas.w))) |
+                1U << p_.tones.layer_below(Tones::gray_per_luma *
+                                           fmaxf(fmaxf(lumas.x, lumas.y), fmaxf(lumas.z, lumas.w)));
+    };
+    Channel blue[4];
+    load_rows(input, left_ + 4 * column(), top_ + 4 * row(), 0, red_);
+    load_rows(input, left_ + 4 * column(), top_ + 4 * row(), 1, green_);
+    load_rows(input, left_ + 4 * column(), top_ + 4 * row(), 2, blue);
+    for_each_in_block(FineTile::width / 4, 14, [&](int i, int j) {
+      note(fine_.load_luma(input, left_, top_, 2 + i, j < 7 ? j : FineTile::height + j));
+    });
+    for_each_in_block(4, FineTile::luma_rows, [&](int i, int j) {
+      note(fine_.load_luma(input, left_, top_, i < 2 ? i : FineTile::width / 4 + i, j));
+    });
+#pragma unroll
+    for (int j = 0; j < 4; ++j)
+      note(fine_.put_luma(2 + column(), 7 + 4 * row() + j, red_[j], green_[j], blue[j]));
+    for (int step = 1; step < warp_lanes; step *= 2)
+      layers |= __shfl_xor_sync(whole_warp, layers, step);
+    __syncthreads();
+    if (column() == 0) atomicOr(&tile_.layers, layers);
   }
 
-  __device__ void downsample(int j, int x, int y) const {
-    intensity[j](x, y) = down(intensity[j - 1], x, y);
-    for (int quad = 0; quad < quads; ++quad) {
-      stack[j](x, y, quad) = down([&](int i, int row) { return stack[j - 1](i, row, quad); }, x, y);
+  __device__ void find_intensities() {
+    fine_.make_level_1(Unchanged(), Tones::gray_per_luma);
+    __syncthreads();
+    Level1::for_each([&](int slot, int x, int y) {
+      sums_1_[slot] = p_.constant_term(1, intensities_1_[slot] = fine_.at_level_1(x, y));
+    });
+    Level2::for_each([&](int slot, int x, int y) {
+      sums_2_[slot] = p_.constant_term(2, intensities_2_[slot] = fine_.down_to_level_2(x, y));
+    });
+    __syncthreads();
+  }
+
+  /// A coarse pixel's intensity lies between those of the fine ones, so no other layer has a share.
+  __device__ void add_layers() {
+    const int last = p_.count > 1 ? warp_lanes - __clz(static_cast<int>(tile_.layers)) : -1;
+    for (int k = __ffs(static_cast<int>(tile_.layers)) - 1; k <= last; ++k) add_layer(k);
+  }
+
+  __device__ void collapse() {
+    load_level_3(p_.collapsed[first_stored_level], 0);
+    __syncthreads();
+    Level2::for_each(
+        [&](int slot, int x, int y) { fine_.at_level_2(x, y) = sums_2_[slot] + up_level_3(x, y); });
+    __syncthreads();
+    Level1::for_each(
+        [&](int slot, int x, int y) { fine_.at_level_1(x, y) = sums_1_[slot] + up_level_2(x, y); });
+    __syncthreads();
+    fine_.expand_level_1(column(), row(),
+                         [&](int i, int j, float coarse) { sums_0_[j][i] += coarse; });
+  }
+
+  __device__ void write(const Planes<std::uint16_t>& output) const {
+#pragma unroll
+    for (int j = 0; j < 4; ++j) {
+      const Pack<float, 4> lumas = own_lumas(j);
+      Channel channels[3] = {};
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        const float luma = lumas.get(i);
+        const float gray = Tones::gray_per_luma * luma;
+        const float remapped = p_.tones.blend(gray, [&](int k) {
+          return Remap{p_.tones.index_scale, k}(luma);
+        });
+        const float gain = Tones::gain_of(
+            sums_0_[j][i] + p_.gain * remapped + p_.beta * gray + p_.constant_term(0, gray), gray);
+        channels[0].set(i, Tones::scaled(red_[j].get(i), gain));
+        channels[1].set(i, Tones::scaled(green_[j].get(i), gain));
+        channels[2].set(
+            i, Tones::scaled(Tones::blue_of(luma, red_[j].get(i), green_[j].get(i)), gain));
+      }
+      const int y = top_ + 4 * row() + j;
+#pragma unroll
+      for (int c = 0; c < 3; ++c) {
+        if (y < output.height)
+          channels[c].store(output.row(y, c), left_ + 4 * column(), output.width);
+      }
     }
   }
 
-  [[nodiscard]] __device__ float collapse(int j, int x, int y) const {
-    const float band = tones.blend(intensity[j](x, y), [&](int k) {
-      return stack[j](x, y, k / 4).at[k % 4] - upsampled_layer(j + 1, x, y, k);
+ private:
+  __device__ static int column() { return thread_x() % warp_lanes; }
+  __device__ static int row() { return thread_x() / warp_lanes; }
+
+  [[nodiscard]] __device__ Pack<float, 4> own_lumas(int j) const {
+    const float4 lumas = fine_.luma[7 + 4 * row() + j][2 + column()];
+    return std::bit_cast<Pack<float, 4>>(lumas);
+  }
+
+  __device__ void load_level_3(const Level<float>& level, int layer) {
+    for_each_in_block(level_3_width + 2, level_3_height + 2, [&](int i, int j) {
+      tile_.level_3[j][i] =
+          p_.count > first_stored_level ? level(left_ / 8 - 1 + i, top_ / 8 - 1 + j, layer) : 0.0F;
     });
-    return j + 1 < count ? band + up(collapsed[j + 1], x, y) : band;
   }
-};
 
-// In the first launch, each thread downsamples one input column vertically in registers.
-constexpr int first_threads = 128;
-constexpr int first_columns = first_threads / 2 - 1;
-constexpr int first_rows = 8;
-
-/// Even and odd columns are stored separately, so that neighbouring threads read neighbouring
-/// addresses.
-template <class V>
-using HalvedColumns = V[first_rows][2][first_threads / 2];
-
-template <class V, class Fine>
-__device__ void halve_tile(const Level<V>& level, int layer, const Tiling::Corner& corner,
-                           Fine fine) {
-  auto& halved = *shared_memory<HalvedColumns<V>>();
-  V window[4] = {{}, {}, fine(0), fine(1)};
-#pragma unroll
-  for (int row = 0; row < first_rows; ++row) {
-    window[0] = window[2];
-    window[1] = window[3];
-    window[2] = fine(2 * row + 2);
-    window[3] = fine(2 * row + 3);
-    halved[row][thread_x() % 2][thread_x() / 2] = halve([&](int d) { return window[d + 1]; });
+  [[nodiscard]] __device__ float up_level_3(int x, int y) const {
+    return up([&](int i, int j) { return tile_.level_3[j + 1][i + 1]; }, x, y);
   }
-  __syncthreads();
-  for_each_in_block(first_columns, first_rows, [&](int i, int row) {
-    const int x = corner.x + i - 2;
-    const int y = corner.y + row - 2;
-    if (x > level.last_x || y > level.last_y) return;
-    level(x, y, layer) = halve([&](int d) { return halved[row][(d + 1) % 2][i + (d + 1) / 2]; });
-  });
-  __syncthreads();
-}
-
-__global__ void __launch_bounds__(first_threads)
-    make_level_1(Planes<const std::uint16_t> input, const __grid_constant__ Pyramids p,
-                 Tiling tiling) {
-  const Tiling::Corner corner = tiling.corner();
-  float gray[2 * first_rows + 2];
-  int index[2 * first_rows + 2];
-#pragma unroll
-  for (int row = 0; row < 2 * first_rows + 2; ++row) {
-    const Tones::Pixel pixel =
-        p.tones.read(input, 2 * (corner.x - 2) - 1 + thread_x(), 2 * (corner.y - 2) - 1 + row);
-    gray[row] = pixel.gray;
-    index[row] = pixel.index * p.quads;
+  [[nodiscard]] __device__ float up_level_2(int x, int y) const {
+    return up([&](int i, int j) { return fine_.at_level_2(i, j); }, x, y);
   }
-  halve_tile(p.intensity[1], 0, corner, [&](int row) { return gray[row]; });
-  for (int quad = 0; quad < p.quads; ++quad)
-    halve_tile(p.stack[1], quad, corner, [&](int row) { return p.table[index[row] + quad]; });
-}
 
-constexpr int middle_width = 32;
-constexpr int middle_height = 8;
-
-template <bool Collapsing>
-__global__ void __launch_bounds__(middle_width* middle_height)
-    middle_level(const __grid_constant__ Pyramids p, int j, Tiling tiling) {
-  const Tiling::Corner corner = tiling.corner();
-  const int x = corner.x + thread_x() - 2;
-  const int y = corner.y + thread_y() - 2;
-  if (x > p.intensity[j].last_x || y > p.intensity[j].last_y) return;
-  if constexpr (Collapsing) {
-    p.collapsed[j](x, y) = p.collapse(j, x, y);
-  } else {
-    p.downsample(j, x, y);
-  }
-}
-
-// A level this small takes less time in one block than a launch of its own would.
-constexpr int largest_merged_area = 1024;
-constexpr int merged_threads = 512;
-
-/// Downsamples from level `first` to the coarsest level, and then collapses back to `first`.
-__global__ void __launch_bounds__(merged_threads)
-    coarse_levels(const __grid_constant__ Pyramids p, int first) {
-  for (int j = first; j < p.count; ++j) {
-    for_each_in_block(p.intensity[j].columns(), p.intensity[j].rows(),
-                      [&](int i, int row) { p.downsample(j, i - 2, row - 2); });
+  __device__ void add_layer(int k) {
+    load_level_3(p_.stack[first_stored_level], k);
+    fine_.make_level_1(Remap{p_.tones.index_scale, k}, p_.gain);
     __syncthreads();
-  }
-  for (int j = p.count - 1; j >= first; --j) {
-    for_each_in_block(p.intensity[j].columns(), p.intensity[j].rows(), [&](int i, int row) {
-      p.collapsed[j](i - 2, row - 2) = p.collapse(j, i - 2, row - 2);
+    Level2::for_each([&](int slot, int x, int y) {
+      const float value = fine_.at_level_2(x, y) =
+          p_.count > 2 ? fine_.down_to_level_2(x, y) : 0.0F;
+      sums_2_[slot] += p_.tones.share(intensities_2_[slot], k) * (value - up_level_3(x, y));
+    });
+    Pack<float, 4> lumas{};
+    fine_.expand_level_1(column(), row(), [&](int i, int j, float coarse) {
+      if (i == 0) lumas = own_lumas(j);
+      sums_0_[j][i] -= p_.tones.share(Tones::gray_per_luma * lumas.get(i), k) * coarse;
+    });
+    __syncthreads();
+    Level1::for_each([&](int slot, int x, int y) {
+      const float share = p_.tones.share(intensities_1_[slot], k);
+      if (share > 0) sums_1_[slot] += share * (fine_.at_level_1(x, y) - up_level_2(x, y));
     });
     __syncthreads();
   }
-}
 
-/// The values of 2x2 neighbouring pixels, in row-major order.
-struct Square {
-  float at[4];
-
-  template <class Values>
-  __device__ static Square of(Values values, int x, int y) {
-    return {{values(x, y), values(x + 1, y), values(x, y + 1), values(x + 1, y + 1)}};
-  }
-
-  /// Upsamples to pixel `i` of the 2x2 finer pixels that lie between these four.
-  [[nodiscard]] __device__ float expanded(int i) const {
-    return 0.5625F * at[i] + 0.1875F * (at[i ^ 1] + at[i ^ 2]) + 0.0625F * at[i ^ 3];
-  }
+  const Pyramids& p_;
+  FinishingTile& tile_;
+  FineTile& fine_;
+  int left_, top_;
+  /// Blue follows from these and the luma, which saves its registers.
+  Channel red_[4]{}, green_[4]{};
+  float intensities_1_[Level1::slots]{}, intensities_2_[Level2::slots]{};
+  float sums_0_[4][4]{}, sums_1_[Level1::slots]{}, sums_2_[Level2::slots]{};
 };
 
-/// Writes the four output pixels that lie between (x, y) and (x + 1, y + 1) of level 1. They
-/// interpolate the same four coarse pixels and, in a photograph, mostly the same layers, so each
-/// value is loaded once for all four.
-__device__ void finish_square(const Planes<const std::uint16_t>& input,
-                              const Planes<std::uint16_t>& output, const Pyramids& p, float beta,
-                              int x, int y, const Square& collapsed) {
-  Tones::Pixel pixels[4];
-  Square sums;
-  unsigned layers = 0;
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const Tones::Pixel pixel = p.tones.read(input, 2 * x + 1 + i % 2, 2 * y + 1 + i / 2);
-    pixels[i] = pixel;
-    sums.at[i] = collapsed.expanded(i) + beta * pixel.gray + p.tones.blend(pixel.gray, [&](int k) {
-      layers |= 1U << k;
-      return p.table[pixel.index * p.quads + k / 4].at[k % 4];
-    });
-  }
-  for (; p.count > 1 && layers != 0; layers &= layers - 1) {
-    const int k = __ffs(static_cast<int>(layers)) - 1;
-    const Square layer =
-        Square::of([&](int i, int row) { return p.stack[1](i, row, k / 4).at[k % 4]; }, x, y);
-#pragma unroll
-    for (int i = 0; i < 4; ++i) sums.at[i] -= p.tones.share(pixels[i].gray, k) * layer.expanded(i);
-  }
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const int column = 2 * x + 1 + i % 2;
-    const int row = 2 * y + 1 + i / 2;
-    if (column >= 0 && row >= 0 && input.holds(column, row))
-      Tones::write(output, column, row, pixels[i], sums.at[i]);
-  }
-}
-
-// The last launch collapses level 1 into shared memory, and level 0 straight into the output. Its
-// tile sizes count squares of 2x2 output pixels.
-constexpr int last_width = 32;
-constexpr int last_height = 16;
-constexpr int last_thread_rows = 8;
-using CollapsedTile = float[last_height + 1][last_width + 1];
-
-__global__ void __launch_bounds__(last_width* last_thread_rows)
+__global__ void __launch_bounds__(FineTile::threads, 1)
     finish(Planes<const std::uint16_t> input, Planes<std::uint16_t> output,
-           const __grid_constant__ Pyramids p, float beta, Tiling tiling) {
-  auto& tile = *shared_memory<CollapsedTile>();
-  const int left = tiling.corner().x - 1;
-  const int top = tiling.corner().y - 1;
-  for_each_in_block(last_width + 1, last_height + 1, [&](int i, int j) {
-    tile[j][i] = p.count > 1 ? p.collapse(1, left + i, top + j) : 0.0F;
-  });
-  __syncthreads();
-
-  const int x = left + thread_x();
-  for (int y = top + thread_y(); y < top + last_height && input.holds(2 * x + 1, 2 * y + 1);
-       y += last_thread_rows) {
-    finish_square(input, output, p, beta, x, y,
-                  Square::of([&](int i, int j) { return tile[j - top][i - left]; }, x, y));
-  }
+           const __grid_constant__ Pyramids p, Tiling tiling) {
+  TileFinisher finisher(p, tiling.corner());
+  finisher.load(input);
+  finisher.find_intensities();
+  finisher.add_layers();
+  finisher.collapse();
+  finisher.write(output);
 }
 
-void filter(const Pyramids& p, float beta, Inputs inputs, Outputs outputs, const Context& context) {
+void filter(const Pyramids& p, Inputs inputs, Outputs outputs, const Context& context) {
   const Planes<const std::uint16_t> input(inputs[0]);
-  const auto over_level = [&](int j, auto kernel) {
-    const Tiling tiling(p.intensity[j].shape(), middle_width, middle_height);
-    launch(context, {tiling.blocks, dim3(middle_width, middle_height)}, kernel, p, j, tiling);
-  };
-  if (p.count > 1) {
-    const Tiling tiling(p.intensity[1].shape(), first_columns, first_rows);
-    launch(context, {tiling.blocks, dim3(first_threads), sizeof(HalvedColumns<Quad>)}, make_level_1,
-           input, p, tiling);
+  if (p.count > first_stored_level) {
+    Shape level = p.stack[first_stored_level].shape();
+    ++level.width;
+    const Tiling tiling(level, level_3_width, level_3_height);
+    launch(context, {tiling.blocks, dim3(FineTile::threads), sizeof(FineTile)}, make_level_3, input,
+           p, tiling);
+    filter_coarse_levels(p, context);
   }
-  int first_merged = 2;
-  for (; first_merged < p.count && p.intensity[first_merged].area() > largest_merged_area;
-       ++first_merged) {
-    over_level(first_merged, middle_level<false>);
-  }
-  if (first_merged < p.count)
-    launch(context, {1, dim3(merged_threads)}, coarse_levels, p, first_merged);
-  for (int j = first_merged - 1; j >= 2; --j) over_level(j, middle_level<true>);
-  const Tiling tiling({PixelType::u16, inputs[0].width / 2 + 1, inputs[0].height / 2 + 1},
-                      last_width, last_height);
-  launch(context, {tiling.blocks, dim3(last_width, last_thread_rows), sizeof(CollapsedTile)},
-         finish, input, Planes<std::uint16_t>(outputs[0]), p, beta, tiling);
+  const Tiling tiling({PixelType::u16, inputs[0].width, inputs[0].height}, FineTile::width,
+                      FineTile::height);
+  launch(context, {tiling.blocks, dim3(FineTile::threads), sizeof(FinishingTile)}, finish, input,
+         Planes<std::uint16_t>(outputs[0]), p, tiling);
 }
 
-Prepared prepare(const Shapes& shapes, const LocalLaplacianParams& params, Context& context) {
-  const Shape& image = shapes.inputs[0];
-  const int quads = ceil_div(params.levels, 4);
-  const std::shared_ptr<float> table = upload(remap_table(params, 4 * quads), context);
-  Pyramids p{Tones(params), params.pyramid, quads, reinterpret_cast<const Quad*>(table.get())};
+Prepared prepare(const Shapes& shapes, const LocalLaplacianParams& params, Context& /*context*/) {
+  allow_shared_bytes(make_level_3, sizeof(FineTile));
+  allow_shared_bytes(finish, sizeof(FinishingTile));
+  Pyramids p{Tones(params), params.pyramid, static_cast<float>(params.beta),
+             static_cast<float>(params.alpha / (params.levels - 1))};
   LevelStore store;
-  for (int j = 1; j < params.pyramid; ++j) {
-    p.intensity[j] = store.add<float>(image, j, 1);
-    p.stack[j] = store.add<Quad>(image, j, quads);
-    if (j > 1) p.collapsed[j] = store.add<float>(image, j, 1);
+  for (int j = first_stored_level; j < params.pyramid; ++j) {
+    p.stack[j] = store.add<float>(shapes.inputs[0], j, params.levels + 1);
+    p.collapsed[j] = store.add<float>(shapes.inputs[0], j, 1);
   }
-  return [p, table, store, beta = static_cast<float>(params.beta)](
-             Inputs inputs, Outputs outputs, Context& on) { filter(p, beta, inputs, outputs, on); };
+  return
+      [p, store](Inputs inputs, Outputs outputs, Context& on) { filter(p, inputs, outputs, on); };
 }
 
 const Registration registration = cuda::register_variant(
     local_laplacian_suite(), {.name = "fused_levels",
-                              .idea = "Level 0 is fused into its neighbours through shared memory, "
-                                      "and the coarse levels share one launch.",
+                              .idea = "The three finest levels live only in shared memory, and are "
+                                      "computed twice instead of stored.",
                               .prepare = prepare});
 
 }  // namespace

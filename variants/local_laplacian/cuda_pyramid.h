@@ -71,6 +71,8 @@ __device__ float up(Coarse coarse, int x, int y) {
 
 /// The filter's pointwise steps.
 struct Tones {
+  static constexpr float gray_per_luma = 1 / 65535000.0F;
+
   int top;
   float index_scale;
 
@@ -83,20 +85,33 @@ struct Tones {
     int index;
   };
 
+  __device__ static int luma_of(int red, int green, int blue) {
+    return 299 * red + 587 * green + 114 * blue;
+  }
+
+  /// Rounding a luma to a float moves it by at most 2, so this is exact.
+  __device__ static int blue_of(float luma, int red, int green) {
+    return (static_cast<int>(luma) - luma_of(red, green, 0) + 57) / 114;
+  }
+
   [[nodiscard]] __device__ Pixel read(const Planes<const std::uint16_t>& input, int x,
                                       int y) const {
     Pixel pixel{input.nearest(x, y, 0), input.nearest(x, y, 1), input.nearest(x, y, 2)};
-    const auto luma = static_cast<float>(299 * pixel.red + 587 * pixel.green + 114 * pixel.blue);
-    pixel.gray = luma * (1 / 65535000.0F);
+    const auto luma = static_cast<float>(luma_of(pixel.red, pixel.green, pixel.blue));
+    pixel.gray = luma * gray_per_luma;
     pixel.index = min(static_cast<int>(luma * index_scale), 256 * top);
     return pixel;
+  }
+
+  [[nodiscard]] __device__ int layer_below(float intensity) const {
+    return clamped(static_cast<int>(intensity * static_cast<float>(top)), 0, top - 1);
   }
 
   /// Interpolates between the two layers `band(k)` that enclose `intensity`.
   template <class Band>
   [[nodiscard]] __device__ float blend(float intensity, Band band) const {
     const float v = intensity * static_cast<float>(top);
-    const int k = clamped(static_cast<int>(v), 0, top - 1);
+    const int k = layer_below(intensity);
     const float lower = band(k);
     return lower + (v - static_cast<float>(k)) * (band(k + 1) - lower);
   }
@@ -106,16 +121,21 @@ struct Tones {
     return fmaxf(0, 1 - fabsf(intensity * static_cast<float>(top) - static_cast<float>(k)));
   }
 
+  __device__ static float gain_of(float filtered, float gray) {
+    return __fdividef(filtered, gray + 0.01F);
+  }
+
+  __device__ static std::uint16_t scaled(int value, float gain) {
+    return static_cast<std::uint16_t>(
+        65535 * __saturatef(gain * (static_cast<float>(value) * (1 / 65535.0F) + 0.01F)));
+  }
+
   __device__ static void write(const Planes<std::uint16_t>& output, int x, int y,
                                const Pixel& pixel, float filtered) {
-    const float gain = filtered / (pixel.gray + 0.01F);
-    const auto channel = [&](int value) {
-      return static_cast<std::uint16_t>(
-          65535 * __saturatef(gain * (static_cast<float>(value) * (1 / 65535.0F) + 0.01F)));
-    };
-    output.row(y, 0)[x] = channel(pixel.red);
-    output.row(y, 1)[x] = channel(pixel.green);
-    output.row(y, 2)[x] = channel(pixel.blue);
+    const float gain = gain_of(filtered, pixel.gray);
+    output.row(y, 0)[x] = scaled(pixel.red, gain);
+    output.row(y, 1)[x] = scaled(pixel.green, gain);
+    output.row(y, 2)[x] = scaled(pixel.blue, gain);
   }
 };
 

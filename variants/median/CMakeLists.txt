@@ -15,6 +15,7 @@ endforeach()
 add_peer_variant(opencv median_blur)
 add_peer_variant(ipp filter_median)
 add_peer_variant(vips rank)
+add_peer_variant(npp filter_median)
 add_highway_variant(highway_tiled_network.cpp)
 add_highway_variant(highway_interpreted_network.cpp)
 add_highway_variant(highway_column_histograms.cpp)
@@ -25,8 +26,8 @@ add_halide_variant(median/halide/shared_rows
   SPECIALIZE radius=1 radius=2 radius=3
   IDEA "Min/max networks that sort each row of a window once, and merge what two outputs share.")
 add_cuda_variant(cuda_shared_tile.cu)
-add_cuda_variant(cuda_register_networks.cu)
-add_cuda_variant(cuda_interpreted_network.cu)
+add_cuda_variant(cuda_register_networks.cu NEWER_INSTRUCTIONS)
+add_cuda_variant(cuda_interpreted_network.cu NEWER_INSTRUCTIONS)
 add_cuda_variant(cuda_wavelet_matrix.cu)
 add_cuda_variant(cuda_auto.cu)
 add_halide_gpu_variant(median shared_rows LIBRARIES median_networks TYPES u8 u16 f32

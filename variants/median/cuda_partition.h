@@ -1,103 +1,88 @@
-#pragma once
+// A stable partition by one bit, within one block. It also records the bits and their prefix
+// counts, from which any position can be mapped to its position after the partition.
 
-// A stable partition by one bit. It also records the bits and their prefix counts, from which any
-// position can be mapped to its position after the partition.
+#pragma once
 
 #include "variants/cuda_support.h"
 
 namespace pixbench::cuda {
 
-inline constexpr int partition_threads = 256;
-inline constexpr int word_bits = 32;
+inline constexpr int partition_warps = 16;
+inline constexpr int partition_threads = partition_warps * warp_lanes;
 
 /// Describes 32 consecutive elements: a mask of those whose bit is 0, and the number of zeros
 /// before them.
 struct alignas(8) ZeroWord {
   unsigned zeros;
-  unsigned zeros_before;
+  int zeros_before;
 };
 
 /// Includes room for the position one past the last element.
-__host__ __device__ inline int words_for(int elements) { return elements / word_bits + 1; }
+__host__ __device__ inline int words_for(int elements) { return elements / warp_lanes + 1; }
 
 /// Counts the elements before `place` whose bit is 0.
 __device__ inline int count_zeros(const ZeroWord* words, int place) {
-  const ZeroWord word = words[place / word_bits];
-  return static_cast<int>(word.zeros_before) + __popc(word.zeros & ((1U << place % word_bits) - 1));
+  const ZeroWord word = words[place >> 5];
+  return word.zeros_before + __popc(word.zeros & ((1U << (place & 31)) - 1));
 }
 
-/// Calls `visit` for each index in [0, count), divided among a grid launched with
-/// `blocks_for(count)`.
-template <class Visit>
-__device__ void for_each_in_grid(int count, Visit visit) {
-  const auto first = static_cast<int>(blockIdx.x) * partition_threads * word_bits;
-  const int end = min(count, first + partition_threads * word_bits);
-  for (int index = first + thread_x(); index < end; index += partition_threads) visit(index);
+/// Calls `visit(word, element)` for each word of this warp's share, with this lane's element of
+/// that word. An element past the end has all its bits set.
+template <class Element, class Visit>
+__device__ void for_each_word_of_warp(const Element* elements, int count, Visit visit) {
+  constexpr int loads_in_flight = 4;
+  const int share = ceil_div(words_for(count), partition_warps);
+  const int first = thread_x() / warp_lanes * share;
+  const int end = min(first + share, words_for(count));
+  for (int word = first; word < end; word += loads_in_flight) {
+    Element loaded[loads_in_flight];
+#pragma unroll
+    for (int k = 0; k < loads_in_flight; ++k) {
+      const int index = (word + k) * warp_lanes + thread_x() % warp_lanes;
+      loaded[k] = word + k < end && index < count ? elements[index] : static_cast<Element>(-1);
+    }
+#pragma unroll
+    for (int k = 0; k < loads_in_flight; ++k) {
+      if (word + k < end) visit(word + k, loaded[k]);
+    }
+  }
 }
 
-inline Launch blocks_for(int count) {
-  return {ceil_div(words_for(count), partition_threads), dim3(partition_threads)};
-}
-
-namespace partitioning {
-
-/// Each thread builds one `ZeroWord`, counting only the earlier zeros within its block.
-template <class Element>
-__global__ void mark(const Element* elements, int count, int bit, ZeroWord* words,
-                     unsigned* block_zeros) {
-  constexpr int group = 16;
-  __shared__ unsigned of_word[partition_threads];
-  __shared__ unsigned of_group[partition_threads / group];
-  const int own = thread_x();
-  const int word = static_cast<int>(blockIdx.x) * partition_threads + own;
-  unsigned zeros = 0;
-  for (int i = 0; i < min(word_bits, count - word * word_bits); ++i)
-    zeros |= static_cast<unsigned>(~elements[word * word_bits + i] >> bit & 1) << i;
-  of_word[own] = __popc(zeros);
-  __syncthreads();
-  unsigned before = 0;
-  for (int i = own / group * group; i < own; ++i) before += of_word[i];
-  if (own % group == group - 1) of_group[own / group] = before + of_word[own];
-  __syncthreads();
-  for (int i = 0; i < own / group; ++i) before += of_group[i];
-  if (word < words_for(count)) words[word] = {zeros, before};
-  if (own == partition_threads - 1) block_zeros[blockIdx.x] = before + of_word[own];
-}
-
-static __global__ void add_earlier_blocks(const unsigned* block_zeros, int count, ZeroWord* words) {
-  __shared__ unsigned earlier;
-  if (thread_x() == 0) earlier = 0;
-  __syncthreads();
-  for (unsigned block = threadIdx.x; block < blockIdx.x; block += partition_threads)
-    atomicAdd(&earlier, block_zeros[block]);
-  __syncthreads();
-  const int word = static_cast<int>(blockIdx.x) * partition_threads + thread_x();
-  if (word < words_for(count)) words[word].zeros_before += earlier;
-}
-
+/// Moves the elements whose `bit` is 0 to the front, and returns their number. If `To` is narrower
+/// than `From`, it gets the low bits. If `to` is null, only `words` is computed. All threads of the
+/// block must call this, and may then read the results.
 template <class From, class To>
-__global__ void scatter(const From* from, int count, const ZeroWord* words, To* to) {
-  const int all_zeros = count_zeros(words, count);
-  for_each_in_grid(count, [&](int index) {
-    const int zeros = count_zeros(words, index);
-    const bool is_zero = (words[index / word_bits].zeros >> index % word_bits & 1) != 0;
-    to[is_zero ? zeros : all_zeros + index - zeros] = static_cast<To>(from[index]);
+__device__ int partition_by_bit(const From* from, int count, int bit, ZeroWord* words, To* to) {
+  __shared__ int warp_zeros[partition_warps];
+  const int warp = thread_x() / warp_lanes;
+  const int lane = thread_x() % warp_lanes;
+  int zeros = 0;
+  for_each_word_of_warp(from, count, [&](int word, From element) {
+    const unsigned mask = __ballot_sync(whole_warp, (element >> bit & 1) == 0);
+    if (lane == 0) words[word].zeros = mask;
+    zeros += __popc(mask);
   });
-}
+  if (lane == 0) warp_zeros[warp] = zeros;
+  __syncthreads();
 
-}  // namespace partitioning
-
-/// Moves the elements whose `bit` is 0 to the front. If `To` is narrower than `From`, it gets the
-/// low bits. If `to` is null, only `words` is computed. `block_zeros` is scratch memory with one
-/// entry per block.
-template <class From, class To>
-void partition_by_bit(const Context& context, const From* from, int count, int bit, ZeroWord* words,
-                      unsigned* block_zeros, To* to) {
-  const Launch grid = blocks_for(count);
-  launch(context, grid, partitioning::mark<From>, from, count, bit, words, block_zeros);
-  if (grid.blocks > 1)
-    launch(context, grid, partitioning::add_earlier_blocks, block_zeros, count, words);
-  if (to != nullptr) launch(context, grid, partitioning::scatter<From, To>, from, count, words, to);
+  int before = 0;
+  int all_zeros = 0;
+  for (int other = 0; other < partition_warps; ++other) {
+    if (other == warp) before = all_zeros;
+    all_zeros += warp_zeros[other];
+  }
+  for_each_word_of_warp(from, count, [&](int word, From element) {
+    const unsigned mask = words[word].zeros;
+    if (lane == 0) words[word].zeros_before = before;
+    const int index = word * warp_lanes + lane;
+    const int earlier = before + __popc(mask & ((1U << lane) - 1));
+    if (to != nullptr && index < count)
+      to[(mask >> lane & 1) != 0 ? earlier : all_zeros + index - earlier] =
+          static_cast<To>(element);
+    before += __popc(mask);
+  });
+  __syncthreads();
+  return all_zeros;
 }
 
 }  // namespace pixbench::cuda

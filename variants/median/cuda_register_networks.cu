@@ -5,7 +5,7 @@
 namespace pixbench::cuda {
 namespace {
 
-constexpr int block_width = 32;
+constexpr int block_width = warp_lanes;
 constexpr int block_height = 4;
 
 /// Two vertically adjacent pixels in the 16-bit halves of a register. A u8 pixel is duplicated in
@@ -32,6 +32,7 @@ struct Patch {
 };
 
 /// A patch's input rows in registers, each with the words that hold its halo on either side.
+/// All lanes of a warp must construct theirs together.
 template <class T, int R>
 class Neighbourhood {
  public:
@@ -40,12 +41,21 @@ class Neighbourhood {
     for (int j = 0; j < rows; ++j) {
       const T* row = input.nearest_row(y + j - R, plane);
       const auto middle = Patch<T>::Row::load(row, x, input.width);
-      memcpy(&words_[j][halo_words], middle.words, sizeof middle.words);
+#pragma unroll
+      for (int k = 0; k < middle_words; ++k) words_[j][halo_words + k] = middle.words[k];
 #pragma unroll
       for (int k = 0; k < halo_words; ++k) {
-        words_[j][k] = Word::load(row, x - (halo_words - k) * per_word, input.width).words[0];
-        words_[j][halo_words + middle_words + k] =
-            Word::load(row, x + Patch<T>::width + k * per_word, input.width).words[0];
+        // The lanes at the ends of a warp have no neighbour to take their halo from.
+        const bool is_first = thread_x() == 0;
+        const bool is_last = thread_x() == block_width - 1;
+        const int end = x + (is_first ? k - halo_words : middle_words + k) * per_word;
+        const unsigned loaded =
+            is_first || is_last ? Word::load(row, end, input.width).words[0] : 0;
+        const unsigned left =
+            __shfl_up_sync(whole_warp, middle.words[middle_words - halo_words + k], 1);
+        const unsigned right = __shfl_down_sync(whole_warp, middle.words[k], 1);
+        words_[j][k] = is_first ? loaded : left;
+        words_[j][halo_words + middle_words + k] = is_last ? loaded : right;
       }
     }
   }
@@ -89,9 +99,10 @@ __global__ void __launch_bounds__(block_width* block_height)
   const Tiling::Corner corner = tiling.corner();
   const int x = corner.x + thread_x() * P::width;
   const int y = corner.y + thread_y() * P::height;
-  if (!input.holds(x, y)) return;
+  if (y >= input.height) return;
 
   const Neighbourhood<T, R> pixels(input, x, y, corner.plane);
+  if (x >= input.width) return;
   typename P::Value columns[P::width + 2 * R][span];
   typename P::Value pairs[P::width / 2 + R - 1][2 * span];
   typename P::Row medians[P::height]{};

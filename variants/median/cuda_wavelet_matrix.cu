@@ -6,7 +6,11 @@
 // range. The median's next bit is 0 if enough of the range's zeros lie in the window's columns. A
 // second wavelet matrix, built on the column numbers, counts those zeros. The cost of a step does
 // not depend on the radius.
+//
+// Each block filters one small patch after another, from start to end. The whole image therefore
+// takes one launch, and a column number has few bits.
 
+#include <algorithm>
 #include <bit>
 
 #include "variants/median/cuda_keys.h"
@@ -16,33 +20,50 @@
 namespace pixbench::cuda {
 namespace {
 
-// This size includes the padding. It needs 11 bits for a column number, and 220 MB.
-constexpr Size largest_patch{2047, 3072};
+constexpr int smallest_patch_side = 127;
+constexpr int most_column_bits = 10;
+constexpr std::size_t most_shared_bytes = 40 << 10;
+constexpr int blocks_per_multiprocessor = 2;
+constexpr std::int64_t most_scratch_bytes = 1'000'000'000;
 
-/// A pixel's key in the high bits, and its column in the low 16 bits.
-using Element = std::uint64_t;
+/// An element has a pixel's key in its high bits, and its column in the low 16 bits.
 using Column = std::uint16_t;
 constexpr int key_bit = 16;
 
-/// A part of a plane that is filtered by itself.
+/// The size of the parts of a plane that are filtered by themselves.
 struct Patch {
-  int x, y, plane, width, height, radius;
+  int width, height, radius;
+  int key_bits, column_bits;
 
   [[nodiscard]] __host__ __device__ int padded_width() const { return width + 2 * radius; }
   [[nodiscard]] __host__ __device__ int elements() const {
     return padded_width() * (height + 2 * radius);
   }
   [[nodiscard]] __host__ __device__ int outputs() const { return width * height; }
-  [[nodiscard]] int column_bits() const {
-    return static_cast<int>(std::bit_width(static_cast<unsigned>(padded_width())));
+  /// There is one level for the key's bit, and one for each bit of a column.
+  [[nodiscard]] __host__ __device__ int words() const {
+    return (column_bits + 1) * words_for(elements());
   }
 };
 
-/// The range of pixels that lie in a window's rows and match the median's bits found so far.
-struct Search {
-  int begin, end;
-  /// The median's rank among the pixels of the range that are inside the window.
-  int rank;
+/// One array for each block. Each starts on a sector.
+template <class T>
+struct PerBlock {
+  T* all = nullptr;
+  int size = 0;
+
+  [[nodiscard]] __device__ T* own() const { return all + std::int64_t{blockIdx.x} * size; }
+};
+
+/// A search has the range of pixels that lie in a window's rows and match the median's bits found
+/// so far, and the median's rank among those of them that are inside the window.
+template <class Element>
+struct Scratch {
+  PerBlock<Element> elements, spare_elements;
+  PerBlock<Column> columns, spare_columns;
+  PerBlock<int> begins, ends, ranks;
+  /// This is null if the words fit in shared memory.
+  PerBlock<ZeroWord> words;
 };
 
 /// Maps a range through one partition, keeping either its ones or its zeros.
@@ -53,160 +74,174 @@ __device__ void narrow(const ZeroWord* words, int all_zeros, bool to_ones, int& 
   end = to_ones ? all_zeros + end - zeros_to_end : zeros_to_end;
 }
 
-/// Counts the elements of [begin, end) that lie left of `column`. `levels` holds the `ZeroWord`s
-/// for each bit of the column number, lowest bit first.
-__device__ int count_left_of(int column, int begin, int end, const ZeroWord* levels, int bits,
-                             int elements) {
-  int count = 0;
-  for (int bit = bits - 1; bit >= 0; --bit) {
-    const ZeroWord* words = levels + std::ptrdiff_t{bit} * words_for(elements);
-    const bool is_one = (column >> bit & 1) != 0;
-    const int before = end - begin;
-    narrow(words, count_zeros(words, elements), is_one, begin, end);
-    if (is_one) count += before - (end - begin);
-  }
-  return count;
+template <class T>
+__device__ void exchange(T*& a, T*& b) {
+  T* const first = a;
+  a = b;
+  b = first;
 }
 
-__global__ void begin_searches(KeyReader input, Patch patch, Element* elements, Search* searches) {
+/// The wavelet matrix of some elements' columns.
+struct ColumnMatrix {
+  ZeroWord* levels;
+  int level_words, bits;
+  /// This is in shared memory, and has each level's number of zeros.
+  int* zeros;
+
+  [[nodiscard]] __device__ ZeroWord* level(int bit) const {
+    return levels + std::ptrdiff_t{bit} * level_words;
+  }
+
+  template <class Element>
+  __device__ void build(const Element* elements, int count, Column* columns, Column* spare) const {
+    for (int bit = bits - 1; bit >= 0; --bit) {
+      Column* to = bit > 0 ? spare : nullptr;
+      const int found = bit == bits - 1 ? partition_by_bit(elements, count, bit, level(bit), to)
+                                        : partition_by_bit(columns, count, bit, level(bit), to);
+      if (thread_x() == 0) zeros[bit] = found;
+      exchange(columns, spare);
+    }
+    __syncthreads();
+  }
+
+  /// Counts the elements of [begin, end) that lie left of `column`.
+  [[nodiscard]] __device__ int count_left_of(int column, int begin, int end) const {
+    int count = 0;
+    for (int bit = bits - 1; bit >= 0; --bit) {
+      const bool is_one = (column >> bit & 1) != 0;
+      const int before = end - begin;
+      narrow(level(bit), zeros[bit], is_one, begin, end);
+      count += is_one ? before - (end - begin) : 0;
+    }
+    return count;
+  }
+};
+
+template <class Element>
+__global__ void __launch_bounds__(partition_threads, blocks_per_multiprocessor)
+    filter_patches(KeyReader input, KeyWriter output, Tiling patches, Patch patch,
+                   Scratch<Element> scratch) {
+  __shared__ int level_zeros[most_column_bits];
   const int pitch = patch.padded_width();
   const int side = 2 * patch.radius + 1;
-  for_each_in_grid(patch.elements(), [&](int index) {
-    const int x = index % pitch;
-    const int y = index / pitch;
-    elements[index] =
-        Element{input.nearest(patch.x + x - patch.radius, patch.y + y - patch.radius, patch.plane)}
-            << key_bit |
-        x;
-    if (x < patch.width && y < patch.height)
-      searches[y * patch.width + x] = {y * pitch, (y + side) * pitch, side * side / 2};
-  });
-}
+  ZeroWord* key_words =
+      scratch.words.all != nullptr ? scratch.words.own() : shared_memory<ZeroWord>();
+  const int level_words = words_for(patch.elements());
+  const ColumnMatrix matrix{key_words + level_words, level_words, patch.column_bits, level_zeros};
+  Element* elements = scratch.elements.own();
+  Element* spare = scratch.spare_elements.own();
+  const auto for_each_search = [&](auto visit) {
+    for_each_in_block(patch.width, patch.height, [&](int x, int y) {
+      const int index = y * patch.width + x;
+      visit(x, y, scratch.begins.own()[index], scratch.ends.own()[index],
+            scratch.ranks.own()[index]);
+    });
+    __syncthreads();
+  };
 
-__global__ void decide_bit(Patch patch, const ZeroWord* key_words, const ZeroWord* column_levels,
-                           int column_bits, Search* searches) {
-  const int elements = patch.elements();
-  for_each_in_grid(patch.outputs(), [&](int index) {
-    Search search = searches[index];
-    const auto zeros_left_of = [&](int column) {
-      return count_left_of(column, count_zeros(key_words, search.begin),
-                           count_zeros(key_words, search.end), column_levels, column_bits,
-                           elements);
-    };
-    const int x = index % patch.width;
-    const int zeros = zeros_left_of(x + 2 * patch.radius + 1) - zeros_left_of(x);
-    const bool is_one = search.rank >= zeros;
-    if (is_one) search.rank -= zeros;
-    narrow(key_words, count_zeros(key_words, elements), is_one, search.begin, search.end);
-    searches[index] = search;
-  });
-}
+  for (std::int64_t number = blockIdx.x; number < patches.blocks; number += gridDim.x) {
+    const Tiling::Corner corner = patches.corner_of(number);
+    for_each_in_block(pitch, patch.height + side - 1, [&](int x, int y) {
+      elements[y * pitch + x] = Element{input.nearest(corner.x + x - patch.radius,
+                                                      corner.y + y - patch.radius, corner.plane)}
+                                    << key_bit |
+                                x;
+    });
+    for_each_search([&](int /*x*/, int y, int& begin, int& end, int& rank) {
+      begin = y * pitch;
+      end = (y + side) * pitch;
+      rank = side * side / 2;
+    });
 
-/// After the last bit, every key in a search's range equals the median.
-__global__ void end_searches(Patch patch, const Element* elements, const Search* searches,
-                             KeyWriter output) {
-  for_each_in_grid(patch.outputs(), [&](int index) {
-    output.put(patch.x + index % patch.width, patch.y + index / patch.width, patch.plane,
-               elements[searches[index].begin] >> key_bit);
-  });
-}
-
-class PatchFilter {
- public:
-  explicit PatchFilter(const Patch& largest)
-      : elements_(take<Element>(std::int64_t{2} * largest.elements())),
-        columns_(take<Column>(std::int64_t{2} * largest.elements())),
-        words_(take<ZeroWord>(std::int64_t{largest.column_bits() + 1} *
-                              words_for(largest.elements()))),
-        block_zeros_(take<unsigned>(blocks_for(largest.elements()).blocks)),
-        searches_(take<Search>(largest.outputs())) {}
-
-  [[nodiscard]] std::int64_t scratch_bytes() const { return bytes_; }
-
-  void operator()(const ConstView& input, const View& output, const Patch& patch,
-                  const Context& context) const {
-    const int count = patch.elements();
-    Element* elements = elements_.get();
-    Element* spare = elements + count;
-    ZeroWord* column_levels = words_.get() + words_for(count);
-    launch(context, blocks_for(count), begin_searches, KeyReader(input), patch, elements,
-           searches_.get());
-    for (auto bit = static_cast<int>(8 * pixel_bytes(input.type)) - 1; bit >= 0; --bit) {
-      partition_by_bit(context, elements, count, key_bit + bit, words_.get(), block_zeros_.get(),
-                       spare);
-      std::swap(elements, spare);
-      index_columns(elements, patch, column_levels, context);
-      launch(context, blocks_for(patch.outputs()), decide_bit, patch, words_.get(), column_levels,
-             patch.column_bits(), searches_.get());
+    for (int bit = patch.key_bits - 1; bit >= 0; --bit) {
+      const int all_zeros =
+          partition_by_bit(elements, patch.elements(), key_bit + bit, key_words, spare);
+      exchange(elements, spare);
+      // The high bits of a patch's pixels are often all alike, and then no search changes.
+      if (all_zeros == 0 || all_zeros == patch.elements()) continue;
+      matrix.build(elements, all_zeros, scratch.columns.own(), scratch.spare_columns.own());
+      for_each_search([&](int x, int /*y*/, int& begin, int& end, int& rank) {
+        const int first = begin;
+        const int last = end;
+        const int zeros_begin = count_zeros(key_words, first);
+        const int zeros_end = count_zeros(key_words, last);
+        const int zeros = matrix.count_left_of(x + side, zeros_begin, zeros_end) -
+                          matrix.count_left_of(x, zeros_begin, zeros_end);
+        const int wanted = rank;
+        const bool is_one = wanted >= zeros;
+        rank = is_one ? wanted - zeros : wanted;
+        begin = is_one ? all_zeros + first - zeros_begin : zeros_begin;
+        end = is_one ? all_zeros + last - zeros_end : zeros_end;
+      });
     }
-    launch(context, blocks_for(patch.outputs()), end_searches, patch, elements, searches_.get(),
-           KeyWriter(output));
-  }
 
- private:
-  template <class T>
-  std::shared_ptr<T> take(std::int64_t count) {
-    bytes_ += count * std::int64_t{sizeof(T)};
-    return allocate<T>(count);
+    // After the last bit, every key in a search's range equals the median.
+    for_each_search([&](int x, int y, const int& begin, const int& /*end*/, const int& /*rank*/) {
+      output.put(corner.x + x, corner.y + y, corner.plane, elements[begin] >> key_bit);
+    });
   }
+}
 
-  void index_columns(const Element* elements, const Patch& patch, ZeroWord* levels,
-                     const Context& context) const {
-    const int count = patch.elements();
-    Column* columns = columns_.get();
-    Column* spare = columns + count;
-    const auto words_of = [&](int bit) { return levels + std::ptrdiff_t{bit} * words_for(count); };
-    const int top_bit = patch.column_bits() - 1;
-    partition_by_bit(context, elements, count, top_bit, words_of(top_bit), block_zeros_.get(),
-                     columns);
-    for (int bit = top_bit - 1; bit >= 0; --bit) {
-      partition_by_bit(context, columns, count, bit, words_of(bit), block_zeros_.get(),
-                       bit > 0 ? spare : nullptr);
-      std::swap(columns, spare);
-    }
-  }
+/// A patch is at least twice as wide as its padding, and the patches divide the image evenly.
+Patch patch_for(const Shape& image, int radius) {
+  const int padded =
+      std::max(smallest_patch_side, static_cast<int>(std::bit_ceil(4U * radius + 2)) - 1);
+  const auto even_side = [&](std::int64_t whole) {
+    return static_cast<int>(ceil_div(whole, ceil_div(whole, padded - 2 * radius)));
+  };
+  Patch patch{even_side(image.width), even_side(image.height), radius,
+              static_cast<int>(8 * pixel_bytes(image.type))};
+  patch.column_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(patch.padded_width())));
+  return patch;
+}
 
-  std::int64_t bytes_ = 0;
-  std::shared_ptr<Element> elements_;
-  std::shared_ptr<Column> columns_;
-  std::shared_ptr<ZeroWord> words_;
-  std::shared_ptr<unsigned> block_zeros_;
-  std::shared_ptr<Search> searches_;
-};
+template <class Element>
+Kernel filter_with(const Shape& image, int radius, Context& context) {
+  const Patch patch = patch_for(image, radius);
+  const Tiling patches(image, patch.width, patch.height);
+  const std::size_t word_bytes = sizeof(ZeroWord) * patch.words();
+  const bool words_are_shared = word_bytes <= most_shared_bytes;
+  const auto block_bytes = static_cast<std::int64_t>(
+      2 * (sizeof(Element) + sizeof(Column)) * patch.elements() +
+      3 * sizeof(int) * patch.outputs() + (words_are_shared ? 0 : word_bytes));
+  const std::int64_t blocks = std::min(
+      {patches.blocks, most_scratch_bytes / block_bytes,
+       std::int64_t{blocks_per_multiprocessor} * device_attribute(cudaDevAttrMultiProcessorCount)});
+  context.set_counter("scratch_bytes", static_cast<double>(blocks * block_bytes));
+
+  Scratch<Element> scratch;
+  std::vector<std::shared_ptr<void>> memory;
+  const auto take = [&]<class T>(PerBlock<T>& array, int size) {
+    array.size = warp_lanes * ceil_div(size, warp_lanes);
+    array.all = static_cast<T*>(memory.emplace_back(allocate<T>(blocks * array.size)).get());
+  };
+  for (auto* array : {&scratch.elements, &scratch.spare_elements}) take(*array, patch.elements());
+  for (auto* array : {&scratch.columns, &scratch.spare_columns}) take(*array, patch.elements());
+  for (auto* array : {&scratch.begins, &scratch.ends, &scratch.ranks})
+    take(*array, patch.outputs());
+  if (!words_are_shared) take(scratch.words, patch.words());
+  return [=, kept = memory](Inputs inputs, Outputs outputs, Context& on) {
+    launch(on, {blocks, dim3(partition_threads), words_are_shared ? word_bytes : 0},
+           filter_patches<Element>, KeyReader(inputs[0]), KeyWriter(outputs[0]), patches, patch,
+           scratch);
+  };
+}
 
 const Registration registration = cuda::register_variant(
     median_suite(), {.name = "wavelet_matrix",
-                     .idea = "Finds each median bit by bit in a wavelet matrix, at a cost that "
-                             "grows only with the padding.",
+                     .idea = "Finds each median bit by bit in a wavelet matrix, which each block "
+                             "builds for a patch of its own, with ballots.",
                      .prepare = prepare_wavelet_matrix});
 
 }  // namespace
 
 Prepared prepare_wavelet_matrix(const Shapes& shapes, const MedianParams& params,
                                 Context& context) {
-  const int radius = params.radius;
-  if (radius <= largest_register_radius)
+  if (params.radius <= largest_register_radius)
     return Decline{"it is for radii past those of register_networks"};
-  const Shape image = shapes.inputs[0];
-  const auto even_side = [&](std::int64_t whole, std::int64_t padded) {
-    return static_cast<int>(ceil_div(whole, ceil_div(whole, padded - std::int64_t{2} * radius)));
-  };
-  const Patch largest{0,
-                      0,
-                      0,
-                      even_side(image.width, largest_patch.width),
-                      even_side(image.height, largest_patch.height),
-                      radius};
-  const PatchFilter filter(largest);
-  context.set_counter("scratch_bytes", static_cast<double>(filter.scratch_bytes()));
-  return [=](Inputs inputs, Outputs outputs, Context& on) {
-    for (Patch patch = largest; patch.plane < image.planes; ++patch.plane) {
-      for (patch.y = 0; patch.y < image.height; patch.y += largest.height) {
-        for (patch.x = 0; patch.x < image.width; patch.x += largest.width)
-          filter(inputs[0], outputs[0], patch, on);
-      }
-    }
-  };
+  return (shapes.type == PixelType::f32
+              ? filter_with<std::uint64_t>
+              : filter_with<unsigned>)(shapes.inputs[0], params.radius, context);
 }
 
 }  // namespace pixbench::cuda

@@ -5,7 +5,7 @@ namespace pixbench::cuda {
 namespace {
 
 constexpr int rows_per_thread = 8;
-constexpr int block_width = 32;
+constexpr int block_width = warp_lanes;
 constexpr int block_height = 4;
 
 /// The number of pixels in one 16-byte store.
@@ -19,12 +19,14 @@ struct RowTerms {
   Sum smooth[N];
 };
 
+/// The pixels beside a pack come from the neighbouring lanes. For the first and the last lane of a
+/// warp, one of them is `outer`.
 template <class Sum, int N, class In>
-__device__ RowTerms<Sum, N> terms_of(const Planes<const In>& input, int x, int y, int plane) {
-  const auto pack = Pack<In, N>::load(input.nearest_row(y, plane), x, input.width);
-  // The neighbouring threads have just brought these two into the cache.
-  const Sum before = input.nearest(x - 1, y, plane);
-  const Sum after = input.nearest(x + N, y, plane);
+__device__ RowTerms<Sum, N> terms_of(const Pack<In, N>& pack, Sum outer) {
+  const Sum from_left = __shfl_up_sync(whole_warp, Sum{pack.get(N - 1)}, 1);
+  const Sum from_right = __shfl_down_sync(whole_warp, Sum{pack.get(0)}, 1);
+  const Sum before = thread_x() == 0 ? outer : from_left;
+  const Sum after = thread_x() == warp_lanes - 1 ? outer : from_right;
   RowTerms<Sum, N> terms;
 #pragma unroll
   for (int i = 0; i < N; ++i) {
@@ -44,14 +46,23 @@ __global__ void __launch_bounds__(block_width* block_height)
   const Tiling::Corner corner = tiling.corner();
   const int x = corner.x + thread_x() * n;
   const int top = corner.y + thread_y() * rows_per_thread;
-  if (!input.holds(x, top)) return;
+  if (top >= input.height) return;
 
-  auto above = terms_of<Sum, n>(input, x, top - 1, corner.plane);
-  auto middle = terms_of<Sum, n>(input, x, top, corner.plane);
+  Pack<In, n> packs[rows_per_thread + 2];
+  Sum outer[rows_per_thread + 2] = {};
+  load_rows(input, x, top - 1, corner.plane, packs);
+  if (thread_x() == 0 || thread_x() == warp_lanes - 1) {
+#pragma unroll
+    for (int row = 0; row < rows_per_thread + 2; ++row)
+      outer[row] = input.nearest(thread_x() == 0 ? x - 1 : x + n, top + row - 1, corner.plane);
+  }
+
+  auto above = terms_of(packs[0], outer[0]);
+  auto middle = terms_of(packs[1], outer[1]);
 #pragma unroll
   for (int row = 0; row < rows_per_thread; ++row) {
     const int y = top + row;
-    const auto below = terms_of<Sum, n>(input, x, y + 1, corner.plane);
+    const auto below = terms_of(packs[row + 2], outer[row + 2]);
     Pack<Out, n> horizontal{};
     Pack<Out, n> vertical{};
 #pragma unroll
@@ -81,11 +92,10 @@ Prepared prepare(const Shapes& shapes, const NoParams& /*params*/, Context& /*co
 }
 
 const Registration registration = cuda::register_variant(
-    sobel_suite(),
-    {.name = "sliding_rows",
-     .idea =
-         "Each thread slides a run of pixels down eight rows, with wide loads and 16-byte stores.",
-     .prepare = prepare});
+    sobel_suite(), {.name = "sliding_rows",
+                    .idea = "Each thread slides a run of pixels down eight rows, with wide loads, "
+                            "16-byte stores and its neighbours from shuffles.",
+                    .prepare = prepare});
 
 }  // namespace
 }  // namespace pixbench::cuda

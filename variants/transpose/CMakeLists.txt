@@ -1,6 +1,7 @@
 add_peer_variant(opencv transpose)
 add_peer_variant(ipp transpose)
 add_peer_variant(vips rotate_and_flip)
+add_peer_variant(npp transpose)
 add_highway_variant(highway_whole_lines.cpp)
 add_highway_variant(highway_buffered_tiles.cpp)
 add_halide_variant(transpose/halide/register_blocks

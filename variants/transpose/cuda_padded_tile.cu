@@ -7,9 +7,9 @@ namespace {
 constexpr int side = 32;
 constexpr int block_height = 8;
 
-/// The extra column puts the pixels of a column in different banks.
+/// The padding is one bank or one pixel wide, which puts the pixels of a column in different banks.
 template <class T>
-using Tile = T[side][side + 1];
+using Tile = T[side][side + ceil_div(4, sizeof(T))];
 
 template <class T>
 __global__ void transpose(Planes<const T> input, Planes<T> output, Tiling tiling, T flip) {

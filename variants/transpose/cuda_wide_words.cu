@@ -21,7 +21,7 @@ struct Geometry {
 
 /// Transposes the square of pixels that N words hold.
 template <class T, int N>
-__device__ void transpose_square(Pack<T, N> (&square)[N]) {
+__device__ void transpose_square(Pack<T, N>* square) {
   const auto exchange = [&](int a, int b, unsigned firsts, unsigned seconds) {
     const unsigned upper = square[a].words[0];
     const unsigned lower = square[b].words[0];
@@ -45,25 +45,22 @@ __global__ void __launch_bounds__(block_width* block_height)
   const Tiling::Corner corner = tiling.corner();
 
   // Reads past the image are clamped, not skipped, so that all of them can be in flight at once.
+  constexpr int squares = G::words / block_height;
+  Word words[G::words / block_width][squares * G::per_word];
 #pragma unroll
-  for (int row = 0; row < G::words; row += block_height) {
+  for (int part = 0; part < G::words / block_width; ++part)
+    load_rows(input, corner.x + (part * block_width + thread_x()) * G::per_word,
+              corner.y + thread_y() * squares * G::per_word, corner.plane, words[part]);
 #pragma unroll
-    for (int column = 0; column < G::words; column += block_width) {
-      const int i = column + thread_x();
-      const int j = row + thread_y();
-      Word square[G::per_word];
+  for (int part = 0; part < G::words / block_width; ++part) {
 #pragma unroll
-      for (int k = 0; k < G::per_word; ++k) {
-        square[k] = Word::load(input.nearest_row(corner.y + j * G::per_word + k, corner.plane),
-                               corner.x + i * G::per_word, input.width);
-      }
+    for (int j = 0; j < squares; ++j) {
+      Word* square = &words[part][j * G::per_word];
       transpose_square(square);
 #pragma unroll
-      for (int k = 0; k < G::per_word; ++k) {
-        typename G::Stored stored;
-        memcpy(&stored, square[k].words, sizeof stored);
-        tile[k][i][j] = stored;
-      }
+      for (int k = 0; k < G::per_word; ++k)
+        tile[k][part * block_width + thread_x()][thread_y() * squares + j] =
+            std::bit_cast<typename G::Stored>(square[k]);
     }
   }
   __syncthreads();
@@ -75,8 +72,7 @@ __global__ void __launch_bounds__(block_width* block_height)
       const int i = column + thread_x();
       const int j = row + thread_y();
       const typename G::Stored stored = tile[j % G::per_word][j / G::per_word][i];
-      Word word;
-      memcpy(word.words, &stored, sizeof stored);
+      auto word = std::bit_cast<Word>(stored);
       if constexpr (sizeof(T) == 8) word.set(0, word.get(0) ^ flip);
       if (corner.x + j < output.height)
         word.store(output.row(corner.x + j, corner.plane), corner.y + i * G::per_word,

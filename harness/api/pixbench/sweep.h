@@ -51,11 +51,14 @@ struct Presets {
   std::vector<Sweep> quick{};
   std::vector<Sweep> standard{};
   std::vector<Sweep> full{};
+  /// Cases that take a large GPU much longer than a launch. If this is empty, `standard` is used.
+  std::vector<Sweep> gpu{};
 };
 
 /// Returns the default presets. `quick` is 1920x1080, `standard` is 3840x2160 on one thread and on
 /// all, and `full` has sizes from 256x256 to 7680x4320. `standard` and `full` use all of `params`
-/// and `datasets`, and `quick` uses only the first of each.
+/// and `datasets`, and `quick` uses only the first of each. `gpu` is 7680x4320, with all of
+/// `params`.
 Presets usual_presets(const std::vector<ParamValues>& params = {ParamValues{}},
                       const std::vector<std::string>& datasets = {"scene"});
 

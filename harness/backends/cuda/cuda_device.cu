@@ -7,6 +7,8 @@
 
 #include "harness/backends/cuda/cuda_device.h"
 #include "harness/backends/cuda/gpu_clocks.h"
+#include "harness/base/lists.h"
+#include "harness/base/stopwatch.h"
 
 namespace pixbench::cuda {
 namespace {
@@ -39,10 +41,38 @@ __global__ void hold_stream(volatile HoldFlags* flags) {
 
 constexpr int copy_threads = 256;
 
-__global__ void copy_vectors(const uint4* from, uint4* to, std::int64_t count) {
-  const std::int64_t index = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x;
-  if (index < count) to[index] = from[index];
+constexpr int vectors_per_thread = 4;
+constexpr int vectors_per_block = vectors_per_thread * copy_threads;
+
+/// Reads `reads` vectors and writes `writes`. The fewer of the two are spread evenly over the
+/// blocks, in whole blocks' worth. `from` must hold no vector of zeros.
+__global__ void move_vectors(const uint4* from, std::int64_t reads, uint4* to,
+                             std::int64_t writes) {
+  const auto first_of = [](std::int64_t count) {
+    const std::int64_t parts = (count + vectors_per_block - 1) / vectors_per_block;
+    const std::int64_t part = blockIdx.x * parts / gridDim.x;
+    return (blockIdx.x + 1) * parts / gridDim.x > part ? part * vectors_per_block + threadIdx.x
+                                                       : count;
+  };
+  const std::int64_t first_read = first_of(reads);
+  const std::int64_t first_written = first_of(writes);
+  uint4 vectors[vectors_per_thread];
+#pragma unroll
+  for (int i = 0; i < vectors_per_thread; ++i) {
+    const std::int64_t index = first_read + std::int64_t{i} * copy_threads;
+    vectors[i] = uint4{1, 1, 1, 1};
+    if (index < reads) vectors[i] = from[index];
+  }
+#pragma unroll
+  for (int i = 0; i < vectors_per_thread; ++i) {
+    const std::int64_t index = first_written + std::int64_t{i} * copy_threads;
+    // The second condition is never true, but keeps the loads that have no store.
+    const uint4 vector = vectors[i];
+    if (index < writes || (vector.x | vector.y | vector.z | vector.w) == 0) to[index] = vector;
+  }
 }
+
+__global__ void do_nothing() {}
 
 /// The buffer holds zeros, so nothing is ever stored.
 __global__ void read_vectors(uint4* zeros, std::int64_t count) {
@@ -104,13 +134,17 @@ std::vector<DeviceInfo> find_gpus() {
   return gpus;
 }
 
-CudaDevice::CudaDevice(int index) : index_(index) {
+CudaDevice::CudaDevice(int index) {
   // This makes the context, and so fails on a GPU that is full or reserved.
   if (const cudaError_t status = cudaSetDevice(index); status != cudaSuccess) {
     throw Unavailable(std::string("the GPU cannot be used: ") + cudaGetErrorString(status));
   }
-  if (device_attribute(cudaDevAttrComputeCapabilityMajor) < 8)
-    throw Unavailable("the GPU is older than compute capability 8.0");
+  if (10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
+          device_attribute(cudaDevAttrComputeCapabilityMinor) <
+      75)
+    throw Unavailable("the GPU is older than compute capability 7.5");
+  check(cudaDeviceGetPCIBusId(bus_id_.data(), static_cast<int>(bus_id_.size()), index),
+        "asking for the GPU's address");
   for (Stream* owner : {&stream_, &reading_stream_}) {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
@@ -144,9 +178,11 @@ Outcome CudaDevice::bind(Images inputs, Images outputs) {
     const std::string reason = "the case needs " + megabytes(needed) + " on the GPU, and " +
                                megabytes(static_cast<std::int64_t>(free)) + " are free";
     // The host maps only pages that hold pixels, but a GPU must allocate all the padding too. A
-    // case that is almost all padding is therefore declined, instead of skipped as too large for
-    // this machine.
-    return needed > 1000 * pixel_bytes ? Outcome::decline(reason) : Outcome::skip(reason);
+    // case that is almost all padding is therefore declined, unless it would fit but for other
+    // processes.
+    return needed > 1000 * pixel_bytes && needed > static_cast<std::int64_t>(total / 10 * 9)
+               ? Outcome::decline(reason)
+               : Outcome::skip(reason);
   }
 
   const auto mirror = [](const GuardedImage& image, std::vector<Mirror>& mirrors) {
@@ -271,7 +307,28 @@ void CudaDevice::flush_caches() {
 }
 
 std::optional<double> CudaDevice::time_sample(const Kernel& kernel, std::int64_t calls) {
-  if (!holding_works_) return time_calls(kernel, calls);
+  DeviceState now;
+  const std::optional<double> seconds = time_on_held_stream(
+      [&] {
+        const Stopwatch enqueueing;
+        enqueue_calls(kernel, calls);
+        const double enqueue_s = enqueueing.seconds() / static_cast<double>(calls);
+        block_state_.enqueue_s = std::min(block_state_.enqueue_s.value_or(enqueue_s), enqueue_s);
+      },
+      // An idle GPU lowers its clocks, so they are read while it works.
+      [&] { now = gpu_clocks(bus_id_.data()); });
+  add_new(block_state_.throttling, now.throttling);
+  if (seconds && (!block_best_s_ || seconds < block_best_s_)) {
+    block_best_s_ = seconds;
+    block_state_.core_mhz = now.core_mhz;
+    block_state_.memory_mhz = now.memory_mhz;
+  }
+  return seconds;
+}
+
+std::optional<double> CudaDevice::time_on_held_stream(const std::function<void()>& enqueue,
+                                                      const std::function<void()>& once_released) {
+  if (!holding_works_) return between_events(enqueue, once_released);
 
   if (!hold_flags_) hold_flags_ = pinned_memory(sizeof(HoldFlags));
   auto* flags = static_cast<volatile HoldFlags*>(hold_flags_.get());
@@ -279,11 +336,11 @@ std::optional<double> CudaDevice::time_sample(const Kernel& kernel, std::int64_t
   flags->timed_out = 0;
   launch(*this, {1, dim3(1)}, hold_stream, flags);
   bool written_early = false;
-  const double seconds = between_events([&] { enqueue_calls(kernel, calls); },
-                                        [&] {
-                                          written_early = spoiled_pixels_were_written();
-                                          flags->open = 1;
-                                        });
+  const double seconds = between_events(enqueue, [&] {
+    written_early = spoiled_pixels_were_written();
+    flags->open = 1;
+    once_released();
+  });
   holding_works_ = flags->timed_out == 0;
   if (holding_works_ && written_early)
     report_fault("the output was written before the context's stream had started on the call");
@@ -312,41 +369,57 @@ double CudaDevice::time_transfer(const std::vector<Mirror>& mirrors, cudaMemcpyK
   return seconds;
 }
 
+double CudaDevice::time_empty_kernel() {
+  const auto enqueue = [this] { launch(*this, {}, do_nothing); };
+  spoiled_.clear();
+  // The first launch loads the kernel, which must not happen while the stream is held.
+  double best_s = between_events(enqueue);
+  for (int attempt = 0; attempt < 5; ++attempt)
+    best_s = std::min(best_s, time_on_held_stream(enqueue, [] {}).value_or(best_s));
+  return best_s;
+}
+
 std::optional<DeviceState> CudaDevice::finish_block() {
-  char bus_id[32] = {};
-  check(cudaDeviceGetPCIBusId(bus_id, sizeof bus_id, index_), "asking for the GPU's address");
-  DeviceState state = gpu_clocks(bus_id);
+  DeviceState state = std::exchange(block_state_, {});
+  block_best_s_.reset();
+  state.launch_gaps_hidden = holding_works_;
   download_outputs();
+  if (!launch_s_) launch_s_ = time_empty_kernel();
+  state.launch_s = launch_s_;
   if (!transfers_s_) {
     transfers_s_ = {time_transfer(input_mirrors_, cudaMemcpyHostToDevice),
                     time_transfer(output_mirrors_, cudaMemcpyDeviceToHost)};
   }
   state.clock = "events";
-  state.launch_gaps_hidden = holding_works_;
   state.upload_s = transfers_s_->first;
   state.download_s = transfers_s_->second;
   return state;
 }
 
 std::vector<Kernel> CudaDevice::floor_kernels(const Shapes& shapes) const {
-  std::int64_t bytes = 0;
-  for (const Shape& shape : shapes.inputs) bytes += shape.bytes();
-  for (const Shape& shape : shapes.outputs) bytes += shape.bytes();
-  // A copy reads half of the bytes and writes the other half.
-  const std::int64_t count = bytes / 2 / 16 + 1;
-  const std::shared_ptr<uint4> from = allocate<uint4>(count);
-  const std::shared_ptr<uint4> to = allocate<uint4>(count);
-  check(cudaMemsetAsync(from.get(), 0x5b, count * sizeof(uint4), stream_.get()),
+  const auto vectors_in = [](const std::vector<Shape>& images) {
+    std::int64_t bytes = 0;
+    for (const Shape& shape : images) bytes += shape.bytes();
+    return (bytes + 15) / 16;
+  };
+  const std::int64_t reads = vectors_in(shapes.inputs);
+  const std::int64_t writes = vectors_in(shapes.outputs);
+  const std::shared_ptr<uint4> from = allocate<uint4>(reads);
+  const std::shared_ptr<uint4> to = allocate<uint4>(writes);
+  check(cudaMemsetAsync(from.get(), 0x5b, reads * sizeof(uint4), stream_.get()),
         "filling the floor's source");
-  return {[=](Inputs, Outputs, Context& context) {
-            check(cudaMemcpyAsync(to.get(), from.get(), count * sizeof(uint4),
-                                  cudaMemcpyDeviceToDevice, stream_of(context)),
-                  "copying on the GPU");
-          },
-          [=](Inputs, Outputs, Context& context) {
-            launch(context, {(count - 1) / copy_threads + 1, dim3(copy_threads)}, copy_vectors,
-                   from.get(), to.get(), count);
-          }};
+  std::vector<Kernel> kernels{[=](Inputs, Outputs, Context& context) {
+    launch(context, {(std::max(reads, writes) - 1) / vectors_per_block + 1, dim3(copy_threads)},
+           move_vectors, from.get(), reads, to.get(), writes);
+  }};
+  if (reads == writes) {
+    kernels.emplace_back([=](Inputs, Outputs, Context& context) {
+      check(cudaMemcpyAsync(to.get(), from.get(), reads * sizeof(uint4), cudaMemcpyDeviceToDevice,
+                            stream_of(context)),
+            "copying on the GPU");
+    });
+  }
+  return kernels;
 }
 
 Roof CudaDevice::measure_roof() {

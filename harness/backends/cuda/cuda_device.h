@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -66,10 +67,14 @@ class CudaDevice : public Accelerator {
   /// Returns the seconds between CUDA events recorded before and after `enqueue`.
   double between_events(
       const std::function<void()>& enqueue, const std::function<void()>& once_enqueued = [] {});
+  /// Holds the stream until `enqueue` has returned. Returns nothing if the hold timed out.
+  std::optional<double> time_on_held_stream(const std::function<void()>& enqueue,
+                                            const std::function<void()>& once_released);
+  double time_empty_kernel();
   void enqueue_calls(const Kernel& kernel, std::int64_t calls);
   double time_transfer(const std::vector<Mirror>& mirrors, cudaMemcpyKind direction);
 
-  int index_;
+  std::array<char, 32> bus_id_{};
   Stream stream_{nullptr, cudaStreamDestroy};
   Stream reading_stream_{nullptr, cudaStreamDestroy};
   Event start_{nullptr, cudaEventDestroy};
@@ -84,6 +89,10 @@ class CudaDevice : public Accelerator {
   std::shared_ptr<void> hold_flags_;
   bool holding_works_ = true;
   std::optional<std::pair<double, double>> transfers_s_;
+  std::optional<double> launch_s_;
+  /// These two are of the samples since the last `finish_block`.
+  DeviceState block_state_;
+  std::optional<double> block_best_s_;
 };
 
 }  // namespace pixbench::cuda

@@ -13,6 +13,14 @@
 namespace pixbench {
 namespace {
 
+// The source holds no zeros, so the second condition only keeps the loads that have no store.
+constexpr const char* floor_source = R"(
+kernel void move_vectors(global const uint4* from, long reads, global uint4* to, long writes) {
+  const long index = get_global_id(0);
+  const uint4 vector = index < reads ? from[index] : (uint4)(1);
+  if (index < writes || (vector.x | vector.y | vector.z | vector.w) == 0) to[index] = vector;
+})";
+
 /// Returns the devices of all platforms, with GPUs first.
 std::vector<cl::Device> all_devices() {
   std::vector<cl::Device> all;
@@ -140,15 +148,29 @@ class OpenClDevice : public Accelerator {
   }
 
   [[nodiscard]] std::vector<Kernel> floor_kernels(const Shapes& shapes) const override {
-    std::int64_t bytes = 0;
-    for (const Shape& shape : shapes.inputs) bytes += shape.bytes();
-    for (const Shape& shape : shapes.outputs) bytes += shape.bytes();
-    // A copy reads half of the bytes and writes the other half.
-    const std::int64_t half = bytes / 2 + 1;
-    const cl::Buffer from = allocate(half);
-    queue_.enqueueFillBuffer(from, std::uint8_t{0x5b}, 0, half);
-    return {[this, from, to = allocate(half), half](Inputs, Outputs, Context&) {
-      queue_.enqueueCopyBuffer(from, to, 0, 0, half, nullptr, next_event());
+    const auto vectors_in = [](const std::vector<Shape>& images) {
+      std::int64_t bytes = 0;
+      for (const Shape& shape : images) bytes += shape.bytes();
+      return (bytes + 15) / 16;
+    };
+    const cl_long reads = vectors_in(shapes.inputs);
+    const cl_long writes = vectors_in(shapes.outputs);
+    const cl::Buffer from = allocate(16 * reads);
+    const cl::Buffer to = allocate(16 * writes);
+    queue_.enqueueFillBuffer(from, std::uint8_t{0x5b}, 0, 16 * reads);
+    if (reads == writes) {
+      return {[=, this](Inputs, Outputs, Context&) {
+        queue_.enqueueCopyBuffer(from, to, 0, 0, 16 * reads, nullptr, next_event());
+      }};
+    }
+    cl::Kernel kernel = opencl::build(*this, floor_source, "move_vectors");
+    kernel.setArg(0, from);
+    kernel.setArg(1, reads);
+    kernel.setArg(2, to);
+    kernel.setArg(3, writes);
+    const std::size_t items = (std::max(reads, writes) + 255) / 256 * 256;
+    return {[=, buffers = std::array{from, to}](Inputs, Outputs, Context& context) {
+      opencl::enqueue(context, kernel, items, cl::NullRange);
     }};
   }
 

@@ -17,6 +17,8 @@
 namespace pixbench {
 namespace {
 
+constexpr const char* emulated_suffix = "-emulated";
+
 std::string worker_name(const BuildOptions& options) {
   std::string name = options.generators.size() == 1
                          ? options.generators.front()
@@ -91,7 +93,7 @@ void try_cases(const std::string& worker, const SuiteInfo& suite, Progress& prog
 }
 
 Catalog try_worker(const std::string& worker, Progress& progress) {
-  const Reply reply = WorkerProcess(worker, 0).ask(DescribeRequest{}, {});
+  const Reply reply = WorkerProcess(worker, default_timeout_s).ask(DescribeRequest{}, {});
   if (!reply.description) throw InputError(reply.outcome.reason);
   const Catalog& catalog = reply.description->catalog;
   if (catalog.variants.empty())
@@ -123,19 +125,23 @@ BuiltWorker build_worker(const BuildOptions& options, Progress& progress) {
 
   // A worker from earlier sources must not be timed in place of one that failed to build.
   const std::filesystem::path record = project / "worker.txt";
+  const auto remove_workers = [&](const std::string& stem) {
+    for (const char* suffix : {"", emulated_suffix}) std::filesystem::remove(out / (stem + suffix));
+  };
   if (std::filesystem::exists(record))
-    std::filesystem::remove(out / std::filesystem::path(read_file(record)).filename());
+    remove_workers(std::filesystem::path(read_file(record)).filename());
   write_file(record, file_name);
   write_file(project / "CMakeLists.txt", lists);
   start_afresh_if_changed(project);
 
-  progress.status(fmt::format("Building {}, with the log in {}", (out / file_name).string(),
+  const std::filesystem::path worker = out / (file_name + (options.emulate ? emulated_suffix : ""));
+  progress.status(fmt::format("Building {}, with the log in {}", worker.string(),
                               (out / "build.log").string()));
   try {
     compile_project(project, out / "build.log");
-    return {out / file_name, try_worker(out / file_name, progress)};
+    return {worker, try_worker(worker, progress)};
   } catch (...) {
-    std::filesystem::remove(out / file_name);
+    remove_workers(file_name);
     throw;
   }
 }

@@ -16,6 +16,8 @@ struct BuildOptions {
   std::vector<std::string> generators, params, autoschedulers, isas, scalars;
   std::optional<std::string> suite, size, tolerance, outliers;
   std::string out;
+  /// If this is true, `.cu` files also go into a worker for the CUDA emulator.
+  bool emulate = false;
 };
 
 struct BuiltWorker {

@@ -54,12 +54,20 @@ Words linked(Words libraries) {
 }  // namespace
 
 std::string cmake_project(const BuildOptions& options, const std::string& name) {
-  std::string languages = "CXX";
-  for (const auto& [extension, language] : {std::pair(".c", " C"), {".cu", " CUDA"}}) {
-    const auto has_it = [extension = extension](const std::string& source) {
-      return source.ends_with(extension);
-    };
-    if (std::any_of(options.sources.begin(), options.sources.end(), has_it)) languages += language;
+  const auto has_source = [&](const char* extension) {
+    return std::any_of(options.sources.begin(), options.sources.end(),
+                       [&](const std::string& source) { return source.ends_with(extension); });
+  };
+  std::string languages = has_source(".c") ? "enable_language(C)\n" : "";
+  if (has_source(".cu")) {
+    languages +=
+        "include(CheckLanguage)\ncheck_language(CUDA)\nif(CMAKE_CUDA_COMPILER)\n  "
+        "enable_language(CUDA)\n";
+    if (!options.emulate)
+      languages +=
+          "else()\n  message(FATAL_ERROR \"There is no nvcc. With --emulate, the host compiler "
+          "builds .cu files.\")\n";
+    languages += "endif()\n";
   }
   const std::string arguments =
       keyword_line("SOURCES", existing_paths(options.sources, false)) +
@@ -75,13 +83,18 @@ std::string cmake_project(const BuildOptions& options, const std::string& name) 
   return fmt::format(
       "# Written by pixbench build.\n"
       "cmake_minimum_required(VERSION 3.25)\n"
-      "project(worker {0})\n"
+      "project(worker CXX)\n{0}"
       "find_package(pixbench REQUIRED)\n"
       "# Debug information gives profiles their source lines, and leaves the code as it is.\n"
       "add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-g>)\n"
       "pixbench_build(\"{1}\" NO_TESTS{2})\n"
-      "set_target_properties(pixbench-worker-{1} PROPERTIES RUNTIME_OUTPUT_DIRECTORY{3})\n",
-      languages, name, arguments, cmake_argument(fs::absolute(options.out).lexically_normal()));
+      "foreach(worker pixbench-worker-{1} pixbench-worker-{1}-emulated)\n"
+      "  if(TARGET ${{worker}})\n"
+      "    set_target_properties(${{worker}} PROPERTIES RUNTIME_OUTPUT_DIRECTORY{3})\n"
+      "  endif()\n"
+      "endforeach()\n",
+      languages, name, (options.emulate ? " EMULATED" : "") + arguments,
+      cmake_argument(fs::absolute(options.out).lexically_normal()));
 }
 
 }  // namespace pixbench

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/format.h>
+
+#include "harness/base/text.h"
 #include "harness/engines/check/checker.h"
 #include "harness/measure/check_sentence.h"
 
@@ -32,13 +35,18 @@ CheckReport check_variants(const ResolvedSelection& selected,
     const std::string notice =
         check_sentence(*selected.catalog().find_suite(algorithm), next->plan.tolerance);
     if (!notice.empty()) report.notices.push_back(notice);
-    Checker checker(selected, algorithm);
+    Checker checker(selected, algorithm, progress);
     for (; next != cases.end() && next->algorithm == algorithm; ++next) {
       progress.begin_step(next->label(), checking_weight(*next));
       checker.check(*next);
     }
-    for (VariantCheck& check : checker.finish(dump_folder))
-      report.variants.push_back(std::move(check));
+    const CheckReport own{.variants = checker.finish(dump_folder)};
+    report.variants.insert(report.variants.end(), own.variants.begin(), own.variants.end());
+    // If the command is killed, its log still shows how far it came.
+    if (next != cases.end())
+      progress.status(fmt::format("{}: {} passed, and {} failed", algorithm,
+                                  counted(own.checks_passed(), "check"),
+                                  counted(own.variants_failed(), "variant")));
   }
   return report;
 }

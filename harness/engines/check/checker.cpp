@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 #include "harness/cases/knobs.h"
 #include "harness/measure/replay.h"
 #include "harness/protocol/client.h"
@@ -58,8 +60,9 @@ std::vector<Case> with_each_knob_value(const VariantInfo& variant, const Case& t
 
 }  // namespace
 
-Checker::Checker(const ResolvedSelection& selected, const std::string& algorithm)
-    : selected_(selected) {
+Checker::Checker(const ResolvedSelection& selected, const std::string& algorithm,
+                 Progress& progress)
+    : selected_(selected), progress_(progress) {
   const bool unchecked = selected.catalog().lacks_reference(algorithm);
   for (const VariantInfo* variant : selected.variants_of(algorithm)) {
     const Reference reference = variants_.empty() || unchecked ? selected.reference_for(*variant)
@@ -83,6 +86,11 @@ VariantRunner Checker::attempt(const CheckedVariant& variant, const Case& the_ca
   if (is_large(the_case)) {
     variant.process->end();
     variant.reference.worker->end();
+  } else if (config.outcome.ok() && config.execution.device() != nullptr &&
+             !runner.outcome().failed()) {
+    // A padded case may take most of a GPU's memory, which the next variant needs too.
+    variant.process->ask(ReleaseRequest{}, {});
+    variant.process->pause();
   }
   return runner;
 }
@@ -93,7 +101,10 @@ void Checker::check_one(CheckedVariant& variant, const Case& the_case, CaseBuffe
       configure_run(*variant.info, the_case, selected_.scope().selection, Purpose::checking);
   const VariantRunner runner = attempt(variant, the_case, config, buffers);
   count_outcome(variant.findings, runner);
-  if (runner.outcome().failed()) variant.failure = {the_case, config, runner.outcome()};
+  if (!runner.outcome().failed()) return;
+  variant.failure = {the_case, config, runner.outcome()};
+  progress_.status(fmt::format("{} failed ({}) on {}", variant.info->name,
+                               status_name(runner.outcome().status), the_case.label()));
 }
 
 void Checker::check(const Case& the_case) {

@@ -14,7 +14,7 @@ namespace pixbench {
 /// Checks the variants of one algorithm, each in a process that lives from case to case.
 class Checker {
  public:
-  Checker(const ResolvedSelection& selected, const std::string& algorithm);
+  Checker(const ResolvedSelection& selected, const std::string& algorithm, Progress& progress);
 
   /// Checks on each instruction set and with each value of each knob, unless the case names one.
   void check(const Case& the_case);
@@ -49,6 +49,7 @@ class Checker {
   void dump(const CheckedVariant& variant, const std::string& folder);
 
   const ResolvedSelection& selected_;
+  Progress& progress_;
   std::vector<CheckedVariant> variants_;
 };
 

@@ -5,6 +5,9 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/base/text.h"
 
 namespace pixbench {
 namespace {
@@ -56,6 +59,26 @@ std::pair<VerdictKind, std::string> verdict_without_times(const Comparison& comp
   return {VerdictKind::added, "the base did not run it: " + pair.base.reason};
 }
 
+std::pair<VerdictKind, std::string> verdict_on_counts(const Verdict& verdict,
+                                                      const std::array<TrafficCounts, 2>& counts) {
+  std::vector<std::string> grown;
+  std::vector<std::string> shrunk;
+  for (const auto& [name, member, is_gated] : count_kinds) {
+    const auto older = static_cast<double>(counts[0].*member);
+    const auto newer = static_cast<double>(counts[1].*member);
+    if (!is_gated || std::max(older, newer) <= (1 + verdict.threshold) * std::min(older, newer))
+      continue;
+    (newer > older ? grown : shrunk)
+        .push_back(fmt::format("{} went from {} to {}{}", name, counts[0].*member,
+                               counts[1].*member,
+                               older > 0 ? " (" + change_text(newer / older) + ")" : ""));
+  }
+  VerdictKind kind = shrunk.empty() ? VerdictKind::same : VerdictKind::shrank;
+  if (!grown.empty()) kind = verdict.slowdown_accepted ? VerdictKind::accepted : VerdictKind::grew;
+  add_new(grown, shrunk);
+  return {kind, fmt::format("{}", fmt::join(grown, "; "))};
+}
+
 Finding estimate(Verdict& verdict, const PairedTest& test) {
   std::vector<double> log_ratios(verdict.pairs.size());
   std::transform(verdict.pairs.begin(), verdict.pairs.end(), log_ratios.begin(),
@@ -82,7 +105,10 @@ void Comparison::record(const PairResult& pair) {
                        pair.anomaly));
     return;
   }
-  const auto [kind, reason] = verdict_without_times(*this, pair);
+  const bool is_counted = pair.counts && pair.base.ok() && pair.candidate.ok();
+  if (is_counted) verdict.counts = pair.counts;
+  const auto [kind, reason] =
+      is_counted ? verdict_on_counts(verdict, *pair.counts) : verdict_without_times(*this, pair);
   decide_without_times(*this, kind, reason);
 }
 

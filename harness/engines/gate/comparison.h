@@ -25,6 +25,10 @@ struct PairResult {
   /// Something seen in the candidate's times that makes them false if it recurs. In a single pair
   /// it may be noise.
   std::string anomaly;
+  /// An emulator's sides have these instead of times. The base's are first.
+  std::optional<std::array<TrafficCounts, 2>> counts;
+  /// If the GPU throttled, or ran the two sides at different clock speeds, this says how.
+  std::string clock_trouble;
 };
 
 /// One comparison of the base with the candidate, from the first pair to the verdict.

@@ -66,6 +66,8 @@ FinishedGate run_gate(GatePlan& plan, const GateOptions& options, Progress& prog
   Gate& gate = finished.gate;
   gate.fail_on_inconclusive = options.fail_on_inconclusive;
   gate.strict = options.strict;
+  gate.traffic = options.traffic;
+  if (options.traffic) add_new(gate.notices, {traffic_caveat});
   gate.shard = {options.shard.number, options.shard.count};
 
   const double throttled_before_s = throttled_seconds();

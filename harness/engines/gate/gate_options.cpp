@@ -33,6 +33,7 @@ std::string rerun_command(const GateOptions& options, const Verdict& verdict,
   if (verdict.threshold != threshold_without_flags(options))
     words.insert(words.end(), {"--threshold", fmt::format("{:g}", verdict.threshold * 100)});
   if (options.strict) words.emplace_back("--strict");
+  if (options.traffic) words.emplace_back("--traffic");
   if (options.rerun_as) return *options.rerun_as + " " + shell_command(words);
   words.insert(words.begin(), {program_invocation_name, "gate"});
   for (const std::string& path : options.base) words.insert(words.end(), {"--base", path});

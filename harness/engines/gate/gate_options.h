@@ -41,6 +41,8 @@ struct GateOptions {
   /// If this is set, the base and the candidate are one Google Benchmark executable each.
   bool gbench = false;
   std::optional<double> min_time_s;
+  /// If this is set, the gate compares the counts of emulated variants, and no times.
+  bool traffic = false;
   /// Each pair names an old and a new variant.
   std::vector<std::pair<std::string, std::string>> pairs;
   /// These values apply to the candidate only, and override those of `--knob`.
@@ -62,6 +64,8 @@ struct GateOptions {
   std::optional<std::string> rerun_as;
   /// The command line, to be recorded.
   std::vector<std::string> typed;
+
+  [[nodiscard]] Purpose purpose() const { return traffic ? Purpose::counting : Purpose::gating; }
 };
 
 /// Returns an undecided verdict, with the threshold and the acceptance that apply to this variant.

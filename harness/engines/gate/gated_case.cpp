@@ -133,6 +133,14 @@ PairResult GatedCase::run_pair(WorkerComparison& comparison, std::mt19937_64& ra
   const bool is_first = comparison.verdict.pairs.empty();
   if (is_first) settle_knob_trials(comparison.base, comparison.candidate);
   PairResult pair = run_by_ruling_side(comparison, random);
+  // A change of clock speed may be chance. If it recurs, it may be the candidate's own doing, by
+  // drawing more power, and so the pair counts.
+  if (pair.times && !pair.clock_trouble.empty()) pair = run_by_ruling_side(comparison, random);
+  if (pair.times && !pair.clock_trouble.empty())
+    add_new(comparison.notices,
+            {fmt::format(
+                "While {} was timed, {}. Lock the clocks with nvidia-smi for a steadier verdict.",
+                comparison.verdict.subject.variant, pair.clock_trouble)});
   if (comparison.base_sets_rules && !buffers_.in_driver().reference_outcome().ok()) {
     // A candidate may mend a reference that fails in the base.
     pair = {buffers_.in_driver().reference_outcome(), check_alone(candidate, candidate_buffers())};

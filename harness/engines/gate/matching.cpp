@@ -40,11 +40,12 @@ Catalog joint_catalog(const WorkerSet& first, const WorkerSet& second) {
 
 /// Returns the variants that the flags select by either build's account of their roles and devices,
 /// so that a candidate cannot take a variant out of the gate.
-std::vector<VariantInfo> select_by_either(const Selection& selection, const WorkerSet& base,
+std::vector<VariantInfo> select_by_either(const GateOptions& options, const WorkerSet& base,
                                           const WorkerSet& candidate) {
   std::set<std::string> names;
   const auto select_from = [&](const Catalog& catalog) {
-    for (const VariantInfo& variant : select_variants(catalog, selection, Purpose::gating))
+    for (const VariantInfo& variant :
+         select_variants(catalog, options.scope.selection, options.purpose()))
       names.insert(variant.name);
   };
   try {
@@ -81,8 +82,7 @@ const VariantInfo& the_one_variant(const WorkerSet& workers, const std::string& 
 void match_variants(const GateOptions& options, const WorkerSet& base, const WorkerSet& candidate,
                     MatchedWorkers& matched) {
   if (options.pairs.empty()) {
-    matched.base_variants = matched.variants =
-        select_by_either(options.scope.selection, base, candidate);
+    matched.base_variants = matched.variants = select_by_either(options, base, candidate);
   }
   for (const auto& [old_filter, new_filter] : options.pairs) {
     const VariantInfo& old_one =
@@ -100,12 +100,12 @@ void match_variants(const GateOptions& options, const WorkerSet& base, const Wor
 }
 
 Side side_of(const WorkerSet& workers, const std::string& name, const CaseForm& form,
-             const Selection& selection) {
+             const GateOptions& options) {
   const VariantInfo* variant = workers.find_variant(name);
   if (variant == nullptr)
     return {&workers, variant, form.the_case, {Outcome::decline("it has no such variant")}};
   Side side{&workers, variant, form.the_case,
-            configure_run(*variant, form.the_case, selection, Purpose::gating)};
+            configure_run(*variant, form.the_case, options.scope.selection, options.purpose())};
   if (!form.outcome.ok()) side.config.outcome = form.outcome;
   return side;
 }
@@ -247,8 +247,8 @@ WorkerComparison make_comparison(const GateOptions& options, const Match& match,
     share_input_regions(older.the_case, newer.the_case);
   for (const auto& [name, value] : options.candidate_knobs) newer.the_case.knobs[name] = value;
   WorkerComparison comparison{{begin_verdict(options, match.candidate)},
-                              side_of(base, match.base, older, selection),
-                              side_of(candidate, match.candidate, newer, selection)};
+                              side_of(base, match.base, older, options),
+                              side_of(candidate, match.candidate, newer, options)};
   const Side& shown =
       comparison.candidate.variant != nullptr ? comparison.candidate : comparison.base;
   comparison.required = matches_any(selection.required, match.candidate);

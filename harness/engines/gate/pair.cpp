@@ -6,6 +6,9 @@
 #include <random>
 #include <variant>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "harness/base/stopwatch.h"
 #include "harness/engines/gate/rounds.h"
 #include "harness/measure/cache_check.h"
@@ -15,6 +18,8 @@
 
 namespace pixbench {
 namespace {
+
+constexpr double greatest_clock_ratio = 1.01;
 
 /// Picks consecutive CPUs of the affinity mask, starting at a random one for each pair.
 std::vector<int> pick_cpus(int count, std::mt19937_64& random) {
@@ -41,6 +46,28 @@ std::optional<double> take_checked_calls(VariantRunner& runner) {
   const std::optional<Measurement> measured =
       runner.sample({.count = is_slow ? 3 : 6, .warm_up = !is_slow});
   return measured ? std::optional(measured->best_s()) : std::nullopt;
+}
+
+bool is_counted(const Side& side) {
+  const OnDevice* device = side.config.execution.device();
+  return device != nullptr && device->counts_traffic;
+}
+
+std::string clock_trouble(const std::optional<DeviceState>& base,
+                          const std::optional<DeviceState>& candidate) {
+  if (!base || !candidate) return "";
+  for (const auto& [name, clock] :
+       {std::pair("core", &DeviceState::core_mhz), {"memory", &DeviceState::memory_mhz}}) {
+    const int older = ((*base).*clock).value_or(0);
+    const int newer = ((*candidate).*clock).value_or(0);
+    if (older > 0 && newer > 0 &&
+        std::max(older, newer) > greatest_clock_ratio * std::min(older, newer))
+      return fmt::format("the GPU's {} clock was {} for the candidate than for the base", name,
+                         newer < older ? "lower" : "higher");
+  }
+  std::vector<std::string> causes = base->throttling;
+  add_new(causes, candidate->throttling);
+  return causes.empty() ? "" : fmt::format("the GPU was throttled ({})", fmt::join(causes, ", "));
 }
 
 /// Times two runners that have started well.
@@ -151,7 +178,10 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
 
   PairResult pair;
   PairTimer timer(sides, random, pair);
-  if (!old_side.outcome().ok() || !new_side.outcome().ok()) {
+  if (is_counted(candidate)) {
+    if (old_side.traffic() && new_side.traffic())
+      pair.counts = {old_side.traffic()->total, new_side.traffic()->total};
+  } else if (!old_side.outcome().ok() || !new_side.outcome().ok()) {
     take_checked_calls(new_side);
   } else if (!unseen) {
     timer.time_on_own_input(setup.seconds());
@@ -163,7 +193,7 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
   // If the base failed during the rounds, the candidate may have had too few calls to show a fault.
   if (!old_side.outcome().ok() && old_side.samples_taken() > 0) take_checked_calls(new_side);
   for (VariantRunner* side : in_order) side->finish();
-  if (is_first) {
+  if (is_first && !is_counted(candidate)) {
     refuse_cached_outputs(new_side, [&](const RunConfig& config) {
       return runner_for(candidate, config, buffers, cpus);
     });
@@ -172,6 +202,7 @@ PairResult run_worker_pair(const Side& base, const Side& candidate, CaseBuffers&
   pair.base = old_side.outcome();
   pair.candidate = new_side.outcome();
   pair.clock = new_side.clock();
+  pair.clock_trouble = clock_trouble(old_side.device_state(), new_side.device_state());
   pair.unchecked = !buffers.in_driver().reference_outcome().ok();
   pair.batched = new_side.call_check() == CallCheck::batch;
   if (pair.times && old_side.clock() != new_side.clock())
@@ -197,7 +228,7 @@ void settle_knob_trials(Side& base, Side& candidate) {
 Outcome check_alone(const Side& side, CaseBuffers& buffers) {
   VariantRunner runner = runner_for(side, side.config, buffers, allowed_cpus());
   runner.start();
-  take_checked_calls(runner);
+  if (!is_counted(side)) take_checked_calls(runner);
   runner.finish();
   return runner.outcome();
 }

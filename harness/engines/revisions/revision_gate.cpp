@@ -49,7 +49,7 @@ std::unique_ptr<GatePlan> RevisionGate::plan(GateOptions& options, Progress& pro
     progress.note(printable(fmt::format("{} accepts a slowdown of {}: {}", commit, filter,
                                         reason.empty() ? "no reason given" : reason)));
     // The filter may match nothing on this machine, and the message can no longer be changed.
-    options.accepted_if_present.push_back(filter);
+    options.accepted_if_present.push_back(options.traffic ? emulated_filter(filter) : filter);
   }
 
   builder.build_working_tree(options_.log_folder / "build-candidate.log", progress);

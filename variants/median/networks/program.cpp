@@ -89,6 +89,11 @@ Tile tile_for(int radius) {
   return radius < 24 ? Tile{8, 16} : Tile{16, 16};
 }
 
+Tile gpu_tile_for(int radius) {
+  if (radius == 0 || radius > 10) return tile_for(radius);
+  return radius < 5 ? Tile{2, 2} : Tile{4, 2};
+}
+
 Program make_program(int radius, Tile tile) {
   Program program{tile, tile.width + 2 * radius};
   StepBuilder builder(program.covered_width);

@@ -51,6 +51,9 @@ Program make_program(int radius, Tile tile);
 /// The tile that suits a radius on a CPU.
 Tile tile_for(int radius);
 
+/// The tile for a GPU. It is smaller wherever that lets a warp's slots fit in shared memory.
+Tile gpu_tile_for(int radius);
+
 const Network& step_network(int kind);
 
 }  // namespace pixbench::networks

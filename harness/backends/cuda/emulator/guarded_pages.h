@@ -23,6 +23,8 @@ class GuardedPages {
                                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))),
         offset_(guard_bytes + (at_end ? inner_bytes_ - round_up(bytes, alignment) : 0)) {
     if (mapping_ == MAP_FAILED) throw std::bad_alloc();
+    // Each launch opens and closes all memory, which is much quicker with huge pages.
+    madvise(mapping_ + guard_bytes, inner_bytes_, MADV_HUGEPAGE);
   }
   GuardedPages(const GuardedPages&) = delete;
   GuardedPages& operator=(const GuardedPages&) = delete;

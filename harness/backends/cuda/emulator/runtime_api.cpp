@@ -1,5 +1,4 @@
-#include "harness/backends/cuda/emulator/runtime_api.h"
-
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -9,7 +8,9 @@
 
 #include <fmt/format.h>
 
+#include "harness/backends/cuda/emulator/emulated_gpu.h"
 #include "harness/backends/cuda/emulator/guarded_pages.h"
+#include "harness/backends/cuda/emulator/scheduler.h"
 
 struct EmulatedStream {};
 struct EmulatedEvent {
@@ -21,7 +22,6 @@ namespace {
 
 // The limits of compute capability 8.0.
 constexpr std::size_t usual_shared_bytes = 48 << 10;
-constexpr int most_shared_bytes = 163 << 10;
 constexpr std::size_t allocation_alignment = 256;
 // Larger allocations are not poisoned: with huge row strides, that would fill the host's memory.
 constexpr std::size_t largest_poisoned_bytes = 64 << 20;
@@ -32,6 +32,8 @@ struct GpuState {
   std::size_t allocated_bytes = 0;
   std::map<const void*, std::size_t> shared_allowances;
   cudaStream_t only_stream = nullptr;
+  int multiprocessors = 3;
+  Traffic* traffic = nullptr;
   cudaError_t last_error = cudaSuccess;
   /// After a kernel's fault the GPU stays broken, as a real one does.
   bool faulted = false;
@@ -46,6 +48,17 @@ GpuState& gpu_state() {
 std::size_t gpu_memory_bytes() {
   const char* chosen = std::getenv("PIXBENCH_EMULATED_MEGABYTES");
   return (chosen == nullptr ? 80'000 : std::strtoull(chosen, nullptr, 10)) * 1'000'000;
+}
+
+int most_shared_bytes() {
+  const char* chosen = std::getenv("PIXBENCH_EMULATED_SHARED_KB");
+  return static_cast<int>(chosen == nullptr ? 163 : std::strtol(chosen, nullptr, 10)) << 10;
+}
+
+void count_copy(std::size_t device_bytes) {
+  if (gpu_state().traffic != nullptr)
+    gpu_state().traffic->total.add(
+        {.copies = 1, .global_bytes = static_cast<std::int64_t>(device_bytes)});
 }
 
 cudaError_t fail(cudaError_t error, std::string message) {
@@ -79,9 +92,11 @@ std::optional<std::string> broken_limit(const cudaLaunchConfig_t& config, const 
     return fmt::format("a block of {} x {} x {} threads is outside 1 to 1024 in all, and 64 in z",
                        block.x, block.y, block.z);
   }
-  const std::size_t allowed = gpu_state().shared_allowances.contains(kernel)
-                                  ? gpu_state().shared_allowances[kernel]
-                                  : usual_shared_bytes;
+  std::size_t allowed = usual_shared_bytes;
+  for (const auto& [other, bytes] : gpu_state().shared_allowances) {
+    if (other == kernel) allowed = bytes;
+    if (kernel == nullptr) allowed = std::max(allowed, bytes);
+  }
   if (shared_bytes > allowed)
     return fmt::format("{} bytes of shared memory are more than the {} allowed", shared_bytes,
                        allowed);
@@ -91,12 +106,54 @@ std::optional<std::string> broken_limit(const cudaLaunchConfig_t& config, const 
   return std::nullopt;
 }
 
+/// Returns what went wrong, if anything did.
+std::optional<std::string> run_and_count(const cudaLaunchConfig_t& config,
+                                         const std::function<void()>& call, Traffic& traffic) {
+  const auto [grid, block, shared_bytes, stream] = config;
+  std::vector<AddressRange> allocations;
+  allocations.reserve(gpu_state().allocations.size());
+  for (const auto& [start, pages] : gpu_state().allocations)
+    allocations.push_back({reinterpret_cast<std::uintptr_t>(start), pages->size()});
+  LaunchCounter counter(std::move(allocations));
+  if (auto fault = run_grid(grid, block, shared_bytes, call, &counter)) return fault;
+  if (!counter.refusal().empty()) return "the emulator cannot count this: " + counter.refusal();
+
+  traffic.total.add(counter.counts());
+  const KernelTraffic launched{counter.kernel_address(),
+                               static_cast<int>(block.x * block.y * block.z),
+                               static_cast<std::int64_t>(shared_bytes)};
+  auto kernel =
+      std::find_if(traffic.kernels.begin(), traffic.kernels.end(),
+                   [&](const KernelTraffic& each) { return each.launches_like(launched); });
+  if (kernel == traffic.kernels.end()) kernel = traffic.kernels.insert(kernel, launched);
+  kernel->blocks += std::int64_t{grid.x} * grid.y * grid.z;
+  kernel->counts.add(counter.counts());
+  return std::nullopt;
+}
+
 }  // namespace
+
+void set_multiprocessors(int count) { gpu_state().multiprocessors = count; }
+
+void count_into(Traffic* traffic) { gpu_state().traffic = traffic; }
+
+cudaError_t copy_to_symbol(void* symbol, std::size_t symbol_bytes, const void* from,
+                           std::size_t bytes, std::size_t offset, cudaMemcpyKind kind) {
+  const bool is_from_device = allocation_holding(from, bytes) != nullptr;
+  if (offset + bytes > symbol_bytes ||
+      kind != (is_from_device ? cudaMemcpyDeviceToDevice : cudaMemcpyHostToDevice))
+    return fail(cudaErrorInvalidValue, "a copy goes the wrong way, or past the end of a symbol");
+  open_all(true);
+  std::memcpy(static_cast<std::byte*>(symbol) + offset, from, bytes);
+  open_all(false);
+  count_copy(is_from_device ? 2 * bytes : bytes);
+  return status();
+}
 
 void allow_launches_only_on(cudaStream_t stream) { gpu_state().only_stream = stream; }
 
 cudaError_t allow_shared_memory(const void* kernel, int bytes) {
-  if (bytes > most_shared_bytes)
+  if (bytes > most_shared_bytes())
     return fail(cudaErrorInvalidValue, "a block cannot have that much shared memory");
   gpu_state().shared_allowances[kernel] = bytes;
   return status();
@@ -104,11 +161,15 @@ cudaError_t allow_shared_memory(const void* kernel, int bytes) {
 
 cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel,
                    const std::function<void()>& call) {
+  if (is_in_kernel()) lack("launches from within a kernel (dynamic parallelism)");
   if (gpu_state().faulted) return status();
   if (const auto complaint = broken_limit(config, kernel))
     return fail(cudaErrorInvalidConfiguration, *complaint);
   open_all(true);
-  const auto fault = run_grid(config.gridDim, config.blockDim, config.dynamicSmemBytes, call);
+  const auto fault =
+      gpu_state().traffic != nullptr
+          ? run_and_count(config, call, *gpu_state().traffic)
+          : run_grid(config.gridDim, config.blockDim, config.dynamicSmemBytes, call, nullptr);
   open_all(false);
   gpu_state().faulted = fault.has_value();
   return fault ? fail(cudaErrorLaunchFailure, *fault) : cudaSuccess;
@@ -122,6 +183,8 @@ const char* cudaGetErrorString(cudaError_t error) {
   return error == cudaSuccess ? "no error" : gpu_state().message.c_str();
 }
 cudaError_t cudaGetLastError() { return std::exchange(gpu_state().last_error, status()); }
+cudaError_t cudaPeekAtLastError() { return gpu_state().last_error; }
+cudaError_t cudaDeviceSynchronize() { return status(); }
 
 cudaError_t cudaDriverGetVersion(int* version) { return *version = 1000, cudaSuccess; }
 cudaError_t cudaGetDeviceCount(int* count) { return *count = 1, cudaSuccess; }
@@ -139,12 +202,15 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) 
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
-  // Reporting few multiprocessors makes grid-stride loops iterate even on small images.
   const std::map<cudaDeviceAttr, int> values{
-      {cudaDevAttrMultiProcessorCount, 3},
+      {cudaDevAttrMultiProcessorCount, gpu_state().multiprocessors},
       {cudaDevAttrL2CacheSize, 1 << 20},
       {cudaDevAttrComputeCapabilityMajor, 8},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, most_shared_bytes}};
+      {cudaDevAttrComputeCapabilityMinor, 0},
+      {cudaDevAttrMaxThreadsPerMultiProcessor, 2048},
+      {cudaDevAttrMaxThreadsPerBlock, 1024},
+      {cudaDevAttrMaxSharedMemoryPerBlock, usual_shared_bytes},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, most_shared_bytes()}};
   *value = values.at(attribute);
   return cudaSuccess;
 }
@@ -203,6 +269,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
   set_open(true);
   std::memcpy(to, from, bytes);
   set_open(false);
+  count_copy(kind == cudaMemcpyDeviceToDevice ? 2 * bytes : bytes);
   return status();
 }
 
@@ -213,6 +280,7 @@ cudaError_t cudaMemsetAsync(void* address, int value, std::size_t bytes, cudaStr
   pages->set_open(true);
   std::memset(address, value, bytes);
   pages->set_open(false);
+  count_copy(bytes);
   return status();
 }
 

@@ -1,6 +1,8 @@
 #include "harness/backends/cuda/emulator/scheduler.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -8,8 +10,12 @@
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <fmt/format.h>
+#include <pixbench_emulator/keywords.h>
 
 #include "harness/backends/cuda/emulator/guarded_pages.h"
+
+// Reading these is no memory traffic.
+__constant__ dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace pixbench::emulator {
 namespace {
@@ -17,6 +23,9 @@ namespace {
 namespace context = boost::context;
 
 enum class State { ready, at_barrier, at_exchange, finished };
+
+// As the source of an exchange, this asks for one bit from each lane.
+constexpr int all_lanes = -1;
 
 struct Thread {
   context::fiber fiber;
@@ -35,6 +44,7 @@ Order order = Order::forwards;
 Thread* current = nullptr;
 const std::function<void()>* current_kernel = nullptr;
 void* current_shared = nullptr;
+LaunchCounter* current_counter = nullptr;
 
 void suspend(State state, int line) {
   Thread& self = *current;
@@ -53,19 +63,19 @@ std::span<Thread> threads_for(dim3 block) {
     thread.index = {i % block.x, i / block.x % block.y, i / block.x / block.y};
     thread.lane = static_cast<int>(i % warp_lanes);
     if (thread.fiber) continue;
-    thread.fiber = context::fiber(std::allocator_arg, context::protected_fixedsize_stack(128 << 10),
-                                  [&thread, i](context::fiber&& scheduler) {
-                                    thread.scheduler = std::move(scheduler);
-                                    // Stagger the stacks, which would otherwise all compete for one
-                                    // cache set.
-                                    [[maybe_unused]] void* volatile stagger =
-                                        __builtin_alloca(i % 61 * 64 + 1);
-                                    for (;;) {
-                                      (*current_kernel)();
-                                      suspend(State::finished, 0);
-                                    }
-                                    return context::fiber();
-                                  });
+    thread.fiber = context::fiber(
+        std::allocator_arg, context::protected_fixedsize_stack(thread_stack_bytes),
+        [&thread, i](context::fiber&& scheduler) {
+          thread.scheduler = std::move(scheduler);
+          // Stagger the stacks, which would otherwise all compete for one
+          // cache set.
+          [[maybe_unused]] void* volatile stagger = __builtin_alloca(i % 61 * 64 + 1);
+          for (;;) {
+            (*current_kernel)();
+            suspend(State::finished, 0);
+          }
+          return context::fiber();
+        });
   }
   return threads;
 }
@@ -78,25 +88,32 @@ void in_order(std::int64_t count, Visit visit) {
 
 /// Releases each lane whose partners have all reached the same warp exchange.
 bool complete_exchanges(std::span<Thread> warp) {
-  unsigned released = 0;
-  for (Thread& lane : warp) {
-    const auto has_come = [&](const Thread& other) {
-      return (lane.mask >> other.lane & 1) == 0 ||
-             (other.state == State::at_exchange && other.line == lane.line &&
-              other.mask == lane.mask);
-    };
-    if (lane.state != State::at_exchange || !std::all_of(warp.begin(), warp.end(), has_come))
-      continue;
-    // What a lane outside the mask would give is undefined.
-    lane.taken = lane.source < std::ssize(warp) && (lane.mask >> lane.source & 1) != 0
-                     ? warp[lane.source].given
-                     : ~std::uint64_t{0};
-    released |= 1U << lane.lane;
+  bool released = false;
+  unsigned considered = 0;
+  for (const Thread& first : warp) {
+    if (first.state != State::at_exchange || (considered >> first.lane & 1) != 0) continue;
+    unsigned arrived = 0;
+    unsigned absent = 0;
+    unsigned votes = 0;
+    for (const Thread& other : warp) {
+      const bool is_here =
+          other.state == State::at_exchange && other.line == first.line && other.mask == first.mask;
+      (is_here ? arrived : absent) |= 1U << other.lane;
+      votes |= static_cast<unsigned>(is_here && other.given != 0) << other.lane;
+    }
+    considered |= arrived;
+    if ((absent & first.mask) != 0) continue;
+    for (Thread& lane : warp) {
+      if ((arrived >> lane.lane & 1) == 0) continue;
+      // What a lane outside the mask would give is undefined.
+      lane.taken = lane.source == all_lanes                          ? votes & lane.mask
+                   : ((arrived & lane.mask) >> lane.source & 1) != 0 ? warp[lane.source].given
+                                                                     : ~std::uint64_t{0};
+      lane.state = State::ready;
+    }
+    released = true;
   }
-  for (Thread& lane : warp) {
-    if ((released >> lane.lane & 1) != 0) lane.state = State::ready;
-  }
-  return released != 0;
+  return released;
 }
 
 void run_warp(std::span<Thread> warp) {
@@ -106,10 +123,14 @@ void run_warp(std::span<Thread> warp) {
       current = &warp[lane];
       if (current->state != State::ready) return;
       threadIdx = current->index;
+      if (current_counter != nullptr) current_counter->enter_lane(current->lane);
       current->fiber = std::move(current->fiber).resume();
+      LaunchCounter::leave_lane();
       exchanging |= warp[lane].state == State::at_exchange;
     });
   } while (exchanging && complete_exchanges(warp));
+  current = nullptr;
+  if (current_counter != nullptr) current_counter->count_warp();
 }
 
 std::string whereabouts(const Thread& thread) {
@@ -136,6 +157,7 @@ std::optional<std::string> run_block(std::span<Thread> threads) {
     }
     if (first.state == State::at_exchange)
       return "the masks of a warp exchange disagree: " + whereabouts(first);
+    if (current_counter != nullptr) current_counter->end_interval(first.state == State::at_barrier);
     if (first.state == State::finished) return std::nullopt;
   }
 }
@@ -145,13 +167,15 @@ std::optional<std::string> run_block(std::span<Thread> threads) {
 void set_order(Order chosen) { order = chosen; }
 
 std::optional<std::string> run_grid(dim3 grid, dim3 block, std::size_t shared_bytes,
-                                    const std::function<void()>& kernel) {
+                                    const std::function<void()>& kernel, LaunchCounter* counter) {
   gridDim = grid;
   blockDim = block;
   current_kernel = &kernel;
   const GuardedPages shared(shared_bytes, 16, order == Order::forwards);
   shared.set_open(true);
   current_shared = shared.data();
+  current_counter = counter;
+  if (counter != nullptr) counter->set_dynamic_shared(shared.data(), shared_bytes);
   const std::span<Thread> threads = threads_for(block);
   std::optional<std::string> fault;
   in_order(std::int64_t{grid.x} * grid.y * grid.z, [&](std::int64_t index) {
@@ -165,7 +189,17 @@ std::optional<std::string> run_grid(dim3 grid, dim3 block, std::size_t shared_by
   return fault;
 }
 
-void* block_shared_memory() { return current_shared; }
+bool is_in_kernel() { return current != nullptr; }
+
+void lack(const char* feature) {
+  std::fprintf(stderr, "pixbench's CUDA emulator lacks %s\n", feature);
+  std::abort();
+}
+
+void* block_shared_memory() {
+  if (current == nullptr) lack("extern __shared__ arrays outside a function");
+  return current_shared;
+}
 
 void wait_for_block(int line) { suspend(State::at_barrier, line); }
 
@@ -176,6 +210,10 @@ std::uint64_t exchange_in_warp(unsigned mask, std::uint64_t value, int source, i
   self.source = source;
   suspend(State::at_exchange, line);
   return self.taken;
+}
+
+unsigned vote_in_warp(unsigned mask, bool vote, int line) {
+  return exchange_in_warp(mask, vote ? 1 : 0, all_lanes, line);
 }
 
 int own_lane() { return current->lane; }

@@ -1,10 +1,13 @@
+// Stands in for CUDA's header of this name, so that the host compiler builds kernels unchanged.
+// docs/emulator.md lists the part of CUDA that it has.
+
 #pragma once
 
-// Stands in for CUDA's header of this name, so that the host compiler builds kernels unchanged.
-// It holds the part of CUDA that pixbench uses.
-
-#include "harness/backends/cuda/emulator/device_functions.h"
-#include "harness/backends/cuda/emulator/runtime_api.h"
+#include <pixbench_emulator/device_functions.h>
+#include <pixbench_emulator/keywords.h>
+#include <pixbench_emulator/runtime_api.h>
+#include <pixbench_emulator/synchronisation.h>
+#include <pixbench_emulator/vector_types.h>
 
 #ifndef PIXBENCH_CUDA_DEVICE
 #define PIXBENCH_CUDA_DEVICE "cuda-emulated"

@@ -6,7 +6,7 @@
 #include <functional>
 #include <tuple>
 
-#include "harness/backends/cuda/emulator/scheduler.h"
+#include <pixbench_emulator/threads.h>
 
 #define CUDART_VERSION 0
 
@@ -22,6 +22,10 @@ enum cudaDeviceAttr {
   cudaDevAttrMultiProcessorCount,
   cudaDevAttrL2CacheSize,
   cudaDevAttrComputeCapabilityMajor,
+  cudaDevAttrComputeCapabilityMinor,
+  cudaDevAttrMaxThreadsPerMultiProcessor,
+  cudaDevAttrMaxThreadsPerBlock,
+  cudaDevAttrMaxSharedMemoryPerBlock,
   cudaDevAttrMaxSharedMemoryPerBlockOptin
 };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
@@ -46,6 +50,8 @@ struct cudaLaunchConfig_t {
 /// Says more than the real one: what the emulator saw.
 const char* cudaGetErrorString(cudaError_t error);
 cudaError_t cudaGetLastError();
+cudaError_t cudaPeekAtLastError();
+cudaError_t cudaDeviceSynchronize();
 
 cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaGetDeviceCount(int* count);
@@ -75,13 +81,52 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 
 namespace pixbench::emulator {
 
-/// Null allows any stream again, except the default stream.
-void allow_launches_only_on(cudaStream_t stream);
+cudaError_t copy_to_symbol(void* symbol, std::size_t symbol_bytes, const void* from,
+                           std::size_t bytes, std::size_t offset, cudaMemcpyKind kind);
 cudaError_t allow_shared_memory(const void* kernel, int bytes);
+/// `kernel` identifies the kernel for its allowance of shared memory. Null stands for any kernel.
 cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel,
                    const std::function<void()>& call);
 
+/// The build turns `kernel<<<grid, block>>>` into a call of this function.
+template <class Kernel>
+auto triple_chevrons(Kernel kernel, dim3 grid, dim3 block, std::size_t shared_bytes = 0,
+                     cudaStream_t stream = nullptr) {
+  return [=](const auto... arguments) {
+    // A copy of the closure would be on the heap, which a kernel must not read.
+    const auto call = [&] { kernel(arguments...); };
+    launch({grid, block, shared_bytes, stream}, nullptr, std::cref(call));
+  };
+}
+
 }  // namespace pixbench::emulator
+
+template <class T>
+cudaError_t cudaMalloc(T** address, std::size_t bytes) {
+  return cudaMalloc(reinterpret_cast<void**>(address), bytes);
+}
+
+inline cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  return cudaMemcpyAsync(to, from, bytes, kind, nullptr);
+}
+
+inline cudaError_t cudaMemset(void* address, int value, std::size_t bytes) {
+  return cudaMemsetAsync(address, value, bytes, nullptr);
+}
+
+template <class T>
+cudaError_t cudaMemcpyToSymbol(T& symbol, const void* from, std::size_t bytes,
+                               std::size_t offset = 0,
+                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return pixbench::emulator::copy_to_symbol(&symbol, sizeof symbol, from, bytes, offset, kind);
+}
+
+template <class T>
+cudaError_t cudaMemcpyToSymbolAsync(T& symbol, const void* from, std::size_t bytes,
+                                    std::size_t offset, cudaMemcpyKind kind,
+                                    cudaStream_t /*stream*/) {
+  return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+}
 
 template <class... Parameters>
 cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribute /*attribute*/,
