@@ -52,6 +52,7 @@ function(_pixbench_translate_for_emulator file translated)
   set(text "#include \"${file}\"\n")
   # pixbench's own kernels need no translation, and so an edit to one need not run CMake again.
   if(NOT PROJECT_NAME STREQUAL "pixbench")
+    set(device_table "(__device__[ \t]+(static[ \t]+)?const|const[ \t]+__device__|__device__[ \t]+constexpr)([ \t]+)([^;(){}=]*\\[)")
     set(files "${file}")
     set(unread "${file}")
     while(unread)
@@ -74,6 +75,9 @@ function(_pixbench_translate_for_emulator file translated)
       if(NOT next STREQUAL file AND code MATCHES "<<<|extern[ \t]+__shared__")
         message(FATAL_ERROR "${next} uses '${CMAKE_MATCH_0}', which pixbench's CUDA emulator can translate only in a .cu file.")
       endif()
+      if(NOT next STREQUAL file AND code MATCHES "${device_table}")
+        message(FATAL_ERROR "${next} has a constant __device__ array, whose loads pixbench's CUDA emulator can count only in a .cu file.")
+      endif()
     endwhile()
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 
@@ -83,7 +87,12 @@ function(_pixbench_translate_for_emulator file translated)
     set(space "[ \t\r\n]*")
     string(REGEX REPLACE "([A-Za-z_:][A-Za-z0-9_:]*(<[^;{}()]*>)?)${space}<<<([^;]*)>>>${space}\\("
       "::pixbench::emulator::triple_chevrons([&](const auto&... pixbench_arguments) { \\1(pixbench_arguments...); }, \\3)(" text "${text}")
-    string(REGEX REPLACE "extern[ \t]+__shared__[ \t]+(__align__\\([^;]*\\)[ \t]+)?([^;]*[ *])([A-Za-z_][A-Za-z0-9_]*)[ \t]*\\[[ \t]*\\]"
+    set(dynamic "extern[ \t]+__shared__[ \t]+(__align__\\([^;]*\\)[ \t]+)?([^;]*[ *])([A-Za-z_][A-Za-z0-9_]*)[ \t]*\\[[ \t]*\\]")
+    # Outside a function, which the missing indentation shows, the array gets the greatest size that a block can ask for.
+    string(REGEX REPLACE "\n${dynamic}" "\nstatic __shared__ \\2 \\3[(228 << 10) / sizeof(\\2)]" text "${text}")
+    # The compiler does not report loads from a constant, but a GPU keeps such a table in global memory.
+    string(REGEX REPLACE "${device_table}" "__device__ \\2\\4" text "${text}")
+    string(REGEX REPLACE "${dynamic}"
       "auto* const \\3 = ::pixbench::cuda::shared_memory<\\2>()" text "${text}")
     set(text "#line 1 \"${file}\"\n${text}")
   endif()

@@ -31,6 +31,8 @@ Presets presets() {
   wide_content.params = radii({50});
   for (std::vector<Sweep>* preset : {&all.standard, &all.full})
     preset->insert(preset->end(), {content, wide_content});
+  all.gpu.front().params = radii({1, 2, 3, 7});
+  all.gpu.push_back({.sizes = {{3840, 2160}}, .params = radii({15, 50})});
   return all;
 }
 

@@ -38,7 +38,7 @@ TEST_F(CheckGpu, StopsAtItsBudgetAndGoesOnWithoutRepeatingAStep) {
   pretend_sanitizer("exec sleep 100");
   const Finished first = shell(rehearsal + "--budget 6" + small);
   EXPECT_EQ(first.status, 3) << first.out << first.err;
-  EXPECT_THAT(read("pixbench-gpu/summary.txt"), ContainsRegex("gate +not run"));
+  EXPECT_THAT(read("pixbench-gpu/summary.txt"), ContainsRegex("racecheck-sobel +not run"));
   EXPECT_TRUE(std::filesystem::exists(folder / "pixbench-gpu.tar.gz"));
 
   pretend_sanitizer("exit 1");
@@ -64,7 +64,7 @@ TEST_F(CheckGpu, TimesAndGatesOnOpenCl) {
 
 TEST_F(CheckGpu, SaysAtOnceThatThereIsNoGpu) {
   if (!std::filesystem::exists(PIXBENCH_BIN "/pixbench-worker-cuda")) GTEST_SKIP() << "no nvcc";
-  expect_refused("export CUDA_VISIBLE_DEVICES=; check_gpu", "no variant can run here");
+  expect_refused("export CUDA_VISIBLE_DEVICES=; check_gpu", "no variant can run here: no ");
   EXPECT_FALSE(std::filesystem::exists(folder / "pixbench-gpu/logs/check-sobel.log"));
 }
 

@@ -67,11 +67,16 @@ constexpr const char* own_kernel = R"(#include <pixbench/cuda.h>
 #include <pixbench/suites/transpose.h>
 using namespace pixbench;
 
+__device__ const float ones[2] = {1, 1};
+extern __shared__ float unused[];
+
 template <int Side>
 __global__ void flip(const float* in, float* out, int in_stride, int out_stride) {
   extern __shared__ float tile[];
   const int x = blockIdx.x * Side, y = blockIdx.y * Side;
-  tile[threadIdx.y * (Side + 1) + threadIdx.x] = in[(y + threadIdx.y) * in_stride + x + threadIdx.x];
+  tile[threadIdx.y * (Side + 1) + threadIdx.x] =
+      abs(in[(y + threadIdx.y) * in_stride + x + threadIdx.x]) * ones[threadIdx.x % 2];
+  if (in_stride == 0) unused[0] = 0;
   __syncthreads();
   out[(x + threadIdx.y) * out_stride + y + threadIdx.x] = tile[threadIdx.x * (Side + 1) + threadIdx.y];
 }
@@ -92,7 +97,7 @@ TEST_F(BuildCommand, CountsAndGatesAUsersKernelFromAnInstallation) {
   const std::string build = "pixbench build flip.cu --emulate --out w";
   expect_done(build + " && pixbench traffic --worker w --size 64x32 --json >counts.json");
   const auto result = fitting("my code/counts.json", "traffic.schema.json").at("results").at(0);
-  EXPECT_EQ(result["global_bytes"], 2 * 64 * 32 * 4);
+  EXPECT_EQ(result["global_bytes"], 2 * 64 * 32 * 4 + 64 * 32);
   EXPECT_EQ(result["bank_conflicts"], 0);
 
   const Finished unpadded =

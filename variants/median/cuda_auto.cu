@@ -3,13 +3,12 @@
 namespace pixbench::cuda {
 namespace {
 
-/// Moroto and Umetani found that their wavelet matrix overtakes networks near radius 12 to 18. Ours
-/// takes one pass per bit of a pixel, so it should win earlier for u8. These limits are estimates,
-/// not measurements.
-int largest_network_radius(PixelType type) { return type == PixelType::u8 ? 12 : 18; }
+/// Past this radius the interpreter's slots no longer fit in shared memory, and it requests several
+/// times the wavelet matrix's bytes. The limit comes from counts, not from times.
+constexpr int largest_network_radius = 10;
 
 Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& context) {
-  if (params.radius > largest_network_radius(shapes.type))
+  if (params.radius > largest_network_radius)
     return prepare_wavelet_matrix(shapes, params, context);
   if (params.radius == 0 || params.radius > largest_register_radius)
     return prepare_interpreted_network(shapes, params, context);
@@ -19,7 +18,7 @@ Prepared prepare(const Shapes& shapes, const MedianParams& params, Context& cont
 const Registration registration = cuda::register_variant(
     median_suite(), {.name = "auto",
                      .idea = "Networks in registers, an interpreted network or a wavelet matrix, "
-                             "by the type and the radius.",
+                             "by the radius.",
                      .prepare = prepare});
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Interprets a median network that is built at run time (see networks/program.h). A block is one
 // warp, whose threads run the program on neighbouring tiles. They all execute the same step, on
 // values in registers. Between steps the values are in slots, which are interleaved so that no
-// access has a bank conflict. The strip's pixels lie behind the slots, and are read in the same
+// step has a bank conflict. The strip's pixels lie behind the slots, and are read in the same
 // way.
 //
 // If all that fits in shared memory, the program is in constant memory, and global memory is
@@ -122,7 +122,8 @@ __global__ void __launch_bounds__(warp_lanes)
   own[std::ptrdiff_t{networks::infinity_slot} * warp_lanes] = ~0U;
   for (std::int64_t strip = blockIdx.x; strip < strips.blocks; strip += gridDim.x) {
     const Tiling::Corner corner = strips.corner_of(strip);
-    for (int x = thread_x(); x < strips.width + 2 * layout.radius; x += warp_lanes) {
+    const int width = min(strips.width, tile.width * ceil_div(input.width() - corner.x, tile.width));
+    for (int x = thread_x(); x < width + 2 * layout.radius; x += warp_lanes) {
       const int place = layout.pixel(x, 0);
 #pragma unroll 4
       for (int y = 0; y < tile.height + 2 * layout.radius; ++y) {
@@ -136,13 +137,13 @@ __global__ void __launch_bounds__(warp_lanes)
     }
     __syncwarp();
 
-    for (int next = 0; next != step_words;)
+    for (int next = 0; next != step_words && thread_x() * tile.width < width;)
       next = run_steps<Key, 0, kind_count>(memory, memory.word(next), memory.word(next + 1),
                                            next + 2, own);
     __syncwarp();
 
     // Neighbouring lanes write neighbouring pixels, most of which other lanes computed.
-    for (int x = thread_x(); x < strips.width; x += warp_lanes) {
+    for (int x = thread_x(); x < width; x += warp_lanes) {
       for (int y = 0; y < tile.height; ++y) {
         const unsigned keys =
             values[memory.word(step_words + y * tile.width + x % tile.width) + x / tile.width];

@@ -197,7 +197,7 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int /*length*/, int /*device*/) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
-  *properties = {"emulated GPU", gpu_memory_bytes()};
+  *properties = {"emulated GPU", gpu_memory_bytes(), gpu_state().multiprocessors};
   return cudaSuccess;
 }
 

@@ -8,7 +8,13 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
+
+// As under nvcc, these put the overloads for `float` in the global namespace. C's `abs` takes an
+// int.
+#include <math.h>    // NOLINT(modernize-deprecated-headers)
+#include <stdlib.h>  // NOLINT(modernize-deprecated-headers)
 
 template <class T>
 T __ldg(const T* address) {
@@ -80,8 +86,22 @@ inline float __fadd_rd(float a, float b) {
 #define __sinf sinf
 #define __cosf cosf
 
-inline int __float2int_rn(float value) { return static_cast<int>(std::nearbyint(value)); }
-inline int __float2int_rd(float value) { return static_cast<int>(std::floor(value)); }
+// A GPU's conversions saturate, and turn NaN into 0.
+#define PIXBENCH_CONVERSION(Whole, name, rounding)                                       \
+  inline Whole name(float value) {                                                       \
+    using Limits = std::numeric_limits<Whole>;                                           \
+    return std::isnan(value) ? 0                                                         \
+                             : static_cast<Whole>(std::clamp<double>(                    \
+                                   std::rounding(value), Limits::min(), Limits::max())); \
+  }
+#define PIXBENCH_CONVERSIONS(suffix, rounding)             \
+  PIXBENCH_CONVERSION(int, __float2int_##suffix, rounding) \
+  PIXBENCH_CONVERSION(unsigned, __float2uint_##suffix, rounding)
+PIXBENCH_CONVERSIONS(rn, nearbyint)
+PIXBENCH_CONVERSIONS(rd, floor)
+PIXBENCH_CONVERSIONS(ru, ceil)
+PIXBENCH_CONVERSIONS(rz, trunc)
+
 inline float __uint_as_float(unsigned bits) { return std::bit_cast<float>(bits); }
 inline float __int_as_float(int bits) { return std::bit_cast<float>(bits); }
 inline unsigned __float_as_uint(float value) { return std::bit_cast<unsigned>(value); }

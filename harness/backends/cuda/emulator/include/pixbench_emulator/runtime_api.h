@@ -38,6 +38,9 @@ using cudaEvent_t = struct EmulatedEvent*;
 struct cudaDeviceProp {
   char name[256];
   std::size_t totalGlobalMem;
+  int multiProcessorCount;
+  int major = 8, minor = 0, warpSize = 32, maxThreadsPerBlock = 1024;
+  std::size_t sharedMemPerBlock = 48 << 10;
 };
 
 struct cudaLaunchConfig_t {
