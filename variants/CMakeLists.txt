@@ -86,6 +86,13 @@ function(add_peer_variant backend schedule)
   endif()
 endfunction()
 
+# Adds a peer that declines every case, with a reason that says how its library differs.
+function(add_declining_peer backend schedule reason)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/declining_${backend}_${schedule}.cpp")
+  configure_file("${PROJECT_SOURCE_DIR}/cmake/declining_peer.cpp.in" "${source}" @ONLY)
+  add_variant(${backend} "${source}")
+endfunction()
+
 # Everything that `pixbench run` needs, without the tests.
 add_custom_target(workers)
 add_custom_target(programs)

@@ -14,6 +14,11 @@ void start_at_origin(Buffers&... buffers) {
   (constrain(buffers), ...);
 }
 
+/// An integer pixel is clipped to its type's range, and rounded.
+inline Halide::Expr to_pixel(Halide::Type type, const Halide::Expr& value) {
+  return type.is_float() ? value : saturating_cast(type, Halide::cast<int>(value + 0.5F));
+}
+
 /// Truncates `value` to an integer that the caller promises is in [0, last]. Bounds inference sees
 /// only that range and not the `strict_float` arithmetic behind it, which the Adams2019
 /// autoscheduler cannot evaluate.

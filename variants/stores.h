@@ -49,6 +49,11 @@ inline Knob streaming_knob() {
   return {"stores", {"cached", "streamed"}, "plain stores, or streaming stores to aligned rows"};
 }
 
+/// For a kernel that keeps a ring of rows, and streams its output.
+inline Knob strip_width_knob() {
+  return {"strip_width", {512, 2048, 8192}, "the most output pixels across a ring of rows"};
+}
+
 inline Stores stores_named(const std::string& name) {
   if (name == "streamed") return Stores::streamed;
   return name == "prefetched" ? Stores::prefetched : Stores::cached;

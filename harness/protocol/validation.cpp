@@ -153,7 +153,8 @@ void require_sound(const Plan& plan, int ranks) {
       try {
         require_within_limits(port.shape, ranks);
       } catch (const InputError& error) {
-        throw InputError(fmt::format("in '{}', {}", port.name, error.what()));
+        throw InputError(fmt::format("'{}' would be {}x{}x{}, and {}", port.name, port.shape.width,
+                                     port.shape.height, port.shape.planes, error.what()));
       }
     }
   }

@@ -14,6 +14,8 @@ class KeyReader {
   explicit KeyReader(const ConstView& view)
       : type_(view.type), bytes_(view), halves_(view), words_(view) {}
 
+  [[nodiscard]] __device__ int width() const { return bytes_.width; }
+
   /// Outside the image the nearest pixel repeats.
   [[nodiscard]] __device__ unsigned nearest(int x, int y, int plane) const {
     if (type_ == PixelType::u8) return bytes_.nearest(x, y, plane);

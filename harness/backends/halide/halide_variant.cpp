@@ -46,6 +46,18 @@ bool suits(const HalidePipeline& pipeline, const ParamValues& params) {
   return settings_text(asked) == settings_text(pipeline.fixed);
 }
 
+/// A Halide scalar cannot be a word, so a choice becomes its place in the suite's list.
+ParamValues with_numbered_choices(const std::string& algorithm, ParamValues params) {
+  for (const ParameterInfo& parameter : registry().suites.at(algorithm).info.parameters) {
+    const auto given = params.find(parameter.name);
+    if (parameter.kind != ParamKind::choice || given == params.end()) continue;
+    const std::vector<std::string>& words = parameter.choices;
+    given->second =
+        std::find(words.begin(), words.end(), std::get<std::string>(given->second)) - words.begin();
+  }
+  return params;
+}
+
 Kernel kernel_for(std::shared_ptr<PipelineCall> call, const RegistrationOptions& options,
                   const ParamValues& params) {
   return
@@ -76,7 +88,7 @@ Prepared prepare(const HalideVariant& variant, const RegistrationOptions& option
   for (const HalidePipeline& pipeline : variant.pipelines) {
     if (pipeline.type != shapes.type || pipeline.isa != context.isa()) continue;
     if (suits(pipeline, params)) {
-      ParamValues scalars = params;
+      ParamValues scalars = with_numbered_choices(variant.algorithm, params);
       scalars.emplace("threads", context.threads());
       return kernel_for(std::make_shared<PipelineCall>(
                             pipeline, context.plan(), options.call, scalars,
