@@ -40,6 +40,25 @@ HWY_INLINE void store_pixels(Floats values, T* to) {
   }
 }
 
+/// Stores two neighbouring vectors. With AVX2, that takes half the shuffles of storing each alone.
+template <class T>
+HWY_INLINE void store_two(Floats first, Floats second, T* to) {
+#if HWY_TARGET == HWY_AVX2
+  if constexpr (sizeof(T) == 1) {
+    const __m256i words = _mm256_packs_epi32(truncate(first).raw, truncate(second).raw);
+    const __m256i bytes = _mm256_permutevar8x32_epi32(_mm256_packus_epi16(words, words),
+                                                      _mm256_setr_epi32(0, 4, 1, 5, 0, 0, 0, 0));
+    return _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_castsi256_si128(bytes));
+  } else if constexpr (sizeof(T) == 2) {
+    const __m256i words = _mm256_packus_epi32(truncate(first).raw, truncate(second).raw);
+    return _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
+                               _mm256_permute4x64_epi64(words, 0xd8));
+  }
+#endif
+  store_pixels(first, to);
+  store_pixels(second, to + float_lanes);
+}
+
 /// Stores the first `count` lanes, or all if there are fewer.
 template <class T>
 HWY_INLINE void store_pixels(Floats values, T* to, std::int64_t count) {

@@ -70,10 +70,10 @@ class BandProducts {
               hn::MulAdd(values[i % vectors], splat(weights[k * column_group + i / vectors]), sum);
         }
       }
-#pragma GCC unroll 16
-      for (int i = 0; i < column_group * vectors; ++i)
-        store_pixels(sums[i / vectors][i % vectors],
-                     to[i / vectors] + x + i % vectors * float_lanes);
+#pragma GCC unroll 8
+      for (int i = 0; i < column_group * vectors; i += 2)
+        store_two(sums[i / vectors][i % vectors], sums[i / vectors][i % vectors + 1],
+                  to[i / vectors] + x + i % vectors * float_lanes);
     }
   }
 
@@ -222,7 +222,6 @@ class Enlarger {
       float* floats = converted + j * input_pitch_;
       std::int64_t x = 0;
       for (; x + float_lanes <= right - left; x += float_lanes) {
-        prefetch_far(row + x, batch * input.row_stride * std::int64_t{sizeof(In)});
         store(load_pixels(row + x), floats + x);
       }
       std::copy(row + x, row + (right - left), floats + x);
@@ -235,14 +234,21 @@ class Enlarger {
                                              const Block& block, float* ring) const {
     constexpr std::int64_t burst = streamed_burst_lines * cache_line_bytes / sizeof(Out);
     alignas(cache_line_bytes) Out staged[group][burst];
+    const auto [left, right] = inputs_of(block);
+    Prefetcher next_batch;
     std::int64_t next = products_.bands_down()[block.y / group].first;
     for (std::int64_t y = block.y; y < block.y + block.height; y += group) {
       const auto& band = products_.bands_down()[y / group];
-      for (; next < band.first + band.count; next += batch) add_batch(input, block, next, ring);
+      for (; next < band.first + band.count; next += batch) {
+        add_batch(input, block, next, ring);
+        next_batch = {input,
+                      {left, next + batch, block.plane, static_cast<int>(right - left), batch}};
+      }
       const int rows = static_cast<int>(std::min<std::int64_t>(group, output.height - y));
       for (std::int64_t x = 0; x < block.width; x += burst) {
         const std::int64_t width = std::min(burst, block.width - x);
         const auto place = [&](int j) { return output.row<Out>(y + j, block.plane) + block.x + x; };
+        for (int turn = 0; turn < 3; ++turn) next_batch.advance(8);
         Out* to[group];
         for (int j = 0; j < group; ++j) to[j] = streams_ || j >= rows ? staged[j] : place(j);
         const auto row = [first = ring + x, mask = ring_rows_ - 1, pitch = pitch_](

@@ -3,7 +3,6 @@
 // the test looks up its weights, and only one with a response is compared with its neighbours.
 
 #include <array>
-#include <cstring>
 
 #include "suites/susan.h"
 #include "variants/highway_support.h"
@@ -86,7 +85,7 @@ class SusanRows {
         pixels_((2 * disc_.reach + 1) * pitch_),
         corners_(pitch_),
         responses_(3 * pitch_),
-        responds_(3 * pitch_ / lanes),
+        doubtful_(pitch_ / lanes),
         places_(disc_.neighbours.size()) {}
 
   HWY_FLATTEN void operator()(const ConstView& input, Outputs outputs, int64_t top, int64_t end,
@@ -100,10 +99,11 @@ class SusanRows {
       }
       if (y <= top) continue;
       // On the border a pixel is its own neighbour, and so is no corner.
-      const bool has_corners = y > 1 && y < input.height && find_corners(y - 1);
+      if (y > 1 && y < input.height) find_corners(y - 1);
       write(response_row(y - 1), outputs[0].row<uint16_t>(y - 1, plane));
       write(corners_.data(), outputs[1].row<uint8_t>(y - 1, plane));
-      if (has_corners) std::fill(corners_.begin(), corners_.end(), 0);
+      for (const int x : responding_in(y - 1))
+        hn::Store(hn::Zero(byte_tag), byte_tag, &corners_[x]);
     }
     if (streams_) hwy::FlushStream();
   }
@@ -113,8 +113,7 @@ class SusanRows {
     return &pixels_[(y + disc_.reach) % (2 * disc_.reach + 1) * pitch_ + margin];
   }
   uint16_t* response_row(int64_t y) { return &responses_[y % 3 * pitch_ + margin]; }
-  /// Each vector of a row has a flag that says whether any of its responses may be above 0.
-  uint8_t* flags_of(int64_t y) { return &responds_[y % 3 * pitch_ / lanes]; }
+  std::vector<int>& responding_in(int64_t y) { return responding_[y % 3]; }
 
   void copy_row(const ConstView& input, int64_t y, int64_t plane) {
     copy_extended_row(input, -margin, y, plane, pitch_, pixel_row(y) - margin);
@@ -126,94 +125,117 @@ class SusanRows {
     std::copy_n(from, width_, to);
   }
 
+  /// Each stage keeps a list of the vectors that are still in doubt, so that no branch depends on
+  /// the pixels.
   void respond(int64_t y, const uint8_t* next_input) {
     for (std::size_t k = 0; k < places_.size(); ++k)
       places_[k] = pixel_row(y + disc_.neighbours[k].j) + disc_.neighbours[k].i;
     const uint8_t* const centres = pixel_row(y);
     uint16_t* const responses = response_row(y);
-    uint8_t* const flags = flags_of(y);
-    const std::span<const uint8_t* const> places = places_;
-    const int close = disc_.close, enough = disc_.enough;
-    for (int64_t x = 0, width = width_; x < width; x += lanes) {
-      prefetch_far(next_input, x);
-      const Bytes centre = hn::Load(byte_tag, centres + x);
-      const bool may_respond = !has_enough_close(places, x, centre, close, enough);
-      if (may_respond) {
-        sum_weights(x, centre, responses + x);
-      } else if (flags[x / lanes] != 0) {
-        std::fill_n(responses + x, lanes, 0);
-      }
-      flags[x / lanes] = may_respond ? 1 : 0;
+    for (const int x : responding_in(y)) {
+      for (int64_t i = 0; i < lanes; i += lanes / 2)
+        hn::Store(hn::Zero(word_tag), word_tag, responses + x + i);
     }
-  }
-
-  static HWY_INLINE bool has_enough_close(std::span<const uint8_t* const> places, int64_t x,
-                                          Bytes centre, int close, int enough) {
-    // After these shifts, one signed comparison tests both ends of the range. A disc is symmetric,
-    // so its neighbours come in fours.
-    const Bytes sign = hn::Set(byte_tag, 128), distance = hn::Set(byte_tag, close);
-    const Bytes lowest = hn::SaturatedSub(centre, distance);
-    const Bytes shift = hn::Xor(lowest, sign);
-    const auto limit =
-        hn::BitCast(signed_tag, hn::Xor(hn::SaturatedAdd(centre, distance) - lowest, sign));
-    const auto far = [&](std::size_t k) {
-      return hn::VecFromMask(
-          signed_tag, hn::BitCast(signed_tag, hn::LoadU(byte_tag, places[k] + x) - shift) > limit);
+    const auto all = static_cast<int>(places_.size());
+    const int nearest = std::min(all, static_cast<int>(round_up(disc_.enough + 1, 4)));
+    int* const list = doubtful_.data();
+    const auto every_vector = [&](int64_t index) {
+      prefetch_far(next_input, index * lanes);
+      return static_cast<int>(index * lanes);
     };
-    auto misses = hn::Zero(signed_tag);
-    for (std::size_t k = 0; k < places.size();) {
-      misses = misses - ((far(k) + far(k + 1)) + (far(k + 2) + far(k + 3)));
-      k += 4;
-      if (const int spare = static_cast<int>(k) - enough;
-          spare >= 0 &&
-          hn::AllTrue(byte_tag, hn::SaturatedSub(hn::BitCast(byte_tag, misses),
-                                                 hn::Set(byte_tag, spare)) == hn::Zero(byte_tag)))
-        return true;
-    }
-    return false;
+    const auto listed = [&](int64_t index) { return list[index]; };
+    int64_t count = nearest == 12
+                        ? screen<12>(centres, 12, ceil_div(width_, lanes), every_vector)
+                        : screen<0>(centres, nearest, ceil_div(width_, lanes), every_vector);
+    if (nearest < all) count = screen<0>(centres, all, count, listed);
+    count = disc_.last_step / 16 == 2 ? sum_weights<3>(centres, count, responses)
+                                      : sum_weights<0>(centres, count, responses);
+    responding_in(y).assign(list, list + count);
   }
 
-  HWY_NOINLINE void sum_weights(int64_t x, Bytes centre, uint16_t* to) const {
+  /// Lists those of `count` vectors in which a pixel has too few close ones among its nearest
+  /// `neighbours`, and returns their number. `Fixed` is the same number, or 0.
+  template <int Fixed, class StartOf>
+  HWY_NOINLINE HWY_FLATTEN int64_t screen(const uint8_t* centres, int neighbours, int64_t count,
+                                          StartOf start_of) {
+    const uint8_t* const* __restrict const places = places_.data();
+    int* const list = doubtful_.data();
+    const Bytes sign = hn::Set(byte_tag, 128), close = hn::Set(byte_tag, disc_.close);
+    const Bytes spare = hn::Set(byte_tag, std::max(neighbours - disc_.enough, 0));
+    const bool can_pass = neighbours >= disc_.enough;
+    int64_t kept = 0;
+    for (int64_t index = 0; index < count; ++index) {
+      const int x = start_of(index);
+      // After these shifts, one signed comparison tests both ends of the range.
+      const Bytes centre = hn::Load(byte_tag, centres + x);
+      const Bytes lowest = hn::SaturatedSub(centre, close);
+      const Bytes shift = hn::Xor(lowest, sign);
+      const auto limit = hn::BitCast(signed_tag, hn::SaturatedAdd(centre, close) - shift);
+      const auto far = [&](int k) {
+        return hn::VecFromMask(
+            signed_tag,
+            hn::BitCast(signed_tag, hn::LoadU(byte_tag, places[k] + x) - shift) > limit);
+      };
+      auto misses = hn::Zero(signed_tag);
+      // A disc is symmetric, so its neighbours come in fours.
+#pragma GCC unroll 3
+      for (int k = 0; k < (Fixed > 0 ? Fixed : neighbours); k += 4)
+        misses = misses - ((far(k) + far(k + 1)) + (far(k + 2) + far(k + 3)));
+      const bool passes = hn::AllTrue(
+          byte_tag, hn::SaturatedSub(hn::BitCast(byte_tag, misses), spare) == hn::Zero(byte_tag));
+      list[kept] = x;
+      kept += static_cast<int>(!passes) | static_cast<int>(!can_pass);
+    }
+    return kept;
+  }
+
+  /// Computes the responses of the listed vectors, keeps those with any above 0, and returns their
+  /// number. The weights are in tables of 16, of which there are `Fixed` if that is not 0.
+  template <int Fixed>
+  HWY_NOINLINE HWY_FLATTEN int64_t sum_weights(const uint8_t* centres, int64_t count,
+                                               uint16_t* __restrict responses) {
     const Bytes full_until = hn::Set(byte_tag, disc_.full_until),
                 last_step = hn::Set(byte_tag, disc_.last_step);
-    const int tables = disc_.last_step / 16 + 1;
-    // The sums of pairs wrap, which subtracting the odd pixels' share undoes.
-    Words pairs = hn::Zero(word_tag), odd = pairs;
-    for (const uint8_t* place : places_) {
-      const Bytes other = hn::LoadU(byte_tag, place + x);
-      const Bytes difference =
-          hn::Or(hn::SaturatedSub(other, centre), hn::SaturatedSub(centre, other));
-      const Bytes step = hn::Min(hn::SaturatedSub(difference, full_until), last_step);
-      const Bytes index = hn::And(step, hn::Set(byte_tag, 15));
-      Bytes weight = hn::TableLookupBytes(hn::LoadDup128(byte_tag, disc_.weights.data()), index);
-      Bytes start = step - index;
-      for (int64_t table = 1; table < tables; ++table) {
-        start = start - hn::Set(byte_tag, 16);
-        weight = hn::IfThenElse(
-            start == hn::Zero(byte_tag),
-            hn::TableLookupBytes(hn::LoadDup128(byte_tag, &disc_.weights[16 * table]), index),
-            weight);
-      }
-      pairs = pairs + hn::BitCast(word_tag, weight);
-      odd = odd + hn::ShiftRight<8>(hn::BitCast(word_tag, weight));
-    }
     const Words threshold = hn::Set(word_tag, disc_.threshold);
-    hn::StoreInterleaved2(hn::SaturatedSub(threshold, pairs - hn::ShiftLeft<8>(odd)),
-                          hn::SaturatedSub(threshold, odd), word_tag, to);
+    const int tables = Fixed > 0 ? Fixed : disc_.last_step / 16 + 1;
+    int64_t kept = 0;
+    for (int64_t index = 0; index < count; ++index) {
+      const int x = doubtful_[index];
+      const Bytes centre = hn::Load(byte_tag, centres + x);
+      const Bytes above = hn::SaturatedAdd(centre, full_until),
+                  below = hn::SaturatedSub(centre, full_until);
+      // The sums of pairs wrap, which subtracting the odd pixels' share undoes.
+      Words pairs = hn::Zero(word_tag), odd = pairs;
+      for (const uint8_t* place : places_) {
+        const Bytes other = hn::LoadU(byte_tag, place + x);
+        const Bytes step = hn::Min(
+            hn::Or(hn::SaturatedSub(other, above), hn::SaturatedSub(below, other)), last_step);
+        const Bytes low = hn::And(step, hn::Set(byte_tag, 15)), high = hn::Xor(step, low);
+        const auto look_up = [&](int table) {
+          return hn::TableLookupBytes(
+              hn::LoadDup128(byte_tag, &disc_.weights[std::size_t{16} * table]), low);
+        };
+        Bytes weight = look_up(0);
+#pragma GCC unroll 2
+        for (int table = 1; table < tables; ++table)
+          weight = hn::IfThenElse(high == hn::Set(byte_tag, 16 * table), look_up(table), weight);
+        pairs = pairs + hn::BitCast(word_tag, weight);
+        odd = odd + hn::ShiftRight<8>(hn::BitCast(word_tag, weight));
+      }
+      const Words at_even = hn::SaturatedSub(threshold, pairs - hn::ShiftLeft<8>(odd)),
+                  at_odd = hn::SaturatedSub(threshold, odd);
+      hn::StoreInterleaved2(at_even, at_odd, word_tag, responses + x);
+      doubtful_[kept] = x;
+      kept += hn::AllTrue(word_tag, hn::Or(at_even, at_odd) == hn::Zero(word_tag)) ? 0 : 1;
+    }
+    return kept;
   }
 
-  /// Returns false if it has left `corners_` all zero.
-  bool find_corners(int64_t y) {
-    const uint8_t* const flags = flags_of(y);
+  void find_corners(int64_t y) {
     const uint16_t *above = response_row(y - 1), *middle = response_row(y),
                    *below = response_row(y + 1);
-    const uint8_t* const end = flags + ceil_div(width_, lanes);
-    bool has_any = false;
-    for (const uint8_t* flag = flags;
-         (flag = static_cast<const uint8_t*>(std::memchr(flag, 1, end - flag))) != nullptr;
-         ++flag) {
-      has_any = true;
-      for (int64_t x = (flag - flags) * lanes; x < (flag - flags + 1) * lanes; x += lanes / 2) {
+    for (const int first : responding_in(y)) {
+      for (int64_t x = first; x < first + lanes; x += lanes / 2) {
         const auto at = [&](const uint16_t* row, int i) {
           return hn::LoadU(word_tag, row + x + i);
         };
@@ -230,7 +252,6 @@ class SusanRows {
       }
     }
     corners_[0] = corners_[width_ - 1] = 0;
-    return has_any;
   }
 
   Disc disc_;
@@ -238,7 +259,9 @@ class SusanRows {
   bool streams_;
   AlignedVector<uint8_t> pixels_, corners_;
   AlignedVector<uint16_t> responses_;
-  std::vector<uint8_t> responds_;
+  /// These list vectors by their first pixel. Each row of `responses_` is 0 outside its list.
+  std::array<std::vector<int>, 3> responding_;
+  std::vector<int> doubtful_;
   /// The start of each neighbour's row, for the row in hand.
   std::vector<const uint8_t*> places_;
 };

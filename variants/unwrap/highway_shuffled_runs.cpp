@@ -25,10 +25,11 @@ using Byte = WindowCopier::Byte;
 
 class BandUnwrapper {
  public:
-  BandUnwrapper(const Shape& input, const UnwrapParams& params, bool streams)
+  BandUnwrapper(const Shape& input, const UnwrapParams& params, bool streams, bool prefetches)
       : p_(params),
         size_(static_cast<int>(pixel_bytes(input.type))),
         streams_(streams),
+        prefetches_(prefetches),
         across_(params.windows_across(input.width)),
         copier_(is_transposed() ? size_ : p_.window_x * size_, is_transposed() ? 1 : p_.window_y,
                 p_.stride_x * size_) {
@@ -36,7 +37,7 @@ class BandUnwrapper {
     const int64_t unit = std::lcm(
         copier_.group(), cache_line_bytes / std::gcd(copier_.window_bytes(), cache_line_bytes));
     const int64_t wanted =
-        4096 / std::max<int64_t>(copier_.window_bytes(), int64_t{p_.stride_x} * size_) + 1;
+        (16 << 10) / std::max<int64_t>(copier_.window_bytes(), int64_t{p_.stride_x} * size_) + 1;
     run_ = copier_.writes_whole_vectors() ? std::max(wanted / unit, int64_t{1}) * unit : wanted;
     const int64_t pitch = (ceil_div(span_of(run_), cache_line_bytes) | 1) * cache_line_bytes;
     copier_.set_pitch(in_padded_, pitch);
@@ -59,10 +60,11 @@ class BandUnwrapper {
       const int64_t window = band * across_ + first;
       // The next band's new rows are fetched in their own order, which memory serves faster.
       const int64_t new_bytes = int64_t{p_.stride_x} * size_ * std::min(p_.stride_y, p_.window_y);
-      ahead_ = {
-          input.raw_row(0, plane),
-          (top + std::max(p_.stride_y, p_.window_y)) * in_image_.pitch + first * new_bytes,
-          is_transposed() ? 0 : ceil_div(new_bytes * WindowCopier::lanes, copier_.window_bytes())};
+      ahead_ = {input.raw_row(0, plane),
+                (top + std::max(p_.stride_y, p_.window_y)) * in_image_.pitch + first * new_bytes,
+                is_transposed() || !prefetches_
+                    ? 0
+                    : ceil_div(new_bytes * WindowCopier::lanes, copier_.window_bytes())};
       const auto row = [&](int64_t y) { return reinterpret_cast<Byte*>(output.raw_row(y, plane)); };
       if (is_transposed()) {
         for (int k = 0; k < output.height; ++k)
@@ -115,7 +117,7 @@ class BandUnwrapper {
   UnwrapParams p_;
   /// The bytes of a pixel.
   int size_;
-  bool streams_;
+  bool streams_, prefetches_;
   int64_t across_, run_ = 0;
   WindowCopier copier_;
   WindowCopier::Offsets in_image_, in_padded_;
@@ -125,7 +127,8 @@ class BandUnwrapper {
 
 Kernel shuffled_runs(const Shapes& shapes, const UnwrapParams& params, Context& context) {
   const auto make = [&](const KnobValues& knobs) -> Kernel {
-    const BandUnwrapper model(shapes.inputs[0], params, knobs.at("stores") == "streamed");
+    const BandUnwrapper model(shapes.inputs[0], params, knobs.at("stores") == "streamed",
+                              knobs.at("prefetch") == "next_band");
     return [unwrappers = std::make_shared<std::vector<BandUnwrapper>>(context.threads(), model),
             bands = params.windows_down(shapes.inputs[0].height)](Inputs inputs, Outputs outputs,
                                                                   Context& on) {
@@ -138,7 +141,8 @@ Kernel shuffled_runs(const Shapes& shapes, const UnwrapParams& params, Context& 
     };
   };
   const char* stores = is_worth_streaming(shapes.outputs[0].bytes()) ? "streamed" : "cached";
-  return KnobTrials(shapes, context, {{"stores", stores}}, make).choose({"stores"});
+  return KnobTrials(shapes, context, {{"stores", stores}, {"prefetch", "next_band"}}, make)
+      .choose({"stores", "prefetch"});
 }
 
 }  // namespace
@@ -156,7 +160,8 @@ static const Registration registration = register_highway_variant(
      .prepare = [](const Shapes& shapes, const UnwrapParams& params, Context& context) -> Prepared {
        return PIXBENCH_FOR_ISA(context, shuffled_runs)(shapes, params, context);
      },
-     .knobs = {streaming_knob()}});
+     .knobs = {streaming_knob(),
+               {"prefetch", {"none", "next_band"}, "the input that is asked for ahead"}}});
 
 }  // namespace pixbench
 #endif
