@@ -23,8 +23,8 @@ def widths_near(power: int) -> tuple[int, ...]:
     return power - 64, power, power + 1, power + 64
 
 
-def radii(*values: int) -> tuple[str, ...]:
-    return each("set", *(f"radius={value}" for value in values))
+def swept(parameter: str, *values: object) -> tuple[str, ...]:
+    return each("set", *(f"{parameter}={value}" for value in values))
 
 
 PHOTO = each("dataset", "photo")
@@ -39,8 +39,17 @@ PLANAR = (
     Sweep("sobel", PHOTO),
     Sweep("transpose", PHOTO),
     Sweep("histogram", PHOTO),
-    Sweep("median", MEDIAN + radii(1, 2)),
+    Sweep("median", MEDIAN + swept("radius", 1, 2)),
     Sweep("edges", PHOTO),
+    Sweep("gradient", PHOTO),
+    Sweep("rotate", PHOTO),
+    Sweep("susan", PHOTO),
+    Sweep("unwrap", PHOTO),
+    Sweep("resize", PHOTO),
+    Sweep("gaussian", PHOTO),
+)
+CONVOLUTION = each(
+    "set", "window_x=3", "window_y=3", "stride_x=1", "stride_y=1", "pad_x=1", "pad_y=1"
 )
 
 
@@ -58,11 +67,19 @@ SWEEPS = {
         Sweep("transpose", PHOTO + each("size", "3840x2160", "4096x4096")),
         Sweep("histogram", UHD + each("type", "u8") + each("dataset", "photo", "noise", "flat")),
         Sweep("histogram", PHOTO + UHD + each("type", "u16", "f32")),
-        Sweep("median", MEDIAN + UHD + radii(1, 2)),
-        Sweep("median", MEDIAN + UHD + each("type", "u8") + radii(3, 7, 15)),
+        Sweep("median", MEDIAN + UHD + swept("radius", 1, 2)),
+        Sweep("median", MEDIAN + UHD + each("type", "u8") + swept("radius", 3, 7, 15)),
         # At 3840x2160, the peers that have these cases take seconds for each call.
-        Sweep("median", MEDIAN + VGA + each("type", "u16", "f32") + radii(3, 7)),
+        Sweep("median", MEDIAN + VGA + each("type", "u16", "f32") + swept("radius", 3, 7)),
         Sweep("stencil", each("size", "256x256x256") + each("set", "shape=laplace7")),
+        Sweep("gradient", PHOTO + UHD),
+        Sweep("rotate", PHOTO + UHD + swept("method", "bilinear", "nearest")),
+        Sweep("rotate", PHOTO + UHD + each("set", "degrees=90", "crop=0")),
+        Sweep("susan", PHOTO + UHD),
+        Sweep("unwrap", PHOTO + UHD),
+        Sweep("unwrap", PHOTO + UHD + CONVOLUTION),
+        Sweep("resize", PHOTO + UHD + swept("scale", 0.13, 0.5, 2.3)),
+        Sweep("gaussian", PHOTO + UHD + swept("sigma", 1, 2, 8, 32)),
     ],
     "sizes": at_sizes(*SIZES),
     "widths": at_sizes(*WIDTH_SIZES),

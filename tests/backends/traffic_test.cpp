@@ -116,7 +116,8 @@ TEST_F(TrafficCommand, TakesRegistersAndSharedMemoryFromNvcc) {
 }
 
 TEST_F(TrafficCommand, OurMemoryBoundKernelsRequestLittleMoreThanTheyMust) {
-  expect_at_most(1.35, "sobel/cuda/sliding_rows transpose/cuda histogram/cuda");
+  expect_at_most(1.35,
+                 "sobel/cuda/sliding_rows transpose/cuda histogram/cuda gradient/cuda unwrap/cuda");
 }
 
 TEST_F(TrafficCommand, OurPipelinesKeepTheirIntermediatesOnChip) {

@@ -40,6 +40,12 @@ TEST_F(BadInput, EachLimitIsStated) {
                  "more than 100000 cases");
 }
 
+TEST_F(BadInput, AnOutputPastTheLimitsIsRefusedWithItsSize) {
+  expect_refused("pixbench run resize --size 16384x8192 --set scale=8", "131072x65536");
+  expect_refused("pixbench run unwrap --size 8k --set stride_x=1 --set stride_y=1", "64x33093649");
+  EXPECT_FALSE(std::filesystem::exists(folder / "pixbench-results"));
+}
+
 TEST_F(BadInput, AnUnwritableFolderIsFoundBeforeAnyTiming) {
   write("file", "kept");
   for (const char* out : {"file", "file/under", "/proc"}) {

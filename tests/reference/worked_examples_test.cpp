@@ -125,5 +125,98 @@ TEST(EdgesReference, DependsOnNoRowPastItsReach) {
   }
 }
 
+TEST(GradientReference, IsOneSidedAtTheEndsAndZeroAlongOnePixel) {
+  const auto gradients = compute("gradient", image_of<float>({PixelType::f32, 4, 1}, {1, 2, 7, 4}));
+  EXPECT_THAT(pixels_of<float>(gradients[0]), ElementsAre(1, 3, 1, -3));
+  EXPECT_THAT(pixels_of<float>(gradients[1]), ElementsAre(0, 0, 0, 0));
+}
+
+TEST(RotateReference, FitsTheRotatedImageOrCropsItWithZerosOutside) {
+  const Image input = image_of<u8>({PixelType::u8, 3, 1}, {10, 20, 30});
+  EXPECT_THAT(pixels_of<u8>(compute("rotate", input, {{"degrees", 90.0}})[0]),
+              ElementsAre(0, 20, 0));
+  // The ends come from (1 -+ cos 60, +-sin 60), so 1 - sin 60 of the mean of two pixels is left.
+  EXPECT_THAT(pixels_of<u8>(compute("rotate", input, {{"degrees", 60.0}})[0]),
+              ElementsAre(2, 20, 3));
+  // The sides are 100 cos 30 + 50 sin 30 and 50 cos 30 + 100 sin 30, rounded down.
+  EXPECT_EQ(compute("rotate", Image({PixelType::u8, 100, 50}), {{"crop", 0}})[0].shape(),
+            (Shape{PixelType::u8, 111, 93}));
+}
+
+TEST(RotateReference, NearestTakesTheLaterPixelHalfwayBetweenTwo) {
+  const Image input = image_of<u8>({PixelType::u8, 2, 1}, {10, 20});
+  EXPECT_THAT(
+      pixels_of<u8>(compute("rotate", input, {{"degrees", 90.0}, {"method", "nearest"}})[0]),
+      ElementsAre(0, 20));
+}
+
+TEST(SusanReference, FindsTheCornersOfASquare) {
+  Image input({PixelType::u8, 16, 16});
+  for (int i = 0; i < 256; ++i)
+    input.view().row<u8>(0)[i] = i % 16 >= 4 && i % 16 < 12 && i / 16 >= 4 && i / 16 < 12 ? 200 : 0;
+  const auto outputs = compute("susan", input);
+  // The disc of radius 3 is 5x5 pixels, and at a corner 3x3 of them are alike.
+  std::vector<std::uint16_t> response(256);
+  std::vector<u8> corners(256);
+  for (const int at : {4 * 16 + 4, 4 * 16 + 11, 11 * 16 + 4, 11 * 16 + 11}) {
+    response[at] = 255 * (10 - 9);
+    corners[at] = 1;
+  }
+  EXPECT_EQ(pixels_of<std::uint16_t>(outputs[0]), response);
+  EXPECT_EQ(pixels_of<u8>(outputs[1]), corners);
+}
+
+TEST(SusanReference, WeighsADifferenceOfTAsOneOverEAndHasNoCornerOnTheBorder) {
+  // The disc of radius 2 is 3x3 pixels. Each pixel is like 6 of them, and 255 / e rounds to 94.
+  const auto outputs =
+      compute("susan", image_of<u8>({PixelType::u8, 2, 1}, {0, 32}), {{"radius", 2}});
+  EXPECT_THAT(pixels_of<std::uint16_t>(outputs[0]), ::testing::Each(255 * (10 - 6) - 3 * 94));
+  EXPECT_THAT(pixels_of<u8>(outputs[1]), ElementsAre(0, 0));
+}
+
+TEST(UnwrapReference, PadsAWindowThatIsLargerThanTheImage) {
+  const Image input = image_of<u8>({PixelType::u8, 1, 2}, {5, 6});
+  EXPECT_THAT(
+      pixels_of<u8>(compute("unwrap", input, {{"window_x", 2}, {"window_y", 4}, {"pad_y", 1}})[0]),
+      ElementsAre(0, 0, 5, 0, 6, 0, 0, 0));
+  EXPECT_THROW(compute("unwrap", input, {{"window_x", 2}, {"pad_x", 2}}), InputError);
+}
+
+TEST(ResizeReference, WidensTheFilterToShrinkAndNormalisesItAtTheBorder) {
+  // The weights are [1 3 3 1], and the one outside the image is left out.
+  const Image input = image_of<float>({PixelType::f32, 4, 1}, {7, 14, 28, 70});
+  EXPECT_THAT(pixels_of<float>(compute("resize", input, {{"filter", "triangle"}})[0]),
+              ElementsAre(13, 44));
+}
+
+TEST(ResizeReference, AnImpulseGivesTheFilter) {
+  std::vector<float> impulse(15, 0);
+  impulse[7] = 1;
+  const auto enlarged = [&](const char* filter) {
+    const auto all =
+        pixels_of<float>(compute("resize", image_of<float>({PixelType::f32, 15, 1}, impulse),
+                                 {{"scale", 2.0}, {"filter", filter}})[0]);
+    return std::vector(all.begin() + 15, all.begin() + 22);
+  };
+  // These are the values at 0.25, 0.75, 1.25 and so on. Lanczos's are divided by their sum,
+  // 0.99697.
+  EXPECT_THAT(enlarged("cubic"),
+              ElementsAre(111 / 128.0, 29 / 128.0, -9 / 128.0, -3 / 128.0, 0, 0, 0));
+  EXPECT_THAT(enlarged("lanczos3"), ::testing::Pointwise(::testing::FloatNear(1e-5),
+                                                         {0.89277F, 0.27101F, -0.13327F, -0.06800F,
+                                                          0.03011F, 0.00738F, 0.0F}));
+}
+
+TEST(ResizeReference, ClipsIntegersOnlyAtTheEnd) {
+  const Image input = generated("extremes", {PixelType::u8, 9, 7});
+  const auto bytes = pixels_of<u8>(input);
+  const Image floats = image_of<float>({PixelType::f32, 9, 7}, {bytes.begin(), bytes.end()});
+  const auto exact = pixels_of<float>(compute("resize", floats, {{"scale", 2.3}})[0]);
+  const auto clipped = pixels_of<u8>(compute("resize", input, {{"scale", 2.3}})[0]);
+  EXPECT_GT(*std::max_element(exact.begin(), exact.end()), 260);
+  for (std::size_t i = 0; i < exact.size(); ++i)
+    EXPECT_NEAR(clipped[i], std::clamp(exact[i], 0.0F, 255.0F), 0.5001) << i;
+}
+
 }  // namespace
 }  // namespace pixbench::testing
