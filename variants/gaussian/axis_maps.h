@@ -38,7 +38,7 @@ inline AxisMap direct_map(double sigma, std::int64_t pixels) {
 class Decimation {
  public:
   /// With sigma at 1.4 kept pixels or more, aliasing and the cut tails together move an output by
-  /// under half of the tolerance, whatever the image.
+  /// less than the tolerance, whatever the image.
   explicit Decimation(double sigma)
       : sigma_(sigma / std::numbers::sqrt2),
         factor_(std::max(1.0, std::floor(sigma / 1.4))),
