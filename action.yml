@@ -13,7 +13,7 @@ inputs:
     description: Whether the candidate is a Google Benchmark executable.
     default: "false"
   flags:
-    description: Filters and further flags for pixbench gate. Quote an argument that contains a space.
+    description: Filters and further flags for pixbench gate, or on a schedule for pixbench run. Quote an argument that contains a space.
   path:
     description: The folder that the repository is checked out in.
     default: .
@@ -25,7 +25,7 @@ inputs:
 
 outputs:
   results:
-    description: The folder with gate.json, the reports and the build logs.
+    description: The folder with gate.json or results.json, the reports and the build logs.
     value: ${{ steps.plan.outputs.out }}
 
 runs:
@@ -66,7 +66,7 @@ runs:
         key: ${{ steps.plan.outputs.key }}
 
     - id: measure
-      name: Gate
+      name: Measure
       if: steps.plan.outputs.task != 'comment'
       shell: bash
       working-directory: ${{ inputs.path }}
@@ -85,6 +85,8 @@ runs:
         ci=$GITHUB_ACTION_PATH/scripts/ci
         if [[ "$PIXBENCH_TASK" == history ]]; then
           "$ci/history" "$PIXBENCH_BEFORE" "$GITHUB_REF_NAME" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_WORKSPACE/pixbench-site"
+        elif [[ "$PIXBENCH_TASK" == nightly ]]; then
+          "$ci/nightly" "$GITHUB_REF_NAME" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_WORKSPACE/pixbench-site"
         else
           base=$("$ci/find-base" "refs/heads/$GITHUB_BASE_REF" "$PIXBENCH_TIP")
           "$ci/gate" "$base"

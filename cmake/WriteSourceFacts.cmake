@@ -13,7 +13,15 @@ endfunction()
 
 ask_git(commit rev-parse --verify HEAD)
 ask_git(time log -1 --no-show-signature --format=%cI)
-ask_git(branch symbolic-ref --short HEAD)
+# The short form would be heads/NAME if a tag had the same name.
+ask_git(branch symbolic-ref HEAD)
+string(REGEX REPLACE "^refs/heads/(.*)$" "\\1" branch "${branch}")
+# Only the commit's own header names the parents that a shallow clone lacks.
+ask_git(object cat-file commit HEAD)
+string(REGEX MATCH "^tree [0-9a-f]+(\nparent [0-9a-f]+)*" header "${object}")
+string(REGEX MATCHALL "parent [0-9a-f]+" parents "${header}")
+list(TRANSFORM parents REPLACE "parent (.*)" "\"\\1\"")
+list(JOIN parents ", " parents)
 ask_git(changes status --porcelain --untracked-files=no)
 set(dirty true)
 if(changes STREQUAL "")
@@ -29,4 +37,4 @@ elseif(remote MATCHES "^(ssh://)?[^@/]+@([-A-Za-z0-9.]+)(:[0-9]+/|:|/)([-A-Za-z0
   set(url "https://${CMAKE_MATCH_2}/${CMAKE_MATCH_4}")
 endif()
 file(CONFIGURE OUTPUT "${output}" @ONLY
-  CONTENT "#define PIXBENCH_SOURCE_FACTS \"@commit@\", \"@time@\", \"@branch@\", @dirty@, \"@url@\"\n")
+  CONTENT "#define PIXBENCH_SOURCE_FACTS \"@commit@\", \"@time@\", \"@branch@\", @dirty@, \"@url@\"\n#define PIXBENCH_SOURCE_PARENTS @parents@\n")

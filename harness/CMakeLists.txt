@@ -63,7 +63,7 @@ pixbench_internal_library(pixbench_base_glib base/printable.cpp base/timestamp_p
   LIBRARIES Boost::headers PkgConfig::GLIB)
 
 _pixbench_add_layer(stats stats HOT change_points.cpp paired.cpp summary.cpp LIBRARIES Boost::headers)
-_pixbench_add_layer(model model LIBRARIES pixbench_base pixbench_base_glib pixbench_stats Threads::Threads)
+_pixbench_add_layer(model model LIBRARIES pixbench_base pixbench_base_glib pixbench_stats PkgConfig::GLIB Threads::Threads)
 # A history reads thousands of files through this library.
 target_compile_options(pixbench_model PRIVATE "$<$<CONFIG:Release>:-O1>")
 _pixbench_add_layer(profile profile EXCEPT probe/probe.cpp LIBRARIES pixbench_measure pixbench_model PkgConfig::DW)
@@ -77,7 +77,9 @@ target_compile_options(pixbench-probe PRIVATE
 target_link_options(pixbench-probe PRIVATE -fno-sanitize=all LINKER:--as-needed LINKER:-z,now)
 add_dependencies(pixbench_profile pixbench-probe)
 
-_pixbench_add_layer(engines engines LIBRARIES pixbench_profile pixbench_schedules)
+# These files visit every point of a history.
+_pixbench_add_layer(engines engines HOT history/series_builder.cpp history/steps.cpp
+  LIBRARIES pixbench_profile pixbench_schedules)
 _pixbench_add_layer(cli cli EXCEPT main.cpp LIBRARIES pixbench_engines pixbench_reports)
 
 add_executable(pixbench cli/main.cpp)

@@ -55,7 +55,7 @@ const Suite<Params>& gaussian_suite() {
       .presets = usual_presets(sigmas({2, 1, 8, 32})),
       // A variant may drop small weights or decimate, which errs most on stripes and steps.
       .checks = {.extra = {{.sizes = {{1, 1}, {2, 3}, {131, 70}},
-                            .params = sigmas({0.3, 0.75, 1, 1.6, 2.7, 2.9, 4.3, 8, 32, 64}),
+                            .params = sigmas({0.3, 0.75, 1, 1.6, 2.89, 2.91, 4.3, 8, 32, 64}),
                             .datasets = {"noise", "extremes", "squares"}},
                            {.sizes = {{33, 17, 2}, {259, 70}},
                             .params = sigmas({8}),

@@ -55,8 +55,9 @@ Variant<Params> on_highway(Variant<Params> variant) {
   variant.isas = {PIXBENCH_HIGHWAY_ISAS};
   variant.prepare = [prepare = variant.prepare](const Shapes& shapes, const Params& params,
                                                 Context& context) {
-    if ((hwy::SupportedTargets() & HWY_TARGETS_WANTED) == 0)
-      throw Unavailable("this CPU is too old for Highway's vectors");
+    // Asking the CPU is slow in a virtual machine.
+    static const bool is_supported = (hwy::SupportedTargets() & HWY_TARGETS_WANTED) != 0;
+    if (!is_supported) throw Unavailable("this CPU is too old for Highway's vectors");
     return prepare(shapes, params, context);
   };
   return variant;

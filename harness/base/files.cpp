@@ -24,8 +24,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t largest_file_bytes = 256'000'000;
-
 /// The name is random, because containers that share a folder may have the same process ID.
 fs::path temporary_beside(const fs::path& path) {
   return path.parent_path() /
@@ -94,8 +92,9 @@ std::string read_file(const fs::path& path) {
   if (size > largest_file_bytes) throw failure("it is larger than the limit of 256 MB");
   std::ifstream file(path, std::ios::binary);
   std::string content(size, '\0');
-  if (!file.read(content.data(), std::ssize(content))) throw failure(std::strerror(errno));
-  return content;
+  if (file.read(content.data(), std::ssize(content))) return content;
+  if (errno == ENOMEM) throw std::bad_alloc();
+  throw failure(std::strerror(errno));
 }
 
 std::string read_text_file(const fs::path& path) { return as_utf8(read_file(path)); }

@@ -2,12 +2,15 @@
 
 // Failures are `InputError`s that name the file and the cause.
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace pixbench {
+
+inline constexpr std::uintmax_t largest_file_bytes = 256'000'000;
 
 void make_folder(const std::filesystem::path& folder);
 

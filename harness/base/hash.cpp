@@ -9,7 +9,7 @@
 
 namespace pixbench {
 
-std::string hash_text(const std::string& content) {
+std::string hash_text(std::string_view content) {
   const XXH128_hash_t hash = XXH3_128bits(content.data(), content.size());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }

@@ -44,7 +44,7 @@ constexpr std::string_view suggestions_mark = "suggest:";
 
 /// Applies the config file's flags, except those that the command line already gives.
 void apply_config(CLI::App& app, const std::string& path) {
-  // `history add` and `history show` both read the table [history].
+  // All the `history` commands read the table [history].
   const std::vector<std::string> words = split_at(app.get_name(), ' ');
   const std::string& command = words[words.size() > 1 ? 1 : 0];
   for (const auto& [key, values] : read_config_file(path, command)) {

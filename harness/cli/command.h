@@ -55,6 +55,9 @@ std::unique_ptr<Command> make_apply_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_history_add_command();
 std::unique_ptr<Command> make_history_show_command();
+std::unique_ptr<Command> make_history_check_command();
+std::unique_ptr<Command> make_history_acknowledge_command();
+std::unique_ptr<Command> make_history_rename_command();
 std::unique_ptr<Command> make_report_command();
 
 }  // namespace pixbench

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <new>
 #include <string_view>
 
 #include <CLI/Config.hpp>
@@ -25,7 +26,7 @@ std::string overview() {
   std::string text =
       "Checks and times image-processing schedules.\nUsage: pixbench COMMAND [FLAGS]\n\n";
   for (const CommandInfo& command : all_commands())
-    text += fmt::format("  {:13} {}\n", command.name, command.summary);
+    text += fmt::format("  {:19} {}\n", command.name, command.summary);
   return text + "\n'pixbench COMMAND --help' shows a command's flags.";
 }
 
@@ -44,6 +45,12 @@ std::unique_ptr<Command> parse_command(const CommandInfo& info, int argc, char**
 bool output_has_no_reader() {
   pollfd output{STDOUT_FILENO, 0, 0};
   return poll(&output, 1, 0) == 1 && (output.revents & (POLLERR | POLLHUP)) != 0;
+}
+
+/// An exception would not do, because freeing a JSON value takes memory too, and would abort.
+[[noreturn]] void exit_for_lack_of_memory() {
+  std::fputs("pixbench: there is not enough memory\n", stderr);
+  _exit(exit_status::bad_input);
 }
 
 }  // namespace
@@ -65,15 +72,20 @@ const std::vector<CommandInfo>& all_commands() {
       {"apply", "Run one variant on one image file, and save its outputs", make_apply_command},
       {"compare", "Line up stored runs, such as those of several machines", make_compare_command},
       {"history add", "Keep runs and gates in a store", make_history_add_command},
-      {"history show", "Show a store's series over time, and their steps",
+      {"history show", "Show what fails or has slowed down in a store, and its series",
        make_history_show_command},
+      {"history check", "Fail while a failure or a regression is not acknowledged",
+       make_history_check_command},
+      {"history acknowledge", "Keep the reason why a finding may stand",
+       make_history_acknowledge_command},
+      {"history rename", "Join a renamed variant to its old series", make_history_rename_command},
       {"report", "Make a page from stored results, or the site of a store", make_report_command},
   };
   return commands;
 }
 
 std::unique_ptr<Command> parse_driver_command_line(int argc, char** argv) {
-  if (argc < 2) throw InputError("a command is needed\n\n" + overview());
+  if (argc < 2 || (argc == 2 && std::string_view(argv[1]) == "history")) throw InputError("a command is needed\n\n" + overview());
   if (std::string_view(argv[1]) == "--complete") {
     for (const std::string& word : completions({argv + 2, argv + argc})) fmt::print("{}\n", word);
     return nullptr;
@@ -99,8 +111,12 @@ int driver_main(int argc, char** argv) {
   try {
     const std::unique_ptr<Command> command = parse_driver_command_line(argc, argv);
     if (!command) return exit_status::fine;
-    // A command that starts no worker has nothing to save, so it needs no signal handler.
-    if (command->scope() != nullptr) catch_interrupts();
+    // A command that starts no worker has nothing to save, so it may end at any point.
+    if (command->scope() != nullptr) {
+      catch_interrupts();
+    } else {
+      std::set_new_handler(exit_for_lack_of_memory);
+    }
     const int status = command->execute();
     if ((std::fflush(stdout) == 0 && std::ferror(stdout) == 0) || output_has_no_reader())
       return status;

@@ -193,7 +193,7 @@ class GateCommand : public Command {
       explain_gate(*plan, options_, finished, progress);
     }
     publish_gate(finished.gate, out);
-    if (store_.store) keep_in_store({out / "gate.json"}, store_);
+    if (store_.store) keep_in_store(finished.gate, out / "gate.json", store_);
     return exit_status_of(finished);
   }
 

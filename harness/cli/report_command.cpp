@@ -6,11 +6,11 @@
 #include "harness/base/exit_status.h"
 #include "harness/base/files.h"
 #include "harness/cli/command.h"
-#include "harness/cli/store_flags.h"
+#include "harness/cli/history_flags.h"
 #include "harness/engines/gate/shards.h"
 #include "harness/model/record.h"
 #include "reports/gate/gate_reports.h"
-#include "reports/history/history_text.h"
+#include "reports/history/history_reports.h"
 #include "reports/html_report.h"
 
 namespace pixbench {
@@ -20,10 +20,11 @@ class ReportCommand : public Command {
  public:
   void declare_flags(CLI::App& app) override {
     app.add_option("FILE", files_,
-                   "A results.json or gate.json or its folder, or Google Benchmark's JSON")
+                   "A results.json or gate.json or its folder, or Google Benchmark's JSON; with "
+                   "--store, a filter")
         ->option_text("...");
-    app.add_option("--store", store_, "Make the site of this history store, index.html")
-        ->option_text("DIR");
+    site_.add_store(app, "Make the site of this history store, index.html");
+    site_.add_view(app);
     app.add_option("--commit-url", commit_url_,
                    "The site's link to a commit, with {} for its id (from the remote origin)")
         ->option_text("URL");
@@ -31,11 +32,15 @@ class ReportCommand : public Command {
         ->option_text("DIR");
   }
 
-  void read_flags(const CLI::App& /*app*/, const std::vector<std::string>& /*typed*/) override {
-    if (files_.empty() != store_.has_value())
+  void read_flags(const CLI::App& app, const std::vector<std::string>& /*typed*/) override {
+    if (files_.empty() && !site_.store)
       throw InputError("report needs either files or --store DIR");
+    site_.options.filter.variants = files_;
+    for (const char* flag : {"--commit-url", "--machine", "--branch", "--since", "--build"}) {
+      if (app.count(flag) > 0 && !site_.store)
+        throw InputError(fmt::format("{} is for the site, and no --store DIR is given", flag));
+    }
     if (!commit_url_) return;
-    if (!store_) throw InputError("--commit-url is for the site, and no --store DIR is given");
     const std::string& url = *commit_url_;
     if (!(url.starts_with("https://") || url.starts_with("http://")) ||
         url.find("{}") == std::string::npos)
@@ -44,13 +49,13 @@ class ReportCommand : public Command {
   }
 
   int execute() override {
-    fmt::print("{}\n", (store_ ? write_site() : write_report()).string());
+    fmt::print("{}\n", (site_.store ? write_site() : write_report()).string());
     return exit_status::fine;
   }
 
  private:
   [[nodiscard]] std::filesystem::path write_site() const {
-    const History history = open_history(*store_);
+    const History history = site_.open();
     const std::filesystem::path out = out_.value_or("pixbench-site");
     require_writable_folder(out, {"index.html"});
     write_file(out / "index.html", history_site(history, commit_url_));
@@ -88,7 +93,8 @@ class ReportCommand : public Command {
   }
 
   std::vector<std::string> files_;
-  std::optional<std::string> store_, commit_url_, out_;
+  HistoryFlags site_;
+  std::optional<std::string> commit_url_, out_;
 };
 
 }  // namespace

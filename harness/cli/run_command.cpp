@@ -49,7 +49,7 @@ class RunCommand : public Command {
 
     const FinishedRun finished = run_variants(selected, options_, progress);
     publish_run(finished.run, out);
-    if (store_.store) keep_in_store({out / "results.json"}, store_);
+    if (store_.store) keep_in_store(finished.run, out / "results.json", store_);
     if (finished.run.complete) discard_checkpoints(out);
     if (finished.interruption) return exit_status::after_signal + finished.interruption->signal;
     if (!finished.run.complete) return exit_status::bad_input;

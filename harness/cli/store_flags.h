@@ -1,4 +1,4 @@
-// The flags and messages of the commands that use a history store.
+// The flags and messages of the commands that add to a history store.
 
 #pragma once
 
@@ -8,8 +8,8 @@
 
 #include <CLI/App.hpp>
 
-#include "harness/model/history.h"
-#include "harness/model/provenance.h"
+#include "harness/model/record.h"
+#include "harness/model/store/provenance.h"
 
 namespace pixbench {
 
@@ -21,13 +21,12 @@ struct StoreOptions {
 
 void add_store_flags(CLI::App& app, StoreOptions& options);
 
-/// Validates the parsed flags, and normalises the commit's time. Throws `InputError`.
+/// Validates the parsed flags, and drops with a note those that name nothing. Throws `InputError`.
 void check_store_flags(StoreOptions& options);
 
 /// Adds files to the store, and says so on standard error.
 void keep_in_store(const std::vector<std::string>& files, const StoreOptions& options);
 
-/// Reads a store, and warns of each file that could not be read.
-History open_history(const std::string& store);
+void keep_in_store(const Record& record, const std::string& name, const StoreOptions& options);
 
 }  // namespace pixbench

@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "harness/model/run.h"
 #include "harness/platform/cgroup.h"
 #include "harness/platform/host.h"
 #include "harness/platform/instruction_sets.h"
@@ -119,9 +120,8 @@ std::optional<std::string> LoadMeter::warning() const {
   const double others_s = others_seconds() - others_at_start_s_;
   const double share = others_s / (elapsed_.seconds() * static_cast<double>(allowed_cpus().size()));
   if (share < busy_share || others_s < 2 * resolution_s) return std::nullopt;
-  return fmt::format(
-      "the machine is busy: other work took {:.0f}% of the CPUs, so times are less reliable",
-      std::min(1.0, share) * 100);
+  return fmt::format("{}: other work took {:.0f}% of the CPUs, so times are less reliable",
+                     busy_warning, std::min(1.0, share) * 100);
 }
 
 }  // namespace pixbench

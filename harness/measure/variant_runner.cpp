@@ -26,7 +26,10 @@ void VariantRunner::prepare_and_bind() {
   // Check the memory first, because preparing a variant may allocate in proportion to the image.
   if (outcome_.ok()) outcome_ = buffers_.has_room();
   if (!outcome_.ok()) return;
-  outcome_ = prepare_variant(*worker_, case_, variant_, config_.execution, config_.heap_offset);
+  const Reply reply =
+      prepare_variant(*worker_, case_, variant_, config_.execution, config_.heap_offset);
+  outcome_ = reply.outcome;
+  trial_choices_ = reply.trial_choices;
   if (outcome_.ok()) outcome_ = buffers_.bind(*worker_, config_.arrangement, Anchor::start);
   if (!outcome_.ok()) worker_->pause();
 }

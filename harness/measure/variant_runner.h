@@ -80,6 +80,9 @@ class VariantRunner {
   /// Returns the knob values that the variant used in its samples.
   [[nodiscard]] const KnobValues& knobs() const { return measured_.knobs; }
 
+  /// Returns what the knobs' trials chose when the variant was last prepared.
+  [[nodiscard]] const KnobValues& trial_choices() const { return trial_choices_; }
+
   /// Returns true if the variant failed the check in `start`, which `pixbench check` can reproduce.
   [[nodiscard]] bool failed_first_check() const { return failed_first_check_; }
 
@@ -126,6 +129,7 @@ class VariantRunner {
   FloorCheck floor_check_;
 
   Outcome outcome_;
+  KnobValues trial_choices_;
   bool failed_first_check_ = false;
   bool timing_has_begun_ = false;
   bool last_call_was_checked_ = false;

@@ -183,7 +183,7 @@ BenchmarkTimes times_of(const std::vector<const Row*>& rows, bool divided_by_thr
 
 /// Returns the run's metadata. The host name and the executable's folder are left out, since a
 /// store may be published.
-Run metadata_of(const Json& context) {
+Run run_of_context(const Json& context) {
   Run run{.complete = true, .checked = false};
   if (const std::optional<std::int64_t> time = parse_timestamp(text_at(context, "date")))
     run.started = timestamp_text(*time);
@@ -213,6 +213,25 @@ Run metadata_of(const Json& context) {
   if (context.contains("library_version"))
     build.libraries["Google Benchmark"] = text_at(context, "library_version");
   return run;
+}
+
+/// Other tools also write a top-level list of `benchmarks`.
+void refuse_other_tools(const Json& in) {
+  const auto is_row = [](const Json& row) {
+    return row.is_object() &&
+           (row.value("real_time", Json("")).is_number() || row.contains("error_occurred") ||
+            row.contains("skip_message") || row.contains("real_coefficient") ||
+            text_at(row, "run_type") == "iteration" || text_at(row, "run_type") == "aggregate");
+  };
+  const Json& rows = in.at("benchmarks");
+  if (!rows.is_array() || std::any_of(rows.begin(), rows.end(), is_row)) return;
+  if (rows.empty() && (in.size() == 1 || context_of(in).contains("num_cpus"))) return;
+  const char* tool = "another tool";
+  if (in.contains("machine_info")) tool = "pytest-benchmark";
+  if (in.contains("devices")) tool = "nvbench";
+  throw InputError(fmt::format(
+      "it seems to come from {}, and not from Google Benchmark: no benchmark in it has a real_time",
+      tool));
 }
 
 }  // namespace
@@ -252,8 +271,9 @@ BenchmarkReport read_benchmark_report(const Json& in) {
 }
 
 Run run_from_benchmark_json(const Json& in) {
+  refuse_other_tools(in);
   const BenchmarkReport report = read_benchmark_report(in);
-  Run run = metadata_of(context_of(in));
+  Run run = run_of_context(context_of(in));
   run.warnings.insert(run.warnings.end(), report.warnings.begin(), report.warnings.end());
   bool multiplied = false;
   for (const BenchmarkTimes& times : report.benchmarks) {
@@ -298,7 +318,7 @@ Json run_to_benchmark_json(const Run& run) {
                                      [](const auto& worker) { return worker.second.optimised; });
   return {{"context",
            {{"date", run.started},
-            {"executable", "pixbench"},
+            {"executable", exporting_program},
             {"num_cpus", run.machine.cores},
             {"library_build_type", optimised ? "release" : "debug"},
             {"json_schema_version", 1}}},

@@ -11,6 +11,9 @@
 
 namespace pixbench {
 
+/// The `executable` of a file that pixbench wrote in this format.
+inline constexpr const char* exporting_program = "pixbench";
+
 /// What a file says of one benchmark.
 struct BenchmarkTimes {
   std::string name;

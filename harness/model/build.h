@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "harness/model/field.h"
 
@@ -15,6 +16,7 @@ struct Source {
   std::optional<std::string> branch;
   bool dirty = false;
   std::optional<std::string> url;
+  std::vector<std::string> parents;
 };
 
 void visit_fields(Is<Source> auto& source, auto&& visit) {
@@ -23,6 +25,8 @@ void visit_fields(Is<Source> auto& source, auto&& visit) {
   visit(required({"branch", "", "The branch that was checked out."}), source.branch);
   visit(required({"dirty", "", "Whether there were uncommitted changes."}), source.dirty);
   visit({"url", "", "The web address of the remote `origin`, without credentials."}, source.url);
+  visit({"parents", "", "That commit's parents, in git's order. Absent or empty if unknown."},
+        source.parents);
 }
 
 /// How one worker was compiled.

@@ -18,6 +18,8 @@ template <class Member>
 void read_field(const Json& in, const char* name, Member& member) {
   try {
     if (const auto field = in.find(name); field != in.end()) member = field->get<Member>();
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     throw InputError(fmt::format("the field {}: {}", name, error.what()));
   }

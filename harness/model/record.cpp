@@ -29,6 +29,16 @@ Record record_from_json(const Json& in) {
       "neither format 1 with results or verdicts, nor benchmarks");
 }
 
+Json record_to_json(const Record& record) {
+  const Gate* gate = std::get_if<Gate>(&record);
+  return gate != nullptr ? gate_to_json(*gate) : run_to_json(std::get<Run>(record));
+}
+
+const Run& metadata_of(const Record& record) {
+  const Gate* gate = std::get_if<Gate>(&record);
+  return gate != nullptr ? gate->metadata : std::get<Run>(record);
+}
+
 fs::path record_file(const fs::path& file_or_folder) {
   std::error_code unreadable;
   if (!fs::is_directory(file_or_folder, unreadable)) return file_or_folder;

@@ -21,6 +21,11 @@ std::filesystem::path record_file(const std::filesystem::path& file_or_folder);
 /// Reads a run or a gate. Google Benchmark's JSON becomes an unchecked run.
 Record record_from_json(const nlohmann::json& in);
 
+nlohmann::json record_to_json(const Record& record);
+
+/// Returns the run itself, or the gate's machine, command and candidate.
+const Run& metadata_of(const Record& record);
+
 Record read_record(const std::filesystem::path& file);
 
 void write_record(const std::filesystem::path& file, const Run& run);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -12,6 +13,9 @@
 namespace pixbench {
 
 inline constexpr int results_format = 1;
+
+/// Stored runs are known to be busy by this start of a warning, so it must not be reworded.
+inline constexpr const char* busy_warning = "the machine is busy";
 
 struct Thumbnail {
   std::string name;
@@ -57,6 +61,13 @@ struct Run {
   std::vector<std::string> credits;
   std::map<std::string, AlgorithmNotes> algorithms;
   std::vector<Result> results;
+
+  /// Returns true if other work or a CPU quota disturbed the times.
+  [[nodiscard]] bool was_busy() const {
+    return throttled_s > 0 ||
+           std::any_of(warnings.begin(), warnings.end(),
+                       [](const std::string& text) { return text.starts_with(busy_warning); });
+  }
 
   /// Returns true if the times come from Google Benchmark, and so belong to no suite.
   [[nodiscard]] bool imported() const { return !checked && algorithms.empty(); }

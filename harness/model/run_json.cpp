@@ -18,6 +18,7 @@ Json metadata_to_json(const Run& run) {
                         [&](const Field& field, const auto& member) { out[field.name] = member; });
   // A store names each file by its content, so a run stored before must keep the same text.
   if (run.left_out.empty()) out.erase("left_out");
+  if (run.source.parents.empty()) out["source"].erase("parents");
   return out;
 }
 

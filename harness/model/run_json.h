@@ -58,6 +58,8 @@ template <class Convert>
 auto parse_file(const std::filesystem::path& file, const std::string& text, Convert convert) {
   try {
     return convert(parse_json(text));
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     throw InputError("cannot read " + file.string() + ": " + error.what());
   }

@@ -45,19 +45,18 @@ Plan plan_case(Endpoint& worker, const Case& the_case) {
   return *reply.plan;
 }
 
-Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
-                        const Execution& execution, std::optional<int> heap_offset) {
+Reply prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
+                      const Execution& execution, std::optional<int> heap_offset) {
   PrepareRequest request = preparation("variant", the_case, execution);
   request.variant = variant;
   request.heap_offset = heap_offset;
-  return worker.ask(request, {}).outcome;
+  return worker.ask(request, {});
 }
 
 KnobValues run_knob_trials(Endpoint& worker, const Case& the_case, const std::string& variant,
                            const Execution& execution) {
-  PrepareRequest request = preparation("variant", the_case, execution);
-  request.variant = variant;
-  KnobValues choices = worker.ask(request, {}).trial_choices;
+  KnobValues choices =
+      prepare_variant(worker, the_case, variant, execution, std::nullopt).trial_choices;
   choices.insert(execution.trial_choices.begin(), execution.trial_choices.end());
   return choices;
 }

@@ -15,8 +15,8 @@ namespace pixbench {
 /// Throws `InputError` if the suite refuses the case, and `std::runtime_error` if it crashes.
 Plan plan_case(Endpoint& worker, const Case& the_case);
 
-Outcome prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
-                        const Execution& execution, std::optional<int> heap_offset);
+Reply prepare_variant(Endpoint& worker, const Case& the_case, const std::string& variant,
+                      const Execution& execution, std::optional<int> heap_offset);
 
 /// Prepares the variant, and returns the values of all trials so far, the execution's included.
 KnobValues run_knob_trials(Endpoint& worker, const Case& the_case, const std::string& variant,

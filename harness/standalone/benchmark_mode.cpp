@@ -39,9 +39,10 @@ class Benchmarks {
   /// Returns false, with a message, if the variant does not take the case.
   bool accepts(const Case& the_case, const VariantInfo& variant) {
     const RunConfig config = configure_run(variant, the_case, selection_, Purpose::timing);
-    const Outcome outcome = config.outcome.ok() ? prepare_variant(*worker_, the_case, variant.name,
-                                                                  config.execution, {})
-                                                : config.outcome;
+    const Outcome outcome =
+        config.outcome.ok()
+            ? prepare_variant(*worker_, the_case, variant.name, config.execution, {}).outcome
+            : config.outcome;
     if (!outcome.ok()) note(the_case, variant, outcome);
     return outcome.ok();
   }

@@ -29,8 +29,15 @@ double deviation_of(Values logs) {
   for (std::size_t i = 0; i < gaps.size(); ++i) gaps[i] = std::abs(logs[i + 1] - logs[i]);
   constexpr double median_gap_of_normal_noise = 0.9539;
   // A short series may look quiet by chance, so its estimate is inflated.
-  const double caution = 1 + 8 / static_cast<double>(logs.size());
-  return std::max(least_deviation, caution * summarise(gaps).median / median_gap_of_normal_noise);
+  const double caution = 1 + 10 / static_cast<double>(logs.size());
+  const double widest_gap = 4.5 * caution * summarise(gaps).median / median_gap_of_normal_noise;
+  // The median varies too much from series to series, so it only picks the gaps to average. The
+  // largest may be a step, and a tenth more makes up for the gaps that are left out.
+  if (gaps.size() > 1) gaps.erase(std::max_element(gaps.begin(), gaps.end()));
+  std::erase_if(gaps, [&](double gap) { return gap > widest_gap; });
+  const double mean_square = std::inner_product(gaps.begin(), gaps.end(), gaps.begin(), 0.0) /
+                             static_cast<double>(gaps.size());
+  return std::max(least_deviation, 1.1 * caution * std::sqrt(mean_square / 2));
 }
 
 /// Returns the candidate levels for a segment: the distinct values after rounding to a grid.
@@ -97,13 +104,20 @@ ChangePoint locate(Values values, std::size_t begin, std::size_t end, double lev
   return {quantile(0.5), quantile(0.025), quantile(0.975)};
 }
 
+std::vector<double> logarithms_of(Values times) {
+  std::vector<double> logs(times.size());
+  std::transform(times.begin(), times.end(), logs.begin(),
+                 [](double time) { return std::log(time); });
+  return logs;
+}
+
 }  // namespace
+
+double noise_of(std::span<const double> times) { return deviation_of(logarithms_of(times)); }
 
 std::vector<ChangePoint> find_change_points(std::span<const double> times) {
   if (times.size() < 2) return {};
-  std::vector<double> values(times.size());
-  std::transform(times.begin(), times.end(), values.begin(),
-                 [](double time) { return std::log(time); });
+  std::vector<double> values = logarithms_of(times);
   const double deviation = deviation_of(values);
   for (double& value : values) value /= deviation;
 

@@ -17,6 +17,12 @@ struct ChangePoint {
   double after = 0;
 };
 
+/// A step needs this many times on each side of it.
+inline constexpr std::size_t least_points_at_level = 3;
+
+/// Estimates the standard deviation of the logarithms of two or more times, apart from their steps.
+double noise_of(std::span<const double> times);
+
 /// Finds steps of 2% or more in a series of positive times. The cost is linear in its length.
 ///
 /// It minimises the penalised biweight loss of Fearnhead and Rigaill, "Changepoint detection in the

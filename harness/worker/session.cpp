@@ -60,7 +60,7 @@ Description describe() {
       .build = {facts.compiler, facts.flags, facts.build_type, facts.optimised,
                 registry().libraries},
       .source = {known(facts.commit), known(facts.commit_time), known(facts.branch), facts.dirty,
-                 known(facts.url)},
+                 known(facts.url), facts.parents},
       .left_out = facts.left_out,
       .recipes = registry().recipes};
   for (const auto& [name, suite] : registry().suites) {

@@ -34,7 +34,8 @@ std::string gate_junit(const Gate& gate) {
   PageList announced;
   for (const auto& [title, text] : announcements(gate))
     announced.emplace_back(PageObject{{"title", title}, {"text", text}});
-  return render_page("junit.xml", {{"has_announcements", !announced.empty()},
+  return render_page("junit.xml", {{"suite", "pixbench gate"},
+                                   {"has_announcements", !announced.empty()},
                                    {"announcements", announced},
                                    {"tests", std::to_string(cases.size())},
                                    {"failures", std::to_string(failures)},

@@ -1,53 +1,20 @@
 #include <algorithm>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "harness/base/text.h"
 #include "harness/model/environment.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
+#include "reports/markdown.h"
 #include "reports/profile/explanation_text.h"
 
 namespace pixbench {
 namespace {
 
 constexpr const char* marker = "<!-- pixbench-gate -->";
-// GitHub limits a comment to 65,536 characters. This leaves room for the closing lines.
-constexpr std::size_t most_bytes = 64'000;
-constexpr std::size_t most_quoted_bytes = 2'500;
 constexpr std::size_t most_warnings = 8;
 constexpr std::size_t most_announcement_bytes = 16'000;
-
-std::string shortened(const std::string& text) {
-  return printable(text.size() <= most_quoted_bytes ? text
-                                                    : text.substr(0, most_quoted_bytes) + "…");
-}
-
-/// Returns a fence of at least `least` backticks that is longer than any run of them in the text.
-std::string fence_for(const std::string& text, std::size_t least) {
-  std::string fence(least, '`');
-  while (text.find(fence) != std::string::npos) fence += '`';
-  return fence;
-}
-
-/// Formats text as inline code, the only place where GitHub does not interpret links, mentions,
-/// emoji or HTML.
-std::string code(const std::string& text) {
-  std::string line = shortened(text);
-  std::replace(line.begin(), line.end(), '\n', ' ');
-  const std::string fence = fence_for(line, 1);
-  return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 || line.empty() ? " " : "", line);
-}
-
-std::string code_cell(const std::string& text) {
-  return boost::replace_all_copy(code(text), "|", "\\|");
-}
-
-std::string code_block(const std::string& text) {
-  const std::string body = shortened(text);
-  return indented(fmt::format("{0}\n{1}\n{0}", fence_for(body, 3), body), 2) + "\n";
-}
 
 std::string list_item(const Verdict& verdict) {
   std::string item =
@@ -103,7 +70,7 @@ std::string gate_markdown(const Gate& gate) {
                   "\n<details><summary>The other cases</summary>\n\n"
                   "| Verdict | Variant | Case | Change | Interval |\n|---|---|---|--:|--:|\n");
     }
-    if (left_out > 0 || text.size() + next.size() > most_bytes) {
+    if (left_out > 0 || text.size() + next.size() > most_markdown_bytes) {
       ++left_out;
     } else {
       text += next;

@@ -3,7 +3,8 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "harness/base/json.h"
-#include "reports/history/history_text.h"
+#include "reports/history/finding_text.h"
+#include "reports/history/history_reports.h"
 #include "reports/page.h"
 
 namespace pixbench {
@@ -27,7 +28,7 @@ Json series_data(const Series& series) {
   Json links = Json::array();
   for (const Link& link : series.links)
     links.push_back({link.entry, link.parent, packed(link.change), packed(link.total_change),
-                     packed(link.total_margin)});
+                     packed(link.total_margin), link.starts_chain});
   Json steps = Json::array();
   for (const Step& step : series.steps)
     steps.push_back({{"entry", step.entry}, {"before", step.before_s}, {"after", step.after_s}});
@@ -35,6 +36,8 @@ Json series_data(const Series& series) {
   for (const Mark& mark : series.marks)
     marks.push_back(
         {{"entry", mark.entry}, {"text", mark.text}, {"changes_method", mark.changes_method}});
+  Json failures = Json::array();
+  for (const Lapse& failure : series.failures) failures.push_back(failure.entry);
   return {{"id", series.id},
           {"variant", series.subject.variant},
           {"case", series.subject.case_label},
@@ -48,7 +51,29 @@ Json series_data(const Series& series) {
           {"links", links},
           {"steps", steps},
           {"marks", marks},
-          {"failures", series.failures}};
+          {"failures", failures},
+          {"failsNow", series.fails_now},
+          {"unmeasured", series.unmeasured},
+          {"canTell", series.can_tell}};
+}
+
+Json group_data(const FindingGroup& group, const History& history) {
+  Json findings = Json::array();
+  for (const SeriesFinding& each : group.findings) {
+    Json commands = Json::array();
+    for (const auto& [name, command] : commands_of(each))
+      commands.push_back({{"name", name}, {"text", command}});
+    findings.push_back({{"series", each.series},
+                        {"label", finding_label(each)},
+                        {"sentence", finding_sentence(each, history)},
+                        {"commands", commands}});
+  }
+  return {{"id", group.id},
+          {"section", section_of(group)},
+          {"title", group_title(group, history)},
+          {"alarm", group.raises_alarm()},
+          {"entry", group.findings.front().entry},
+          {"findings", findings}};
 }
 
 }  // namespace
@@ -59,30 +84,26 @@ std::string history_site(const History& history, const std::optional<std::string
       {"commitUrl", commit_url.value_or(history.url.empty() ? "" : history.url + "/commit/{}")},
       {"entries", Json::array()},
       {"series", Json::array()},
-      {"incidents", Json::array()}};
+      {"groups", Json::array()}};
   for (const HistoryEntry& entry : history.entries) {
     data["entries"].push_back({{"id", entry.id.substr(0, 10)},
                                {"commit", entry.commit},
                                {"dirty", entry.dirty},
+                               {"busy", entry.busy},
+                               {"abandoned", entry.abandoned},
                                {"time", entry.time},
                                {"base", entry.base_commit}});
   }
   for (const Series& series : history.series) data["series"].push_back(series_data(series));
-  for (const Incident& each : incidents_of(history)) {
-    data["incidents"].push_back({{"series", each.series},
-                                 {"entry", each.entry},
-                                 {"ratio", each.ratio},
-
-                                 {"undone", each.undone},
-                                 {"good", each.good},
-                                 {"bad", each.bad},
-                                 {"sentence", each.sentence},
-                                 {"confirm", each.confirm},
-                                 {"bisect", each.bisect}});
-  }
+  for (const FindingGroup& group : history.groups)
+    data["groups"].push_back(group_data(group, history));
   // Escape "<", so that no name can close the script element that holds the data.
   return render_page("history.html",
                      {{"data", boost::replace_all_copy(json_text(data), "<", "\\u003c")},
+                      {"headline", history_headline(history)},
+                      {"alarm", raises_alarm(history)},
+                      {"too_few_runs", if_any(too_few_runs_text(history))},
+                      {"hint", acknowledging_hint},
                       {"complaints", text_list(history.complaints)}});
 }
 

@@ -28,6 +28,7 @@ function roundValues(low, high) {
 
 function sparkline(series) {
   const points = series.points.length ? series.points : series.links;
+  if (!points.length) return "";
   // With enough points, plot medians of three or more, so that no outlier makes a spike.
   const count = points.length < 45 ? points.length : Math.min(Math.floor(points.length / 3), 80);
   const values = Array.from({ length: count }, (_, i) =>
@@ -175,6 +176,7 @@ function timesChart(series, shown) {
     describe: (point) => [timeText(point.value), entryText(point.entry), series.marks.find((mark) => mark.entry === point.entry)?.text].filter(Boolean).join("\n"),
   });
   chart.drawDots();
+  for (const point of points.filter((each) => entries[each.entry].busy)) chart.add("circle", { class: "busy", cx: chart.x(point.entry), cy: chart.y(point.value), r: 3.5 });
   for (const line of lines) {
     const corners = line.flatMap(({ entry, level }, i) => (level === line[i - 1]?.level ? [] : [line[i - 1]?.level ?? level, level].map((each) => [chart.edge(entry), chart.y(each)])));
     chart.add("path", { class: "line level", d: pathOf([...corners, [chart.x(line.at(-1).entry), chart.y(line.at(-1).level)]]) });
@@ -199,11 +201,11 @@ function chainChart(series, shown) {
   let [area, line] = ["", ""];
   for (const link of points) {
     const parent = series.links[link.parent];
-    const from = parent ?? { value: 1, low: 1, high: 1 };
+    const from = parent ?? (link.startsChain ? { value: 1, low: 1, high: 1 } : link);
     const [x0, x1] = [inView.has(parent?.entry) ? chart.x(parent.entry) : chart.edge(link.entry), chart.x(link.entry)];
     area += `${pathOf([[x0, chart.y(from.high)], [x1, chart.y(link.high)], [x1, chart.y(link.low)], [x0, chart.y(from.low)]])}Z`;
     line += pathOf([[x0, chart.y(from.value)], [x1, chart.y(link.value)]]);
-    if (!parent && link !== series.links[0]) chart.drawRule(link.entry, "gap", "gap");
+    if (link.startsChain && link !== series.links[0]) chart.drawRule(link.entry, "gap", "gap");
   }
   chart.add("path", { class: "area", d: area });
   chart.add("path", { class: "line", d: line });

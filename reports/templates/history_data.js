@@ -10,21 +10,19 @@ for (const series of data.series) {
     level += packed[i + 1];
     series.points.push({ entry, value: Math.exp(level / data.units) });
   }
-  series.links = series.links.map(([entry, parent, own, total, margin]) => ({
+  series.links = series.links.map(([entry, parent, own, total, margin, startsChain]) => ({
     entry,
     parent,
+    startsChain,
     own: Math.exp(own / data.units),
     value: Math.exp(total / data.units),
     low: Math.exp((total - margin) / data.units),
     high: Math.exp((total + margin) / data.units),
   }));
-  series.incidents = [];
   series.place = `${series.machine} · ${series.branch || "no branch"}`;
   series.words = `${series.variant} ${series.case} ${series.place} ${series.checked ? "" : "unchecked"}`.toLowerCase();
-  series.newest = Math.max(series.points.at(-1)?.entry ?? 0, series.links.at(-1)?.entry ?? 0);
-  series.failsNow = series.failures.at(-1) > (series.points.at(-1)?.entry ?? -1);
+  series.newest = Math.max(series.points.at(-1)?.entry ?? 0, series.links.at(-1)?.entry ?? 0, series.failures.at(-1) ?? 0);
 }
-for (const incident of data.incidents) data.series[incident.series].incidents.push(incident);
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -44,7 +42,8 @@ const dateText = (entry) => (entries[entry].time ? new Date(entries[entry].time 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const shortCommit = (commit) => (/^[0-9a-f]+$/.test(commit) ? commit.slice(0, 10) : commit);
 const entryText = (entry) =>
-  `${shortCommit(entries[entry].commit) || "no commit"}${entries[entry].dirty ? " with uncommitted changes" : ""}, ${dateText(entry)}`;
+  `${shortCommit(entries[entry].commit) || "no commit"}${entries[entry].dirty ? " with uncommitted changes" : ""}, ${dateText(entry)}` +
+  `${entries[entry].busy ? ", on a busy machine" : ""}${entries[entry].abandoned ? ", no longer on the branch" : ""}`;
 
 function commitAddress(commit) {
   const usable = commit && /^https?:\/\//i.test(data.commitUrl);

@@ -1,26 +1,16 @@
 // The overview, and the page of one series.
 const byId = (id) => document.getElementById(id);
-const seriesLink = (series) => html("a", { href: `#series=${series.id}` }, series.variant);
-const severalPlaces = new Set(data.series.map((series) => series.place)).size > 1;
-const seriesNote = (series) => [series.case, severalPlaces && series.place, !series.checked && "unchecked"].filter(Boolean).join(" · ");
 
-function incidentBanner(incident, withName) {
-  const series = data.series[incident.series];
-  const bannerClass = incident.undone ? "calm" : incident.ratio > 1 ? "bad" : "good";
-  return html("div", { class: `banner incident ${bannerClass}` },
-    html("strong", { class: "change" }, changeText(incident.ratio)),
-    withName && [seriesLink(series), " ", html("span", { class: "quiet" }, seriesNote(series)), html("br", {})],
-    dateText(incident.entry), incident.bad && [", ", commitLink(incident.good), " → ", commitLink(incident.bad)], `. ${incident.sentence}`,
-    incident.confirm && html("details", withName ? {} : { open: "" }, html("summary", {}, "Confirm it with the gate"), html("pre", { class: "command" }, incident.confirm)),
-    incident.bisect && html("details", withName ? {} : { open: "" }, html("summary", {}, "Find the commit"), html("pre", { class: "command" }, incident.bisect)));
+function latestText(seconds, series) {
+  if (series.failsNow) return html("span", { class: "failed" }, "failed");
+  if (series.unmeasured) return html("span", { class: "quiet" }, "not measured");
+  return timeText(seconds) + (entries[series.points.at(-1).entry].busy ? " (busy)" : "");
 }
-
-const moreLink = (count, limit, name) => count > limit && html("a", { href: addressWith({ [name]: limit * 4 }) }, `Show more of the ${count}`);
 
 const columns = {
   Series: { key: (series) => `${series.variant} ${series.case}`, cell: (series) => [seriesLink(series), html("br", {}), html("span", { class: "quiet" }, seriesNote(series))] },
   Trend: { cell: sparkline },
-  Latest: { key: (series) => series.points.at(-1)?.value, text: (value, series) => (series.failsNow ? html("span", { class: "failed" }, "failed") : timeText(value)) },
+  Latest: { key: (series) => (series.failsNow || series.unmeasured ? Number.MAX_VALUE : series.points.at(-1)?.value), text: latestText },
   "Last step": { key: (series) => series.steps.at(-1) && series.steps.at(-1).after / series.steps.at(-1).before, text: (ratio) => html("span", { class: changeClass(ratio) }, changeText(ratio)) },
   "Chained gates": { key: (series) => series.links.at(-1)?.value, text: changeText },
   Runs: { key: (series) => series.points.length, text: String },
@@ -45,13 +35,7 @@ function showOverview(notice) {
   const words = query.toLowerCase().split(/\s+/);
   const matches = (series) => words.every((word) => series.words.includes(word));
 
-  const regressions = data.incidents.filter((each) => each.ratio > 1 && matches(data.series[each.series])).sort((a, b) => a.undone - b.undone);
-  const mostRegressions = Number(address().get("regressions")) || 5;
-  byId("regressions").replaceChildren(html("div", {},
-    notice && html("p", { class: "banner doubt" }, notice),
-    regressions.slice(0, mostRegressions).map((each) => incidentBanner(each, true)),
-    !regressions.length && html("p", { class: "banner good" }, query ? "None among the series that match." : "None was found."),
-    moreLink(regressions.length, mostRegressions, "regressions")));
+  byId("findings").replaceChildren(html("div", {}, notice && html("p", { class: "banner doubt" }, notice), findingSections(matches)));
 
   const sortedBy = address().get("sort");
   const descending = address().has("down");
@@ -80,14 +64,14 @@ function showSeries(series) {
     html("h2", {}, series.variant, " ", html("span", { class: "quiet" }, series.case)),
     note(identity(series)),
     !series.checked && html("p", { class: "banner doubt" }, "These times come from Google Benchmark, or from a suite without a reference. No output was checked against a reference."),
-    series.failsNow && html("p", { class: "banner bad" }, "It failed in its latest run, of ", commitLink(entries[series.failures.at(-1)].commit), "."),
+    groupsOf((each) => each === series).map((group) => groupBanner(group, false)),
+    !series.canTell && series.points.length > 0 && note("There are too few runs to tell whether its time has changed."),
     html("p", { class: "quiet" }, `Drag across a chart to zoom${commitAddress("any") ? ", and click a point for its commit" : ""}. `,
       shown.length < all.length && html("a", { id: "zoom-out", href: addressWith({ from: null, to: null }) }, "Show all of it again")),
     series.points.length > 0 && section(`Best time of ${counted(series.points.length, "run")}`, timesChart(series, shown),
-      note("On a shared runner these times mostly show noise. A step only suggests a change, so confirm it with the gate. Outliers are drawn at the edge, and a × is a failed result.")),
+      note("On a shared runner these times mostly show noise. A step only suggests a change, so confirm it with the gate. Outliers are drawn at the edge, a ring is a run on a busy machine, and a × is a failed result.")),
     series.links.length > 0 && section(`Chained ratios of ${counted(series.links.length, "gate")}`, chainChart(series, shown),
       note("The product of the paired ratios, with its 95% interval. Where a gate's base was not the candidate of an earlier gate, there is a gap, and the chain starts again from 0.")),
-    series.incidents.length > 0 && section("Changes", series.incidents.map((each) => incidentBanner(each, false))),
     series.marks.length > 0 && section("Changes of compiler, library or timing method",
       html("ul", {}, series.marks.map((mark) => html("li", {}, commitLink(entries[mark.entry].commit), `, ${dateText(mark.entry)}: ${mark.text}`)))),
     others.length > 0 && section("The same case on another machine, branch, input or revision",

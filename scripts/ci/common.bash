@@ -37,3 +37,28 @@ put_pixbench_in_path() {
     refuse "'$PIXBENCH_INSTALLED' is not an installed program named pixbench"
   fi
 }
+
+# Checks the build settings, and puts the words of PIXBENCH_FLAGS into the array `extra`.
+read_settings() {
+  local words
+  [[ -n "${PIXBENCH_BUILD:-}" ]] || refuse "there is no build command: set the input build, or PIXBENCH_BUILD"
+  [[ "${PIXBENCH_GBENCH:=false}" =~ ^(true|false)$ ]] || refuse "gbench is true or false, not '$PIXBENCH_GBENCH'"
+  # xargs honours quotes as a shell does, but expands and runs nothing.
+  words=$(xargs --no-run-if-empty printf '%s\n' <<<"${PIXBENCH_FLAGS:-}") || refuse "the flags have an unmatched quote"
+  mapfile -t extra < <(printf '%s' "$words")
+}
+
+# Checks the branch pixbench-store out in a temporary folder, whose path is then in `store`.
+open_store() {
+  work=$(mktemp -d)
+  trap 'rm -rf "$work" && git worktree prune' EXIT
+  store=$work/pixbench-store
+  "$root/scripts/store-branch" open "$store"
+}
+
+# Takes the project's address. PIXBENCH_STORE_TOKEN is for a checkout that cannot push by itself.
+push_store() (
+  [[ -z "${PIXBENCH_STORE_TOKEN:-}" ]] ||
+    set_git remote.origin.pushurl "${1%%://*}://store:$PIXBENCH_STORE_TOKEN@${1#*://}.git"
+  "$root/scripts/store-branch" push "$store"
+)

@@ -213,6 +213,18 @@ class GitHub(ProjectTest):
         self.assertEqual(len(self.stored_gates()), 2)
         self.assertEqual(self.forge.comments, [])
 
+    def test_a_night_is_stored_and_published_and_a_regression_fails_it(self):
+        # Steps need three commits on each side.
+        for night, status in enumerate([0, 0, 0, 0, 0, 1]):
+            self.check_out(self.commit("a=1 b=1" if night < 3 else "a=2 b=1"))
+            shutil.rmtree(self.folder / "pixbench-site", ignore_errors=True)
+            flags = f"invert/test --samples {3 + night}"
+            self.assert_status(self.run_event("schedule", {}, flags=flags), status)
+        self.assertEqual(len(self.stored_gates()), 6)
+        self.assertIn("slower at", (self.folder / "pixbench-site/index.html").read_text())
+        self.assertIn("--build 'sh build.sh' --candidate build", self.step_summary.read_text())
+        self.assertIn('failures="1"', (self.results / "junit.xml").read_text())
+
 
 class GitLab(ProjectTest):
     def setUp(self):

@@ -1,56 +1,11 @@
-#include <filesystem>
+// Series, steps and chains.
 
-#include <fmt/format.h>
+#include <random>
 
-#include "harness/base/timestamp.h"
-#include "harness/model/record.h"
-#include "tests/support/gates.h"
-#include "tests/support/made_up_runs.h"
+#include "tests/support/histories.h"
 
 namespace pixbench::testing {
 namespace {
-
-class HistoryTest : public GateTest {
- protected:
-  HistoryTest() { std::filesystem::create_directory(folder / "files"); }
-
-  /// Each commit is an hour newer than the previous one, but was measured earlier.
-  static pixbench::Run run_at(int commit, std::vector<Result> results) {
-    pixbench::Run run = run_with(std::move(results));
-    run.source.commit = fmt::format("c{}", commit);
-    run.source.commit_time = timestamp_text(1'800'000'000 + 3600 * commit);
-    run.started = timestamp_text(1'900'000'000 - commit);
-    return run;
-  }
-
-  template <class AnyRecord>
-  void keep(const AnyRecord& record) {
-    write_record(folder / "files" / fmt::format("{}.json", kept_++), record);
-  }
-
-  void keep_gate(int base, int candidate, double ratio) {
-    keep(Gate{.metadata = run_at(candidate, {}),
-              .base_source = run_at(base, {}).source,
-              .verdicts = {{.subject = timed("cpu/a", 1),
-                            .base_variant = "blur/cpu/a",
-                            .kind = VerdictKind::same,
-                            .ratio = ratio,
-                            .interval = {{ratio - 0.01, ratio + 0.01}},
-                            .standard_error = 0.003,
-                            .pairs = std::vector<PairTimes>(9, {ratio, 1, 1})}}});
-  }
-
-  [[nodiscard]] nlohmann::json series(
-      const std::string& before = "pixbench history add files/* --store store &&") const {
-    const Finished shown =
-        shell(before + " pixbench history show --store store --json >shown.json");
-    EXPECT_EQ(shown.status, 0) << shown.err;
-    return fitting("shown.json", "history.schema.json")["series"];
-  }
-
- private:
-  int kept_ = 0;
-};
 
 TEST_F(HistoryTest, MarksAChangeOfTimingMethodAndFindsStepsOnlyWithinOne) {
   for (int commit = 0; commit < 30; ++commit) {
@@ -83,7 +38,8 @@ TEST_F(HistoryTest, NamesAStepItsCommitsAndTheGateThatConfirmsIt) {
   EXPECT_EQ(found["steps"][0]["commit"], "c12");
   EXPECT_EQ(found["steps"][0]["ratio"], 1.25);
   EXPECT_EQ(found["steps"][0]["confirm"],
-            "git switch --detach c12 && scripts/gate c11 blur/cpu/a --type u8 --size 100x100x1 "
+            "git switch --detach c12 && pixbench gate --base-rev c11 --build 'YOUR BUILD COMMAND' "
+            "blur/cpu/a --type u8 --size 100x100x1 "
             "--set radius=3 --dataset scene --threads all");
   EXPECT_EQ(
       found["steps"][0]["bisect"],
@@ -130,23 +86,7 @@ TEST_F(HistoryTest, ChainedGatesShowWhatEachLetPass) {
   EXPECT_NEAR(found["chain"][10]["chained_interval"][0].get<double>(), 1.0793, 1e-4);
   EXPECT_EQ(found["creeps"].at(0)["gates"], 10);
   EXPECT_THAT(found["creeps"].at(0)["confirm"].get<std::string>(),
-              HasSubstr("c15 && scripts/gate c5 "));
-}
-
-TEST_F(HistoryTest, ARunStoresItselfWithoutPictures) {
-  const Finished ran = shell(
-      "pixbench run sobel/reference --type u8 --size 32x32 --store store --commit abc --branch "
-      "trunk --machine 'big box'");
-  EXPECT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(shell("pixbench history add pixbench-results --store store --commit abc --branch "
-                    "trunk --machine 'big box'")
-                  .err,
-              HasSubstr("already stored"));
-  EXPECT_THAT(shell("cat store/*").out, Not(HasSubstr("thumbnails")));
-  EXPECT_EQ(results("store/" + shell("cd store; printf %s *").out)["source"]["commit"], "abc");
-  const nlohmann::json found = series("").at(0);
-  EXPECT_EQ(found["machine"], "big box");
-  EXPECT_EQ(found["branch"], "trunk");
+              HasSubstr("c15 && pixbench gate --base-rev c5 "));
 }
 
 TEST_F(HistoryTest, ARealGateJoinsTheSeriesOfRealRunsAndItsCommandWorks) {
@@ -161,90 +101,96 @@ TEST_F(HistoryTest, ARealGateJoinsTheSeriesOfRealRunsAndItsCommandWorks) {
   ASSERT_EQ(found.size(), 1U);
   EXPECT_EQ(found[0]["points"].size(), 1U);
   const std::string command = found[0]["creeps"].at(0)["confirm"];
-  const std::string start = "git switch --detach c2 && scripts/gate c1 ";
+  const std::string start =
+      "git switch --detach c2 && pixbench gate --base-rev c1 --build 'YOUR BUILD COMMAND' ";
   ASSERT_THAT(command, ::testing::StartsWith(start));
   EXPECT_EQ(gate(command.substr(start.size())).status, 1);
   EXPECT_EQ(gate_json()["verdicts"].at(0)["input_hash"], found[0]["input_hash"]);
 }
 
-TEST_F(HistoryTest, WritersNeitherConflictNorLeaveHalfAFile) {
-  keep(run_at(0, std::vector(200, timed("cpu/a", 1))));
-  const nlohmann::json found = series(R"(
-    for n in {1..20}; do pixbench history add files/* --store store --commit "n$n" & done; wait
-    for n in {0..19}; do timeout -s KILL 0.0$(printf %02d $((4 * n + 1))) pixbench history add files/* --store store --branch killed --commit "k$n"; done
-    printf '{"format": 1, "res' >store/.half.json.0.tmp;)");
-  for (const nlohmann::json& each : found)
-    EXPECT_TRUE(each["branch"] == "killed" || each["points"].size() == 4000);
-  EXPECT_THAT(read("shown.json"),
-              AllOf(HasSubstr(R"("unread":[])"), HasSubstr(R"("branch":"main")")));
+TEST_F(HistoryTest, RepeatsOfACommitOrAJobAreNoEvidenceOfAStep) {
+  std::mt19937_64 random(1);
+  std::normal_distribution noise;
+  for (int commit = 0; commit < 15; ++commit) {
+    const double luck = commit == 14 ? 1.5 : 1 + 0.04 * noise(random);
+    for (int repeat = 0; repeat < 4; ++repeat) {
+      pixbench::Run run = run_at(commit, {timed("cpu/a", luck * (1 + 0.002 * noise(random)))});
+      run.started = timestamp_text(1'900'000'000 + 86'400 * commit + 60 * repeat);
+      keep(run);
+      run.source = {.branch = "without commits"};
+      run.machine.id = "second";
+      keep(run);
+    }
+  }
+  EXPECT_THAT(findings(), ::testing::UnorderedElementsAre("unconfirmed standing c14 1",
+                                                          "unconfirmed standing none 1"));
+  EXPECT_EQ(series().at(0)["points"].size(), 60U);
+  EXPECT_EQ(check().status, 0);
 }
 
-TEST_F(HistoryTest, DamagedFilesAreReportedAndTheRestShows) {
-  for (int commit = 0; commit < 4; ++commit) keep(run_at(commit, {timed("cpu/a", 1)}));
-  const nlohmann::json found = series(R"(
-    pixbench history add files/* --store store; stored=(store/*)
-    truncate -s 100 "${stored[0]}"; sed -i s/2.0,1.0/2.0,1.5/ "${stored[1]}"
-    echo '{"format": 2}' >store/newer.json; echo notes >store/README;)");
-  EXPECT_EQ(found.at(0)["points"].size(), 2U);
-  const Finished reported = shell("pixbench report --store store");
-  EXPECT_EQ(reported.status, 0);
-  for (const std::string& text : {reported.err, read("pixbench-site/index.html")})
-    EXPECT_THAT(text,
-                AllOf(HasSubstr("line 1, column 101"), HasSubstr("has changed"),
-                      HasSubstr("newer.json"), HasSubstr("upgrade"), Not(HasSubstr("README"))));
-  EXPECT_EQ(series().at(0)["points"].size(), 4U);
+TEST_F(HistoryTest, AncestryOrdersCommitsWhateverTheirDates) {
+  for (int commit = 1; commit <= 20; ++commit) {
+    pixbench::Run run = run_at(commit, {timed("cpu/a", commit < 11 ? 1 : 1.3)});
+    // A rebase gave most of them one date, and two clocks were wrong.
+    if (commit > 4) run.source.commit_time = timestamp_text(1'800'100'000);
+    if (commit == 2) run.source.commit_time = timestamp_text(1'990'000'000);
+    if (commit == 15) run.source.commit_time = timestamp_text(1'000'000'000);
+    if (commit != 4) run.source.parents = {fmt::format("c{}", commit - 1)};
+    keep(run);
+  }
+  EXPECT_THAT(findings(), ElementsAre("regression standing c11 1"));
+  const nlohmann::json points = series().at(0)["points"];
+  for (int i = 0; i < 20; ++i) EXPECT_EQ(points[i]["commit"], fmt::format("c{}", i + 1));
 }
 
-TEST_F(HistoryTest, TakesGoogleBenchmarkFilesAsUnchecked) {
-  write(
-      "theirs.json",
-      "\xef\xbb\xbf"
-      R"({"context": {"date": "2027-01-05 10:00:00", "host_name": "private", "executable": "/home/private/x"},
-      "benchmarks": [{"name": "a/8", "real_time": 2, "time_unit": "ms", "rate": NaN}, {"name": "b", "error_occurred": true, "real_time": 0}]})");
-  const nlohmann::json found = series(
-      "pixbench history add theirs.json --store store --commit c1 --commit-time '2027-01-05 "
-      "11:00:00 +0100' &&");
-  ASSERT_EQ(found.size(), 1U);
-  EXPECT_EQ(found[0]["name"], "a/8");
-  EXPECT_EQ(found[0]["checked"], false);
-  EXPECT_EQ(found[0]["points"],
-            nlohmann::json::parse(
-                R"([{"commit": "c1", "time": "2027-01-05T10:00:00Z", "best_s": 0.002,
-                     "timing_method": "repeated_input"}])"));
-  EXPECT_THAT(shell("cat store/*").out, Not(HasSubstr("private")));
-  EXPECT_EQ(shell("pixbench report theirs.json").status, 0);
-  EXPECT_THAT(read("report.html"),
-              AllOf(HasSubstr("unchecked"), Not(HasSubstr("passed its check"))));
+TEST_F(HistoryTest, GatesOrderCommitsThatRecordNoParents) {
+  for (int commit = 1; commit <= 12; ++commit) {
+    // The dates run backwards.
+    pixbench::Run run = run_at(-commit, {timed("cpu/a", commit < 7 ? 1 : 1.3)});
+    keep(run);
+    keep_gate(1 - commit, -commit, commit == 7 ? 1.3 : 1);
+  }
+  EXPECT_THAT(findings(), ElementsAre("regression standing c-7 1"));
+  EXPECT_THAT(
+      shell("pixbench history show --store store").out,
+      AllOf(HasSubstr("first bad c-7. The paired ratios of 1 gate"), HasSubstr("12     0")));
 }
 
-TEST_F(HistoryTest, RefusesBadInputAndThenStoresNothing) {
-  keep(run_at(0, {timed("cpu/a", 1)}));
-  write("cut.json", "{\n \"format\": 1,\n \"results\": [{\"ca");
-  expect_refused("pixbench history add files/* cut.json --store store",
-                 "cut.json: it is cut off, or not JSON in UTF-8, at line 3");
-  expect_refused("pixbench history add files/* --store store --commit-time yesterday", "ISO 8601");
-  expect_refused("pixbench history show --store store", "the store store: No such file");
-  expect_refused("pixbench history add files/*", "needs --store");
-  expect_refused("pixbench history add files/* --store cut.json", "cut.json");
-  expect_refused("pixbench history", "history show");
-  expect_refused("pixbench compare files/0.json --json >/dev/full", "standard output");
-  expect_refused("pixbench run --branch main", "no --store");
-  expect_refused("pixbench report", "either files or --store");
-  expect_refused("pixbench report --store files --commit-url 'javascript:{}'", "web address");
+TEST_F(HistoryTest, CommitsThatWereRebasedAwayMakeNoStep) {
+  // The commits from 11 to 20 were rebased onto 10, as those from 21 to 30.
+  for (int commit = 1; commit <= 30; ++commit) {
+    pixbench::Run run =
+        run_at(commit, {timed("cpu/a", commit > 10 && (commit - 1) % 10 >= 5 ? 2 : 1)});
+    run.source.parents = {fmt::format("c{}", commit == 21 ? 10 : commit - 1)};
+    keep(run);
+  }
+  EXPECT_THAT(findings(), ElementsAre("regression standing c26 1"));
+  EXPECT_EQ(series().at(0)["points"].at(15)["abandoned"], true);
 }
 
-TEST_F(HistoryTest, TwoJobsKeepOneStoreOnABranch) {
-  keep(run_at(0, {timed("cpu/a", 1)}));
-  const nlohmann::json found = series("branch=" PIXBENCH_SOURCE R"(/scripts/store-branch; set -e
-    git init -q --bare remote
-    for job in a b c; do git clone -q remote $job; done
-    for job in a b; do (cd $job; $branch open store; pixbench history add ../files/* --store store --commit $job); done
-    for job in a b; do (cd $job; $branch push store); done
-    (cd c; $branch open ../store);)");
-  EXPECT_EQ(found.at(0)["points"].size(), 2U);
-  expect_refused("cd c; git worktree add -q --detach ../mine FETCH_HEAD; " PIXBENCH_SOURCE
-                 "/scripts/store-branch push ../mine",
-                 "was not made by");
+TEST_F(HistoryTest, AShortHashIsTheCommitThatItAbbreviates) {
+  const std::string hash(40, 'a');
+  for (int run = 0; run < 2; ++run) {
+    pixbench::Run each = run_at(run, {timed("cpu/a", 1)});
+    each.source.commit = hash.substr(0, run == 0 ? 40 : 8);
+    each.source.branch = run == 0 ? "main" : "heads/main";
+    keep(each);
+  }
+  EXPECT_EQ(series().at(0)["points"].at(1)["commit"], hash);
+}
+
+TEST_F(HistoryTest, ABuildRecordsItsParentsAndItsPlainBranch) {
+  const Finished made = shell(R"(set -e
+    export GIT_AUTHOR_NAME=t GIT_AUTHOR_EMAIL=t@invalid GIT_COMMITTER_NAME=t GIT_COMMITTER_EMAIL=t@invalid
+    git init -q -b main whole; git -C whole commit -q --allow-empty -m one; git -C whole tag main
+    git -C whole commit -q --allow-empty -m $'two\n\nparent 1234'; git -C whole rev-parse HEAD^
+    git clone -q --depth 1 "file://$PWD/whole" shallow; git -C shallow tag main
+    )" PIXBENCH_CMAKE " -Drepository=shallow -Doutput=$PWD/facts.h -P " PIXBENCH_SOURCE
+                              "/cmake/WriteSourceFacts.cmake");
+  ASSERT_EQ(made.status, 0) << made.err;
+  EXPECT_THAT(read("facts.h"), AllOf(HasSubstr(", \"main\", "),
+                                     HasSubstr("PARENTS \"" + made.out.substr(0, 40) + "\"\n")));
+  expect_refused("cd whole; pixbench gate --base-rev main --build true", "heads/main or tags/main");
 }
 
 }  // namespace

@@ -25,7 +25,7 @@
 #include "harness/model/benchmark_file.h"
 #include "harness/model/results_file.h"
 #include "harness/model/run_json.h"
-#include "harness/model/store.h"
+#include "harness/model/store/store_writer.h"
 #include "harness/protocol/channel.h"
 #include "harness/protocol/client.h"
 #include "harness/protocol/validation.h"
@@ -33,7 +33,7 @@
 #include "reports/compare/outputs.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/gate/gate_text.h"
-#include "reports/history/history_text.h"
+#include "reports/history/history_reports.h"
 #include "reports/html_report.h"
 #include "reports/results_table.h"
 
@@ -111,7 +111,8 @@ void show_history(const std::string& bytes) {
   if (is_accepted([&] { add_to_store(store, {file.path()}, {}); })) {
     const History history = read_history(store);
     if (!history.complaints.empty()) throw std::logic_error(history.complaints.front());
-    for (const auto write : {history_table, history_json}) write(history);
+    for (const auto write : {history_table, history_json, history_markdown, history_junit})
+      write(history);
     history_site(history, std::nullopt);
   }
   std::filesystem::remove_all(store);

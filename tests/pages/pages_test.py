@@ -100,13 +100,28 @@ class Pages(unittest.TestCase):
     def test_the_site_opens_on_recent_regressions_with_links_to_commits(self):
         self.open("site/index.html")
         regressions = self.texts("#regressions .incident")
-        self.assertEqual(len(regressions), 3)
-        self.assertRegex(regressions[0], r"warp/halide/tiles.*paired ratios of \d+ gates")
+        self.assertEqual(len(regressions), 2)
+        self.assertRegex(regressions[0], r"(?s)warp/halide/tiles.*paired ratios of \d+ gates")
         self.assertIn(f"first bad {FIRST_BAD[:10]}", regressions[1])
         self.assertIn(made_up.HOSTILE, "".join(regressions))
         links = [link.get_attribute("href") for link in self.all("#regressions a.commit")]
         self.assertIn(f"https://example.org/pixbench/commit/{FIRST_BAD}", links)
         self.assertEqual(len(self.all("#rows svg.spark")), 9)
+
+    def test_the_site_opens_on_failures_and_then_on_what_is_missing(self):
+        shutil.copytree(self.folder / "store", self.folder / "troubled")
+        night = made_up.run(RUNS, RUNS, 8)
+        night["results"][0] |= {"status": "wrong", "reason": made_up.HOSTILE}
+        night["warnings"] = ["the machine is busy: other work took 90% of the CPUs"]
+        (self.folder / "troubled/night.json").write_text(json.dumps(night))
+        self.pixbench("report", "--store", "troubled", "--out", "troubled-site")
+        self.open("troubled-site/index.html")
+        headings = ["Failing now", "No longer measured", "Regressions"]
+        self.assertEqual(self.texts("#findings h2")[:3], headings)
+        self.assertIn(made_up.HOSTILE, self.texts("#failing-now")[0])
+        latest = " ".join(self.texts("#rows td:nth-child(3)"))
+        for word in ("failed", "not measured", "(busy)"):
+            self.assertIn(word, latest)
 
     def test_search_and_sorting_are_in_the_address_also_on_a_server(self):
         handler = functools.partial(QuietHandler, directory=self.folder)
@@ -150,14 +165,14 @@ class Pages(unittest.TestCase):
     def test_chained_ratios_show_their_gap(self):
         self.open_series("warp+radius=1/")
         self.assertEqual(self.texts("#detail .gap"), ["gap"])
-        self.assertIn("scripts/gate", self.all("#detail .command")[0].text)
+        self.assertIn("pixbench gate --base-rev", self.all("#detail .command")[0].text)
 
     def test_an_empty_store_and_a_stale_address_say_so(self):
         (self.folder / "empty").mkdir()
         self.pixbench("report", "--store", "empty", "--out", "empty-site")
         self.open("empty-site/index.html#series=gone&sort=__proto__")
         self.assertIn("The store is empty", self.texts("#extent")[0])
-        self.assertIn("not in this store", self.texts("#regressions")[0])
+        self.assertIn("not in this store", self.texts("#findings")[0])
 
     def check_sorting_and_filter(self, heading, word, matches):
         section = self.all(".results")[0]

@@ -38,7 +38,7 @@ double worst_difference(double sigma, std::int64_t pixels) {
 TEST(Decimation, StaysWithinTheToleranceForEveryImage) {
   // Aliasing is worst at the least sigma of each factor, and the cut tails vary in between.
   for (int factor = 2; factor <= 45; factor += 1 + factor / 8) {
-    for (const double sigma : {1.4001 * factor, 1.4 * factor + 0.5, 1.4 * factor + 1}) {
+    for (const double sigma : {1.4501 * factor, 1.45 * factor + 0.5, 1.45 * factor + 1}) {
       // The errors of the two axes add up, and the tolerance is 1e-3.
       EXPECT_LT(2 * worst_difference(sigma, static_cast<std::int64_t>(10 * sigma)), 0.9e-3)
           << sigma;

@@ -91,7 +91,7 @@ class Files(ReleasedTest):
         old, new = load(FILES / "printed/history.json"), self.history("store")
         old["series"] = {series["id"]: series for series in old["series"]}
         self.assertEqual(new["series"].keys(), old["series"].keys())
-        self.assert_whole(old, new, {"text"})
+        self.assert_whole(old, new, {"text", "confirm"})
 
     def test_adding_a_stored_file_again_changes_nothing(self):
         before = self.history("store")
@@ -101,7 +101,9 @@ class Files(ReleasedTest):
     def test_a_later_run_continues_its_series(self):
         before = self.history("store")["series"]
         later = ["--commit", "1a7e" * 10, "--commit-time", "2040-01-01T00:00:00Z"]
-        self.pixbench("history", "add", "run/results.json", "--store", "store", *later)
+        run = load(FILES / "run/results.json") | {"started": "2040-01-01T01:00:00Z"}
+        (self.folder / "later.json").write_text(json.dumps(run))
+        self.pixbench("history", "add", "later.json", "--store", "store", *later)
         after = self.history("store")["series"]
         self.assertEqual(after.keys(), before.keys())
         grown = [key for key in after if after[key]["points"] != before[key]["points"]]

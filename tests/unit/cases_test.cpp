@@ -103,7 +103,7 @@ TEST(Cases, ChecksKeepNanAndInfinityFromAlgorithmsThatRefuseThem) {
     takers[each.dataset].insert(each.algorithm);
   EXPECT_THAT(takers["nans"], ElementsAre("histogram", "transpose"));
   EXPECT_THAT(takers["infinities"],
-              ElementsAre("bilateral_grid", "histogram", "median", "transpose"));
+              ElementsAre("bilateral_grid", "histogram", "median", "transpose", "unwrap"));
 }
 
 TEST(Cases, OnlyFullChecksTheHugeOnes) {

@@ -37,11 +37,11 @@ inline AxisMap direct_map(double sigma, std::int64_t pixels) {
 
 class Decimation {
  public:
-  /// With sigma at 1.4 kept pixels or more, aliasing and the cut tails together move an output by
+  /// With sigma at 1.45 kept pixels or more, aliasing and the cut tails together move an output by
   /// less than the tolerance, whatever the image.
   explicit Decimation(double sigma)
       : sigma_(sigma / std::numbers::sqrt2),
-        factor_(std::max(1.0, std::floor(sigma / 1.4))),
+        factor_(std::max(1.0, std::floor(sigma / 1.45))),
         margin_(std::floor(reach_in_sigmas * sigma_ / factor_)) {}
 
   [[nodiscard]] bool is_worthwhile() const { return factor_ > 1; }
@@ -68,7 +68,7 @@ class Decimation {
   }
 
  private:
-  static constexpr double reach_in_sigmas = 4;
+  static constexpr double reach_in_sigmas = 4.15;
 
   double sigma_, factor_, margin_;
 };

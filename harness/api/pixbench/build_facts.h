@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace pixbench {
 
@@ -22,6 +23,8 @@ struct BuildFacts {
   std::string url;
   /// Maps each backend that was not built to the reason.
   std::map<std::string, std::string> left_out;
+  /// The parents of `commit`.
+  std::vector<std::string> parents = {};
 };
 
 BuildFacts build_facts();

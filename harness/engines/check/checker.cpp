@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -95,11 +96,14 @@ VariantRunner Checker::attempt(const CheckedVariant& variant, const Case& the_ca
   return runner;
 }
 
-void Checker::check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers) {
+void Checker::check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers,
+                        KnobValues& trial_choices) {
   if (variant.failure) return;
-  const RunConfig config =
+  RunConfig config =
       configure_run(*variant.info, the_case, selected_.scope().selection, Purpose::checking);
+  config.execution.trial_choices = trial_choices;
   const VariantRunner runner = attempt(variant, the_case, config, buffers);
+  trial_choices.insert(runner.trial_choices().begin(), runner.trial_choices().end());
   count_outcome(variant.findings, runner);
   if (!runner.outcome().failed()) return;
   variant.failure = {the_case, config, runner.outcome()};
@@ -113,9 +117,12 @@ void Checker::check(const Case& the_case) {
     if (!applies_to(*variant.info, the_case)) continue;
     if (!buffers || variant.findings.unchecked)
       buffers.emplace(the_case, selected_.scope().selection.seed, variant.reference);
+    // Trials take far longer than a check, so each runs once for a case and instruction set.
+    std::map<std::optional<std::string>, KnobValues> trial_choices;
     for (const Case& tuned :
          with_each_knob_value(*variant.info, the_case, variant.next_combination)) {
-      for (const Case& one : on_each_isa(*variant.info, tuned)) check_one(variant, one, *buffers);
+      for (const Case& one : on_each_isa(*variant.info, tuned))
+        check_one(variant, one, *buffers, trial_choices[one.isa]);
     }
   }
 }

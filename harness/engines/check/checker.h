@@ -40,7 +40,8 @@ class Checker {
   };
 
   [[nodiscard]] CaseBuffers buffers_for(const CheckedVariant& variant, const Case& the_case) const;
-  void check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers);
+  void check_one(CheckedVariant& variant, const Case& the_case, CaseBuffers& buffers,
+                 KnobValues& trial_choices);
   static VariantRunner attempt(const CheckedVariant& variant, const Case& the_case,
                                const RunConfig& config, CaseBuffers& buffers);
   /// Looks for a smaller shape on which the variant fails in the same way.

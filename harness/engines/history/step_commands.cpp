@@ -1,5 +1,8 @@
 #include "harness/engines/history/step_commands.h"
 
+#include <algorithm>
+#include <filesystem>
+
 #include <fmt/format.h>
 
 #include "datasets/recipes.h"
@@ -15,16 +18,35 @@ namespace {
 constexpr const char* build_placeholder = "YOUR BUILD COMMAND";
 constexpr const char* benchmark_placeholder = "YOUR BENCHMARK EXECUTABLE";
 
-bool can_be_gated(const Series& series, const std::string& good, const std::string& bad) {
-  return series.subject.role != "reference" && !good.empty() && !bad.empty() && good != bad;
+std::vector<std::string> values_of_flag(const std::string& flag,
+                                        const std::vector<std::string>& command) {
+  std::vector<std::string> values;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    if (command[i] == flag && i + 1 < command.size()) values.push_back(command[i + 1]);
+    if (command[i].starts_with(flag + "=")) values.push_back(command[i].substr(flag.size() + 1));
+  }
+  return values;
 }
 
-void add_build_flags(const BuildRecipe& build, std::vector<std::string>& words) {
-  words.insert(words.end(), {"--build", build.command});
-  for (const std::string& path : build.paths) words.insert(words.end(), {"--candidate", path});
+/// A result names only the file, and its command has the path.
+std::string image_path(const std::string& name, const std::vector<std::string>& command) {
+  const std::vector<std::string> paths = values_of_flag("--image", command);
+  for (const std::string& path : paths) {
+    if (path == name || path.ends_with("/" + name)) return path;
+  }
+  const bool is_folder = paths.size() == 1 && !std::filesystem::path(paths[0]).has_extension();
+  return is_folder ? (std::filesystem::path(paths[0]) / name).string() : name;
 }
 
-void add_case_flags(const Series& series, std::vector<std::string>& words) {
+/// Returns the entry of the newest gate of a series that says how it was built.
+std::optional<std::size_t> newest_recipe(const Series& series, const History& history) {
+  const auto gate = std::find_if(series.passes.rbegin(), series.passes.rend(),
+                                 [&](std::size_t entry) { return history.entries[entry].build; });
+  return gate == series.passes.rend() ? std::nullopt : std::optional(*gate);
+}
+
+void add_case_flags(const Series& series, const HistoryEntry& entry,
+                    std::vector<std::string>& words) {
   const Result& subject = series.subject;
   const Shape& shape = subject.shape;
   words.push_back(subject.variant);
@@ -38,7 +60,11 @@ void add_case_flags(const Series& series, std::vector<std::string>& words) {
   add("--type", type_name(shape.type));
   add("--size", fmt::format("{}x{}x{}", shape.width, shape.height, shape.planes));
   for (const auto& [name, value] : subject.params) add("--set", name + "=" + param_text(value));
-  add(find_dataset(subject.dataset) != nullptr ? "--dataset" : "--image", subject.dataset);
+  if (find_dataset(subject.dataset) != nullptr) {
+    add("--dataset", subject.dataset);
+  } else {
+    add("--image", image_path(subject.dataset, entry.command));
+  }
   if (series.seed != Selection{}.seed) add("--seed", series.seed);
   if (subject.threads) add("--threads", threads_text(*subject.threads));
   if (subject.ranks) add("--ranks", std::to_string(*subject.ranks));
@@ -51,29 +77,50 @@ void add_case_flags(const Series& series, std::vector<std::string>& words) {
 
 }  // namespace
 
-std::string confirming_command(const Series& series, const std::string& good,
-                               const std::string& bad) {
-  if (!can_be_gated(series, good, bad) || (series.subject.imported() && !series.build)) return "";
-  std::vector<std::string> words{"scripts/gate", good};
-  if (series.build) {
-    words = {"pixbench", "gate", "--base-rev", good};
-    add_build_flags(*series.build, words);
+StepCommands::StepCommands(const History& history, std::optional<std::string> build_command)
+    : history_(history), build_command_(std::move(build_command)) {
+  for (const Series& series : history.series) {
+    if (const std::optional<std::size_t> entry = newest_recipe(series, history)) {
+      std::size_t& newest = entry_of_worker_[series.subject.worker];
+      newest = std::max(newest, *entry);
+    }
   }
-  add_case_flags(series, words);
-  return shell_command({"git", "switch", "--detach", bad}) + " && " + shell_command(words);
 }
 
-std::string bisecting_command(const Series& series, const std::string& good, const std::string& bad,
-                              double ratio, bool is_creep) {
-  if (!can_be_gated(series, good, bad)) return "";
-  BuildRecipe placeholder{build_placeholder};
-  if (series.subject.imported()) placeholder.paths = {benchmark_placeholder};
-  std::vector<std::string> words{"pixbench", "bisect", good, bad};
-  add_build_flags(series.build.value_or(placeholder), words);
-  add_case_flags(series, words);
-  if (is_creep) words.insert(words.end(), {"--threshold", "0.5"});
-  if (ratio < 1) words.emplace_back("--faster");
-  return shell_command(words);
+BuildRecipe StepCommands::recipe_for(const Series& series, const HistoryEntry& entry) const {
+  std::optional<std::size_t> gate = newest_recipe(series, history_);
+  // All Google Benchmark programs share one worker's name.
+  if (const auto other = entry_of_worker_.find(series.subject.worker);
+      !gate && other != entry_of_worker_.end() && !series.subject.imported())
+    gate = other->second;
+  BuildRecipe recipe{build_placeholder, values_of_flag("--worker", entry.command)};
+  // A gate looks for these in each of two trees.
+  std::erase_if(recipe.paths, [](const std::string& path) {
+    return path.starts_with('/') || path.starts_with("..");
+  });
+  if (series.subject.imported()) recipe.paths = {benchmark_placeholder};
+  if (gate) recipe = *history_.entries[*gate].build;
+  if (build_command_) recipe.command = *build_command_;
+  return recipe;
+}
+
+SettlingCommands StepCommands::between(const std::string& good, std::size_t bad,
+                                       const Series& series, double ratio, bool is_gradual) const {
+  const HistoryEntry& entry = history_.entries[bad];
+  if (series.subject.role == "reference" || good.empty() || entry.commit.empty() ||
+      good == entry.commit)
+    return {};
+  const BuildRecipe recipe = recipe_for(series, entry);
+  std::vector<std::string> flags{"--build", recipe.command};
+  for (const std::string& path : recipe.paths) flags.insert(flags.end(), {"--candidate", path});
+  add_case_flags(series, entry, flags);
+  const std::string confirm =
+      fmt::format("{} && {} {}", shell_command({"git", "switch", "--detach", entry.commit}),
+                  shell_command({"pixbench", "gate", "--base-rev", good}), shell_command(flags));
+  if (is_gradual) flags.insert(flags.end(), {"--threshold", "0.5"});
+  if (ratio < 1) flags.emplace_back("--faster");
+  flags.insert(flags.begin(), {"pixbench", "bisect", good, entry.commit});
+  return {confirm, shell_command(flags)};
 }
 
 }  // namespace pixbench

@@ -63,6 +63,14 @@ std::vector<std::string> Repository::git_lines(const std::vector<std::string>& a
 }
 
 std::string Repository::commit_of(const std::string& revision) const {
+  const auto commit_at = [&](const std::string& folder) {
+    return try_git({"rev-parse", "--verify", "--quiet", folder + revision + "^{commit}"});
+  };
+  if (const auto tag = commit_at("refs/tags/");
+      tag && commit_at("refs/heads/").value_or(*tag) != *tag)
+    throw InputError(printable(fmt::format(
+        "a branch and a tag both have the name in '{0}', so write heads/{0} or tags/{0}",
+        revision)));
   // A revision such as :/text takes no suffix, so it is resolved before it is peeled.
   std::optional<std::string> name =
       try_git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision});
@@ -86,7 +94,13 @@ std::vector<std::string> Repository::shallow_commits() const {
 }
 
 Source Repository::source_of(const std::string& commit) const {
-  return {commit, git({"log", "-1", "--no-show-signature", "--format=%cI", commit, "--"})};
+  Source source{commit, git({"log", "-1", "--no-show-signature", "--format=%cI", commit, "--"})};
+  // Only the commit's own header names the parents that a shallow clone lacks.
+  for (const std::string& line : git_lines({"cat-file", "commit", commit})) {
+    if (line.starts_with("author ")) break;
+    if (line.starts_with("parent ")) source.parents.push_back(line.substr(line.find(' ') + 1));
+  }
+  return source;
 }
 
 Source Repository::working_source() const {
