@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -186,6 +187,12 @@ struct Series {
   bool can_tell = false;
 
   [[nodiscard]] bool was_timed() const { return !points.empty() || !links.empty(); }
+
+  [[nodiscard]] bool build_changed_at(const Step& step) const {
+    return std::any_of(marks.begin(), marks.end(), [&](const Mark& mark) {
+      return mark.entry > step.surely_before && mark.entry <= step.surely_after;
+    });
+  }
 };
 
 /// The kinds are in the order in which they are shown.

@@ -129,7 +129,8 @@ std::string finding_sentence(const SeriesFinding& finding, const History& histor
   const Series& series = history.series[finding.series];
   std::vector<std::string> parts;
   if (finding.kind == FindingKind::failure) {
-    parts.push_back(series.was_timed() || !finding.after.empty() ? "" : "It has never passed.");
+    if (series.unmeasured) parts.emplace_back("It has not run on this machine since.");
+    parts.emplace_back(series.was_timed() || !finding.after.empty() ? "" : "It has never passed.");
     parts.push_back(
         fmt::format("At {}, {}", entry_text(history.entries[finding.until]), finding.lapse.reason));
   } else if (finding.kind == FindingKind::unmeasured) {
@@ -165,7 +166,9 @@ std::string history_headline(const History& history) {
   count(FindingKind::unmeasured, "no longer measured");
   count(FindingKind::regression, "with a regression");
   count(FindingKind::unconfirmed, "slower in too few commits to tell");
-  if (!raises_alarm(history)) {
+  if (history.series.empty()) {
+    parts.emplace_back("too few runs to tell, as no series is stored or picked");
+  } else if (!raises_alarm(history)) {
     const auto told = std::ranges::count_if(
         history.series, [](const Series& series) { return series.can_tell && !series.unmeasured; });
     parts.push_back(told == 0 ? "too few runs to tell whether anything regressed"

@@ -182,6 +182,42 @@ TEST_F(AlarmTest, ARenamedVariantJoinsItsOldSeries) {
                  "unknown stored");
 }
 
+TEST_F(AlarmTest, ARiseThatHasNotComeToRestIsARegression) {
+  keep_times(0, {1, 1, 1, 1, 1, 1, 1, 1, 1.06, 1.12, 1.19, 1.26, 1.34, 1.42});
+  EXPECT_THAT(findings(), ElementsAre("regression standing c8 1"));
+}
+
+TEST_F(AlarmTest, AGateOverAnOldRecoveryDoesNotHideANewRegression) {
+  keep_times(0, {1, 1, 1, 1, 1, 1.4, 1.4, 1.4, 1.4, 1.4, 1, 1, 1, 1, 1, 1.5, 1.5, 1.5});
+  keep_gate(2, 17, 1.5);
+  EXPECT_THAT(findings(), ElementsAre("regression standing c15 1", "improvement standing c10 1",
+                                      "regression recovered c5 1"));
+}
+
+TEST_F(AlarmTest, StoredTimesShowAMendThatWasNotGated) {
+  keep_times(0, {1, 1, 1, 1, 1, 1.3, 1, 1, 1, 1, 1});
+  keep_gate(4, 5, 1.3);
+  EXPECT_THAT(findings(), ElementsAre("regression recovered c5 1"));
+}
+
+TEST_F(AlarmTest, NeitherAStrayCommitNorAnotherSeedNorAnEditClearsAnything) {
+  for (int commit = 1; commit < 12; ++commit) {
+    pixbench::Run run = run_at(commit, {timed("cpu/a", commit < 6 ? 1 : 2)});
+    run.source.parents = {fmt::format("c{}", commit == 11 ? 2 : commit - 1)};
+    if (commit == 11) run.results.push_back(failing("cpu/b"));
+    keep(run);
+  }
+  pixbench::Run edited = run_at(11, {timed("cpu/b", 1)});
+  edited.source.dirty = true;
+  edited.started = timestamp_text(1'950'000'000);
+  keep(edited);
+  pixbench::Run reseeded = run_at(12, {timed("cpu/a", 1), timed("cpu/b", 1)});
+  reseeded.seed = 2;
+  for (Result& result : reseeded.results) result.input_hash = "other";
+  keep(reseeded);
+  EXPECT_THAT(findings(), ::testing::IsSupersetOf({"failure standing c11 1", "regression standing c6 1"}));
+}
+
 TEST_F(AlarmTest, CommandsUseTheWorkersAndImagesOfTheRun) {
   for (int commit = 0; commit < 8; ++commit) {
     pixbench::Run run = run_at(commit, {timed("cpu/a", commit < 4 ? 1 : 2)});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -31,16 +32,19 @@ AcknowledgedFinding describe_finding(const SeriesFinding& finding, const History
           finding.after,
           history.entries[finding.until].commit_or_id(),
           finding.ratio,
-          finding.kind == FindingKind::failure ? finding.lapse.status() : ""};
+          finding.kind == FindingKind::failure ? finding.lapse.status() : "",
+ history.entries[finding.until].id};
 }
 
 bool covers(const AcknowledgedFinding& known, const SeriesFinding& finding,
             const History& history) {
+  if (finding.kind != FindingKind::regression) {
+    const auto spanned = std::span(history.entries).first(finding.until + 1).subspan(finding.entry);
+    return std::ranges::find(spanned, known.run, &HistoryEntry::id) != spanned.end();
+  }
   const auto until = history.positions.find(known.until);
   if (until == history.positions.end()) return false;
   const std::size_t last = history.position_of(finding.until);
-  if (finding.kind != FindingKind::regression)
-    return history.position_of(finding.entry) <= until->second && until->second <= last;
   if (known.after == known.until) return until->second == last;
   // More runs may move a step by a few commits, so it is enough that the ranges overlap.
   const auto after = history.positions.find(known.after);

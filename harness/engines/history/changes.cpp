@@ -7,6 +7,8 @@
 
 #include "harness/engines/history/chains.h"
 #include "harness/engines/history/steps.h"
+#include "harness/stats/change_points.h"
+#include "harness/stats/summary.h"
 
 namespace pixbench {
 namespace {
@@ -22,13 +24,14 @@ class ChangeFinder {
     const std::size_t creeps = findings.size();
     for (Step& step : series_.steps) {
       SeriesFinding found = finding_of(step);
-      if (step.ratio() > 1 && is_reversed(step)) found.state = FindingState::recovered;
-      if (!join_creep(found, {findings.data(), creeps})) findings.push_back(weighed(found));
+      const std::optional<std::size_t> reversal = reversal_of(step);
+      if (reversal) found.state = FindingState::recovered;
+      if (!join_creep(found, reversal, {findings.data(), creeps})) findings.push_back(weighed(found));
     }
     if (std::optional<Step> step = unconfirmed_step(series_); step && !series_.unmeasured) {
       SeriesFinding found = finding_of(*step);
       found.kind = FindingKind::unconfirmed;
-      if (!join_creep(found, {findings.data(), creeps})) findings.push_back(std::move(found));
+      if (!join_creep(found, std::nullopt, {findings.data(), creeps})) findings.push_back(std::move(found));
     }
     for (SeriesFinding& each : findings) settle(each);
     return findings;
@@ -41,6 +44,7 @@ class ChangeFinder {
 
   SeriesFinding finding_of(PairedChange& creep) const {
     const std::string& good = history_.entries[creep.first].base_commit;
+    creep.undone |= is_gone_from_times(creep);
     creep.commands =
         commands_.between(good, creep.last, series_, std::exp(creep.change), creep.gates > 1);
     return {.state = creep.undone ? FindingState::recovered : FindingState::standing,
@@ -69,24 +73,45 @@ class ChangeFinder {
             .commands = step.commands};
   }
 
-  /// A faster machine does not mend a commit's slowdown, so only steps of the same cause count.
-  [[nodiscard]] bool is_reversed(const Step& step) const {
+  /// Returns the entry at which a slowdown ended. A faster machine does not mend a commit's slowdown, so only steps of the same cause count.
+  [[nodiscard]] std::optional<std::size_t> reversal_of(const Step& step) const {
+    if (step.ratio() < 1) return std::nullopt;
     double left = 0;
     const double allowed =
         std::max(least_slowdown(), std::min(step.noise, std::log(step.ratio()) / 4));
     for (const Step* later = &step; later != series_.steps.data() + series_.steps.size(); ++later) {
       if (later->method != step.method || later->cause != step.cause) continue;
       left += std::log(later->ratio());
-      if (later != &step && left < allowed) return true;
+      if (later != &step && left < allowed) return later->entry;
     }
-    return false;
+    return std::nullopt;
+  }
+
+  /// Returns true if stored times, which are steady enough to show it, are back where they were
+  /// before a creep. Its mend may never have been gated.
+  [[nodiscard]] bool is_gone_from_times(const PairedChange& creep) const {
+    constexpr std::size_t commits = 5;
+    std::vector<double> before, after;
+    for (const CommitTime& each : series_.commit_times) {
+      if (each.method != series_.commit_times.back().method) continue;
+      const std::size_t position = history_.position_of(each.first_entry);
+      if (position <= history_.entries[creep.first].base_position) before.push_back(each.best_s);
+      if (position > history_.position_of(creep.last)) after.push_back(each.best_s);
+    }
+    if (std::min(before.size(), after.size()) < commits) return false;
+    const double ratio = summarise(std::span(after).last(commits)).median /
+                         summarise(std::span(before).last(commits)).median;
+    return std::log(ratio) < creep.change / 4 &&
+           creep.change > 3 * std::min(noise_of(before), noise_of(after));
   }
 
   /// Adds a slowdown in stored times to the largest creep among the same commits, if there is one.
-  bool join_creep(const SeriesFinding& stored, std::span<SeriesFinding> creeps) const {
+  bool join_creep(const SeriesFinding& stored, std::optional<std::size_t> reversal, std::span<SeriesFinding> creeps) const {
     SeriesFinding* best = nullptr;
     for (SeriesFinding& each : creeps) {
       const PairedChange& creep = *each.paired;
+      // A gate that spans a step and its reversal measured something else.
+      if (reversal && history_.position_of(*reversal) <= history_.position_of(creep.last)) continue;
       if (stored.ratio > 1 &&
           history_.entries[creep.first].base_position < history_.position_of(stored.until) &&
           start_of(stored) < history_.position_of(creep.last) &&
@@ -96,6 +121,7 @@ class ChangeFinder {
     if (best == nullptr) return false;
     if (best->step) {
       // A long creep shows as several steps.
+      if (!best->paired->undone) best->state = stored.state;
       best->step->after_s = stored.step->after_s;
       best->step->surely_after = stored.step->surely_after;
       return true;
@@ -119,11 +145,8 @@ class ChangeFinder {
     const Step& step = *found.step;
     found.paired = paired_change_over(step, series_, history_);
     // A gate builds both sides with one compiler, so it cannot see what a new compiler costs.
-    const bool build_changed = std::ranges::any_of(series_.marks, [&](const Mark& mark) {
-      return mark.entry > step.surely_before && mark.entry <= step.surely_after;
-    });
     if (found.kind == FindingKind::regression && found.state == FindingState::standing &&
-        found.paired && !build_changed &&
+        found.paired && !series_.build_changed_at(step) &&
         found.paired->change + found.paired->margin <
             std::min(least_slowdown(), std::log(found.ratio) / 2))
       found.state = FindingState::dismissed;

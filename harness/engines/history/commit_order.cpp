@@ -8,6 +8,7 @@
 
 #include "harness/base/timestamp.h"
 #include "harness/model/store/provenance.h"
+#include "harness/stats/change_points.h"
 
 namespace pixbench {
 namespace {
@@ -148,25 +149,27 @@ class CommitGraph {
   std::vector<Commit*> order_;
 };
 
-/// Walks back from a branch's newest commit. Where a commit's parent is known, the branch's commits
-/// between the two were rebased away or merged in from the side.
+/// Walks back from a branch's newest commit. Where a commit's first parent is known, the branch's
+/// commits between the two were rebased away or merged in from the side.
 std::set<std::size_t> abandoned_among(const std::set<std::size_t>& positions,
                                       const std::vector<CommitGraph::Commit*>& order) {
   std::set<std::size_t> abandoned;
+  std::size_t walked = 0;
   for (std::size_t at = *positions.rbegin(); at > *positions.begin();) {
     const auto& parents = order[at]->parents;
-    // After `git pull`, the branch's own earlier commits are behind the second parent.
-    auto parent = std::find_if(parents.begin(), parents.end(), [&](const auto* each) {
-      return positions.contains(*each->position);
-    });
-    if (parent == parents.end()) parent = parents.begin();
     const auto here = positions.lower_bound(at);
-    if (parent == parents.end() || (*parent)->position >= at) {
+    walked += positions.count(at);
+    const std::size_t parent = parents.empty() ? at : *parents.front()->position;
+    const std::vector<std::size_t> between(parent < at ? positions.upper_bound(parent) : here, here);
+    // After `git pull`, the branch's own commits are behind the second parent. And one or two stray
+    // commits must not take the place of a longer history.
+    if (parent >= at || (parents.size() > 1 && !positions.contains(parent)) ||
+        walked < std::min(between.size(), least_points_at_level)) {
       at = *std::prev(here);
       continue;
     }
-    at = *(*parent)->position;
-    abandoned.insert(positions.upper_bound(at), here);
+    abandoned.insert(between.begin(), between.end());
+    at = parent;
   }
   return abandoned;
 }

@@ -19,13 +19,6 @@ std::vector<std::size_t> entries_of(const Series& series) {
   return entries;
 }
 
-std::optional<std::size_t> last_pass(const Series& series) {
-  std::optional<std::size_t> last;
-  if (!series.points.empty()) last = series.points.back().entry;
-  if (!series.passes.empty()) last = std::max(last.value_or(0), series.passes.back());
-  return last;
-}
-
 /// Drops the flags that change from night to night without changing what is measured.
 std::vector<std::string> selection_in(const std::vector<std::string>& command) {
   static const std::set<std::string> flags{"--out",    "--store",  "--commit", "--commit-time",
@@ -80,10 +73,10 @@ class PresenceFinder {
       reason = "missing: newer commits were measured without it";
     }
     series.unmeasured = !reason.empty();
-    const bool failed_last = !series.failures.empty() && series.failures.back().entry == last;
+    const bool failed_last = fails_last(series, entries);
     series.fails_now = failed_last && !series.retired;
     if (series.fails_now) {
-      findings.push_back(failure_of(index));
+      findings.push_back(failure_of(index, entries));
     } else if (series.unmeasured) {
       if (failed_last) reason += ". It had failed in its last run";
       findings.push_back({.kind = FindingKind::unmeasured,
@@ -96,21 +89,38 @@ class PresenceFinder {
 
  private:
   using Job = std::pair<std::size_t, std::vector<std::string>>;
-  using Name = std::tuple<std::size_t, std::string, std::string, std::string>;
+  using Name = std::tuple<std::size_t, std::string, std::string, std::string, std::uint64_t>;
 
   static Name name_of(const Series& series) {
-    return {series.place, series.subject.variant, series.subject.case_label, series.subject.cache};
+    return {series.place, series.subject.variant, series.subject.case_label, series.subject.cache, series.seed};
   }
 
   [[nodiscard]] Job job_of(std::size_t entry) const {
     return {history_.entries[entry].place, selection_in(history_.entries[entry].command)};
   }
 
-  [[nodiscard]] SeriesFinding failure_of(std::size_t index) const {
+  /// A pass with uncommitted changes does not mend the commit that failed without them.
+  [[nodiscard]] bool fails_last(const Series& series, const std::vector<std::size_t>& entries) const {
+    if (series.failures.empty()) return false;
+    const std::size_t failure = series.failures.back().entry;
+    return std::all_of(std::ranges::upper_bound(entries, failure), entries.end(), [&](std::size_t later) {
+      return history_.entries[later].dirty && !history_.entries[failure].dirty &&
+             history_.position_of(later) == history_.position_of(failure);
+    });
+  }
+
+  [[nodiscard]] SeriesFinding failure_of(std::size_t index, const std::vector<std::size_t>& entries) const {
     const Series& series = history_.series[index];
-    const std::optional<std::size_t> passed = last_pass(series);
-    const auto first =
-        std::ranges::lower_bound(series.failures, passed.value_or(0), {}, &Lapse::entry);
+    auto first = std::prev(series.failures.end());
+    std::optional<std::size_t> passed;
+    for (auto before = std::ranges::lower_bound(entries, first->entry); before != entries.begin() && !passed;) {
+      --before;
+      if (first != series.failures.begin() && std::prev(first)->entry == *before) {
+        --first;
+      } else if (*before != first->entry) {
+        passed = *before;
+      }
+    }
     return {.kind = FindingKind::failure,
             .series = index,
             .entry = first->entry,

@@ -1,6 +1,7 @@
 #include "harness/engines/history/series_builder.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <unordered_map>
 
@@ -52,17 +53,39 @@ class SeriesBuilder {
     std::size_t series = 0;
   };
 
-  static std::uint64_t form_key(const HistoryEntry& entry, const Observation& seen) {
-    return (std::uint64_t{entry.place} << 32U) | seen.subject;
+  /// Returns the subjects of a run that keep an old name, because the run has the new name too.
+  std::set<std::uint32_t> reused_names_in(std::size_t entry) {
+    std::set<std::uint32_t> reused;
+    const Digest& digest = content_.digests[entry];
+    if (content_.annotations.renames.empty() || history_.entries[entry].is_gate) return reused;
+    std::set<std::string_view> present;
+    for (const Observation& seen : digest.observations) {
+      const auto [known, is_new] = names_.try_emplace(seen.subject);
+      auto& [own, current] = known->second;
+      if (is_new) {
+        own = subject_of(content_.texts[seen.subject]).variant;
+        current = content_.annotations.current_name(own);
+      }
+      present.insert(own);
+    }
+    for (const Observation& seen : digest.observations) {
+      const auto& [own, current] = names_[seen.subject];
+      if (own != current && present.contains(current)) reused.insert(seen.subject);
+    }
+    return reused;
+  }
+
+  static std::uint64_t form_key(const HistoryEntry& entry, const Observation& seen, bool keeps_name) {
+    return ((2 * std::uint64_t{entry.place} + (keeps_name ? 1 : 0)) << 32U) | seen.subject;
   }
 
   [[nodiscard]] const Run& run_of(std::size_t entry) const {
     return metadata_of(content_.digests[entry].heading);
   }
 
-  Form form_of(const std::string& place, const Observation& seen) {
+  Form form_of(const std::string& place, const Observation& seen, bool keeps_name) {
     Result subject = subject_of(content_.texts[seen.subject]);
-    subject.variant = content_.annotations.current_name(subject.variant);
+    if (!keeps_name) subject.variant = content_.annotations.current_name(subject.variant);
     // A tuning file changes a time without any commit, so its results are a series of their own.
     KnobValues tuned = subject.knobs_given;
     std::erase_if(tuned,
@@ -83,9 +106,11 @@ class SeriesBuilder {
                                           run.machine.name.value_or(""), entry.branch);
     entry.place = places_.emplace(place, places_.size()).first->second;
     if (run.source.url) history_.url = *run.source.url;
+    const std::set<std::uint32_t> reused = reused_names_in(index);
     for (const Observation& seen : content_.digests[index].observations) {
-      const auto [known, is_new] = form_numbers_.try_emplace(form_key(entry, seen), forms_.size());
-      if (is_new) forms_.push_back(form_of(place, seen));
+      const bool keeps_name = reused.contains(seen.subject);
+      const auto [known, is_new] = form_numbers_.try_emplace(form_key(entry, seen, keeps_name), forms_.size());
+      if (is_new) forms_.push_back(form_of(place, seen, keeps_name));
       Form& form = forms_[known->second];
       form.last_entry = index;
       form.was_timed |= seen.kind == Kind::timed || seen.kind == Kind::compared;
@@ -160,8 +185,9 @@ class SeriesBuilder {
       if (is_new) history_.builds.push_back(build);
       build_of_worker[name] = known->second;
     }
+    const std::set<std::uint32_t> reused = reused_names_in(entry);
     for (const Observation& seen : content_.digests[entry].observations) {
-      const Form& form = forms_[form_numbers_.at(form_key(history_.entries[entry], seen))];
+      const Form& form = forms_[form_numbers_.at(form_key(history_.entries[entry], seen, reused.contains(seen.subject)))];
       const std::size_t index = home_of(form.series);
       if (seen.kind <= Kind::failed) {
         last_seen_[index] = entry;
@@ -212,6 +238,8 @@ class SeriesBuilder {
   History& history_;
   std::map<std::string, std::size_t> places_;
   std::map<std::string, std::uint32_t> build_numbers_;
+  /// The variant of each subject, and what it is called now.
+  std::unordered_map<std::uint32_t, std::pair<std::string, std::string>> names_;
   Matcher matcher_;
   std::vector<Form> forms_;
   std::unordered_map<std::uint64_t, std::size_t> form_numbers_;

@@ -19,8 +19,11 @@ namespace {
 /// the series' long pauses.
 constexpr std::int64_t pauses_in_long_pause = 20;
 constexpr std::int64_t longest_pause_in_job_s = 3600;
-constexpr double deviations_for_unconfirmed = 6;
-constexpr double least_unconfirmed_ratio = 1.1;
+constexpr double deviations_for_clear_excess = 6;
+constexpr double least_clear_ratio = 1.1;
+/// A runner that is always busy must not hide a regression for ever.
+constexpr std::size_t most_commits_excused_by_load = 9;
+constexpr double most_ratio_excused_by_load = 3;
 
 std::int64_t pause_between(const Point& a, const Point& b, const History& history) {
   return std::abs(history.entries[b.entry].started - history.entries[a.entry].started);
@@ -87,6 +90,31 @@ double busy_share(std::span<const CommitTime> commits) {
          static_cast<double>(commits.size());
 }
 
+/// Returns the least ratio to the usual time that noise cannot explain, as a logarithm.
+double clear_excess(double noise) {
+  return std::max(deviations_for_clear_excess * noise, std::log(least_clear_ratio));
+}
+
+/// Finds a slowdown that has not come to rest. Its commits share no level, so to the search for
+/// change points each is an outlier.
+std::optional<Step> rise_in(std::span<const CommitTime> commits) {
+  constexpr std::size_t longest_rise = 100, commits_before = 20;
+  commits = commits.last(std::min(commits.size(), longest_rise + commits_before));
+  const std::vector<double> all = times_in(commits);
+  const std::span<const double> times = all;
+  for (std::size_t clear = least_points_at_level + 1; clear + least_points_at_level <= times.size(); ++clear) {
+    const std::span<const double> before = times.first(clear).last(std::min(clear, commits_before));
+    const double usual_s = summarise(before).median, noise = noise_of(before);
+    if (std::log(std::ranges::min(times.subspan(clear)) / usual_s) < clear_excess(noise)) continue;
+    std::size_t start = clear;
+    while (start > 1 && std::log(times[start - 1] / usual_s) > 2 * noise) --start;
+    const std::size_t good = commits[start - 1].last_entry;
+    return Step{good, commits[start].first_entry, good, commits[clear].first_entry, usual_s,
+                summarise(times.last(least_points_at_level)).median, noise, commits.front().method};
+  }
+  return std::nullopt;
+}
+
 std::vector<Step> steps_among(std::span<const CommitTime> commits) {
   const std::vector<double> times = times_in(commits);
   const std::vector<ChangePoint> found = find_change_points(times);
@@ -107,9 +135,14 @@ std::vector<Step> steps_among(std::span<const CommitTime> commits) {
     double faster = busy_share(commits.subspan(begin, point.index - begin));
     double slower = busy_share(commits.subspan(point.index, end - point.index));
     if (step.ratio() < 1) std::swap(faster, slower);
-    if (slower == 1 && faster < 0.5) step.cause = Step::Cause::load;
+    const std::size_t slow_commits = step.ratio() > 1 ? end - point.index : point.index - begin;
+    if (slower == 1 && faster < 0.5 && slow_commits <= most_commits_excused_by_load &&
+        std::abs(std::log(step.ratio())) <= std::log(most_ratio_excused_by_load))
+      step.cause = Step::Cause::load;
     steps.push_back(std::move(step));
   }
+  if (const auto rise = rise_in(commits.subspan(found.empty() ? 0 : found.back().index)))
+    steps.push_back(*rise);
   return steps;
 }
 
@@ -177,7 +210,7 @@ std::optional<Step> unconfirmed_step(const Series& series) {
     const Summary after = summarise(times_in(level.last(newest)));
     const double usual_s = summarise(before).median, noise = noise_of(before);
     if (std::log(after.best / usual_s) <
-        std::max(deviations_for_unconfirmed * noise, std::log(least_unconfirmed_ratio)))
+        clear_excess(noise))
       continue;
     const std::size_t good = older.back().last_entry, bad = level[older.size()].first_entry;
     return Step{good, bad, good, bad, usual_s, after.median, noise, level.back().method};

@@ -9,7 +9,7 @@
 namespace pixbench {
 
 PIXBENCH_JSON_STRUCT(AcknowledgedFinding, kind, variant, case_label, machine, branch, after, until,
-                     ratio, status)
+                     ratio, status, run)
 PIXBENCH_JSON_STRUCT(Acknowledgement, reason, findings)
 PIXBENCH_JSON_STRUCT(Rename, from, to)
 

@@ -24,6 +24,8 @@ struct AcknowledgedFinding {
   /// status.
   double ratio = 1;
   std::string status;
+  /// The identity of the run or gate that showed a failure or an absence.
+  std::string run;
 };
 
 struct Acknowledgement {

@@ -42,7 +42,9 @@ class ProvenanceEditor {
     if (wanted.branch) set_branch(*wanted.branch);
     if (wanted.machine && wanted.machine != own_.machine.name) {
       record_["machine"]["name"] = *wanted.machine;
-      if (own_.machine.name) mark("machine");
+      if (!own_.machine.name) return;
+      mark("machine");
+      notes_.push_back(fmt::format("its machine is now {}, instead of {}", *wanted.machine, *own_.machine.name));
     }
   }
 
@@ -65,7 +67,8 @@ class ProvenanceEditor {
     if (own == commit || abbreviates(commit, own)) return;
     if (abbreviates(own, commit)) return set("commit", commit, false);
     if (own.size() >= full_hash_digits &&
-        (boost::istarts_with(own, commit) || commit == source.branch)) {
+        (boost::istarts_with(own, commit) || plain_branch(commit) == source.branch ||
+ commit.starts_with("origin/"))) {
       notes_.push_back(fmt::format("'{}' could be several commits, so it keeps its own, {}", commit,
                                    short_commit(own)));
       return;
