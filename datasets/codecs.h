@@ -34,8 +34,8 @@ class Codecs {
   virtual void write_png(const std::string& path, const ConstView& pixels) const = 0;
 };
 
-/// Loads the codec module on first use, because it pulls in a hundred libraries that workers and
-/// most commands never need. Throws `InputError` if the module is not installed.
+/// Loads the codec module on first use, because it pulls in libraries that workers and most
+/// commands never need. Throws `InputError` if the module is not installed.
 const Codecs& codecs();
 
 }  // namespace pixbench

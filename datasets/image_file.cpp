@@ -35,13 +35,13 @@ std::shared_ptr<const Image> pixels_again(const std::string& path, std::uint64_t
   return pixels;
 }
 
-void inspect_values(const Image& image, const char* source_of_white, ImageFile& file) {
+void inspect_values(const Image& image, ImageFile& file) {
   with_sample_type(file.shape.type, [&]<class T>(T) {
     for (const T value : std::span(image.view().row<T>(0), file.shape.pixels())) {
       if constexpr (std::is_integral_v<T>) {
         if (value > file.full_scale) {
-          throw InputError(fmt::format("{} holds the value {}, but {} allows at most {}", file.path,
-                                       value, source_of_white, file.full_scale));
+          throw InputError(fmt::format("{} holds the value {}, but --bits allows at most {}",
+                                       file.path, value, file.full_scale));
         }
       } else if (std::isfinite(value)) {
         file.largest = std::max<double>(file.largest, std::abs(value));
@@ -69,7 +69,7 @@ ImageFile load_image_file(const std::string& path, std::optional<int> bits,
                  .hash = hash};
   if (file.shape.type != PixelType::u16) bits.reset();
   if (bits) file.full_scale = (1 << *bits) - 1;
-  inspect_values(decoded.image, bits ? "--bits" : "its header", file);
+  inspect_values(decoded.image, file);
   latest() = {hash, std::make_shared<const Image>(std::move(decoded.image)), path};
   return file;
 }

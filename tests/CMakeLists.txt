@@ -67,10 +67,11 @@ function(add_test_program name label)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
 endfunction()
 
+find_package(ZLIB REQUIRED)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp reference/*_test.cpp)
 add_test_program(unit_tests unit ${unit_sources} ../reports/result_fields.cpp)
 target_link_libraries(unit_tests
-  PRIVATE build_facts pixbench::algorithms pixbench_serving pixbench_reports pixbench_engines rapidcheck)
+  PRIVATE build_facts pixbench::algorithms pixbench_serving pixbench_reports pixbench_engines rapidcheck ZLIB::ZLIB)
 target_compile_definitions(unit_tests PRIVATE PIXBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # These link every device that can run without a GPU, and replace the clock.
@@ -104,7 +105,7 @@ add_dependencies(program_tests programs pixbench-worker-faulty)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_test_program(driver_tests driver ${driver_sources})
-target_link_libraries(driver_tests PRIVATE program_tests pixbench_measure PkgConfig::GLIB PkgConfig::TIFF PkgConfig::VIPS)
+target_link_libraries(driver_tests PRIVATE program_tests pixbench_measure PkgConfig::GLIB PkgConfig::VIPS)
 target_compile_definitions(driver_tests PRIVATE PIXBENCH_CMAKE="${CMAKE_COMMAND}" PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}"
   PIXBENCH_SCRIPTED_BENCHMARKS="$<TARGET_FILE:scripted_benchmarks>"
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")

@@ -1,13 +1,13 @@
 #include "harness/base/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <fstream>
 #include <memory>
 #include <random>
 #include <system_error>
@@ -86,15 +86,23 @@ std::string read_file(const fs::path& path) {
   const auto failure = [&](const std::string& cause) {
     return InputError(fmt::format("cannot read {}: {}", path.string(), cause));
   };
-  std::error_code cause;
-  const std::uintmax_t size = fs::file_size(path, cause);
-  if (cause) throw failure(cause.message());
-  if (size > largest_file_bytes) throw failure("it is larger than the limit of 256 MB");
-  std::ifstream file(path, std::ios::binary);
-  std::string content(size, '\0');
-  if (file.read(content.data(), std::ssize(content))) return content;
-  if (errno == ENOMEM) throw std::bad_alloc();
-  throw failure(std::strerror(errno));
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.get() < 0 || fstat(file.get(), &status) != 0) throw failure(std::strerror(errno));
+  const auto require_within_limit = [&](std::uintmax_t size) {
+    if (size > largest_file_bytes) throw failure("it is larger than the limit of 256 MB");
+  };
+  require_within_limit(status.st_size);
+  std::string content;
+  content.reserve(status.st_size);
+  // A pipe has no size, so this reads until the end.
+  for (std::array<char, 1 << 16> block; true;) {
+    const ssize_t count = read(file.get(), block.data(), block.size());
+    if (count == 0) return content;
+    if (count < 0) throw failure(std::strerror(errno));
+    require_within_limit(content.size() + count);
+    content.append(block.data(), count);
+  }
 }
 
 std::string read_text_file(const fs::path& path) { return as_utf8(read_file(path)); }

@@ -25,7 +25,7 @@ void replace_file(const std::filesystem::path& path,
 /// Writes the file atomically, through `replace_file`.
 void write_file(const std::filesystem::path& path, const std::string& content);
 
-/// Refuses a file of more than 256 MB without reading it.
+/// Reads a file or a pipe. Refuses more than 256 MB.
 std::string read_file(const std::filesystem::path& path);
 
 /// Converts UTF-16 with a byte-order mark, which PowerShell writes, and returns other text as it

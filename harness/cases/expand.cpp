@@ -14,9 +14,9 @@
 #include "datasets/recipes.h"
 #include "harness/cases/check_sweeps.h"
 #include "harness/cases/knobs.h"
-#include "harness/cases/names.h"
 #include "harness/cases/overrides.h"
 #include "harness/cases/parameters.h"
+#include "harness/cases/unused_values.h"
 
 namespace pixbench {
 namespace {
@@ -55,6 +55,14 @@ class SuiteExpander {
     for (const VariantInfo& variant : variants) {
       if (variant.algorithm() == suite.name) (variant.distributed ? has_jobs_ : has_others_) = true;
     }
+    for (const auto& file : selection.images)
+      paths_by_name_[std::filesystem::path(file->path).filename()].insert(file->path);
+    for (const auto& setting : selection.settings) {
+      if (const ParameterInfo* parameter = find_parameter(suite, setting.first))
+        set_parameters_.insert(parameter->name);
+    }
+    for (const Size& size : selection.sizes)
+      asked_sizes_.emplace(size.width, size.height, size.planes);
   }
 
   void add(const Sweep& sweep) {
@@ -78,7 +86,7 @@ class SuiteExpander {
         (size.planes == 0 && (natural == 1 || natural == suite_.planes))) {
       return suite_.planes;
     }
-    if (contains(selection_.sizes, size) || size.planes == 0) {
+    if (asked_sizes_.contains({size.width, size.height, size.planes}) || size.planes == 0) {
       refusals.insert(fmt::format("it needs {} planes, not {}", suite_.planes,
                                   size.planes != 0 ? size.planes : natural));
     }
@@ -128,12 +136,9 @@ class SuiteExpander {
 
   /// Returns the file's name, or a path if another image or a dataset has the same name.
   [[nodiscard]] std::string image_name(const ImageFile& file) const {
-    const std::filesystem::path name = std::filesystem::path(file.path).filename();
-    const auto clashes = [&](const auto& other) {
-      return other->path != file.path && std::filesystem::path(other->path).filename() == name;
-    };
-    if (std::any_of(selection_.images.begin(), selection_.images.end(), clashes)) return file.path;
-    return find_dataset(name) == nullptr ? name.string() : "./" + name.string();
+    const std::string name = std::filesystem::path(file.path).filename();
+    if (paths_by_name_.at(name).size() > 1) return file.path;
+    return find_dataset(name) == nullptr ? name : "./" + name;
   }
 
   /// Plans the case. If the suite refuses the preset's parameters combined with the user's, it
@@ -156,10 +161,7 @@ class SuiteExpander {
 
   [[nodiscard]] ParamValues set_by_the_user(const ParamValues& params) const {
     ParamValues asked;
-    for (const auto& setting : selection_.settings) {
-      if (const ParameterInfo* parameter = find_parameter(suite_, setting.first))
-        asked[parameter->name] = params.at(parameter->name);
-    }
+    for (const std::string& name : set_parameters_) asked[name] = params.at(name);
     return asked;
   }
 
@@ -206,6 +208,9 @@ class SuiteExpander {
   const SuiteInfo& suite_;
   const Selection& selection_;
   const Planner& planner_;
+  std::map<std::string, std::set<std::string>> paths_by_name_;
+  std::set<std::string> set_parameters_;
+  std::set<std::tuple<std::int64_t, std::int64_t, std::int64_t>> asked_sizes_;
   bool has_jobs_ = false;
   bool has_others_ = false;
   std::set<std::tuple<std::string, int, std::optional<std::string>, std::optional<int>,
@@ -236,45 +241,6 @@ double count_combinations(const std::vector<Sweep>& sweeps, const Selection& sel
     count += product;
   }
   return count;
-}
-
-/// Throws if a value that the user asked for is in no case, since ignoring it would look like a
-/// pass.
-void require_values_used(const Catalog& catalog, const Selection& selection,
-                         const Expansion& expansion) {
-  const auto require = [&](const std::string& flag, auto is_used) {
-    if (std::any_of(expansion.cases.begin(), expansion.cases.end(), is_used)) return;
-    throw InputError(fmt::format("no selected algorithm accepts {}{}{}", flag,
-                                 expansion.notices.empty() ? "" : "\n  ",
-                                 fmt::join(expansion.notices, "\n  ")));
-  };
-  for (const PixelType type : selection.types) {
-    require(fmt::format("--type {}", type_name(type)),
-            [&](const Case& c) { return c.shape.type == type; });
-  }
-  for (const auto& file : selection.images) {
-    require("the image " + file->path,
-            [&](const Case& c) { return c.image && c.image->path == file->path; });
-  }
-  for (const std::string& dataset : selection.datasets) {
-    require("--dataset " + dataset, [&](const Case& c) { return c.dataset == dataset; });
-  }
-  for (const Size& size : selection.sizes) {
-    if (size.planes == 0) continue;
-    require(fmt::format("{} planes", size.planes),
-            [&](const Case& c) { return c.shape.planes == size.planes; });
-  }
-  for (const auto& setting : selection.settings) {
-    require(fmt::format("--set {}={}", setting.first, setting.second), [&](const Case& c) {
-      return std::any_of(c.params.begin(), c.params.end(), [&](const auto& param) {
-        return normalised_name(param.first) == normalised_name(setting.first) &&
-               param.second ==
-                   parse_param(*find_parameter(*catalog.find_suite(c.algorithm), param.first),
-                               setting.second);
-      });
-    });
-  }
-  require("these flags", [](const Case&) { return true; });
 }
 
 }  // namespace
@@ -311,12 +277,12 @@ Expansion expand_cases(const Catalog& catalog, const std::vector<VariantInfo>& v
   require_values_used(catalog, selection, expansion);
   expansion.cases = sweep_knobs(expansion.cases, variants, selection.knobs);
 
+  std::set<std::string> noticed;
   for (const Case& each : expansion.cases) {
     const std::string conversion = each.image ? describe_conversion(*each.image, each.shape) : "";
     const std::string notice =
         fmt::format("{} for {}: {}", each.dataset, each.algorithm, conversion);
-    if (!conversion.empty() && !contains(expansion.notices, notice))
-      expansion.notices.push_back(notice);
+    if (!conversion.empty() && noticed.insert(notice).second) expansion.notices.push_back(notice);
   }
   return expansion;
 }

@@ -71,11 +71,12 @@ KnobValues nth_combination(const std::vector<Knob>& knobs, std::size_t number) {
 std::vector<KnobValues> parse_knob_sweep(const std::string& flag,
                                          const std::vector<std::string>& texts) {
   std::map<std::string, Knob> by_name;
+  std::set<std::pair<std::string, std::string>> seen;
   for (const std::string& text : texts) {
     const auto [name, value] = parse_setting(flag, text);
     Knob& knob = by_name[normalised_name(name)];
     knob.name = name;
-    add_if_new(knob.values, value);
+    if (seen.emplace(normalised_name(name), value).second) knob.values.push_back(value);
   }
   std::vector<Knob> swept;
   double count = by_name.empty() ? 0 : 1;

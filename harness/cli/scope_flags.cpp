@@ -77,9 +77,9 @@ Scope ScopeFlags::read() const {
   if (timeout_) scope.timeout_s = parse_seconds("--timeout", *timeout_);
   if (bits_) scope.bits = static_cast<int>(parse_whole("--bits", *bits_, 1, 16));
   bool has_16_bits = false;
+  const std::int64_t room_bytes = images_.empty() ? 0 : available_memory_bytes();
   for (const std::string& path : image_paths(images_)) {
-    auto file =
-        std::make_shared<ImageFile>(load_image_file(path, scope.bits, available_memory_bytes()));
+    auto file = std::make_shared<ImageFile>(load_image_file(path, scope.bits, room_bytes));
     has_16_bits |= file->shape.type == PixelType::u16;
     scope.selection.images.push_back(std::move(file));
   }

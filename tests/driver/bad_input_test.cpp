@@ -69,6 +69,45 @@ TEST_F(BadInput, AConfigFileGetsItsLineOrKey) {
   write("typo.toml", "sise = '8x8'\n");
   expect_refused("pixbench list --config typo.toml", "--size");
   expect_refused("pixbench list --config absent.toml", "absent.toml: No such file");
+  write("nested.toml", "\nconfig = 'typo.toml'\n");
+  expect_refused("pixbench list --config nested.toml",
+                 "nested.toml, line 2: a config file cannot name another");
+}
+
+TEST_F(BadInput, AKeyOfVeryManyPartsIsRefusedAndOtherDotsAreNot) {
+  for (const std::string part : {"a.", "'a,' . ", R"("\"=".)"}) {
+    std::string key;
+    for (int i = 0; i < 50'000; ++i) key += part;
+    for (const std::string& line :
+         {key + "z = 1", "[" + key + "z]", "set = {x = '''a'''', " + key + "z = 1}"}) {
+      write("long.toml", "# It's on line 2.\n" + line);
+      expect_refused("pixbench list --config long.toml",
+                     "long.toml, line 2: a key may have at most");
+    }
+  }
+  const std::string dots(99, '.');
+  write("dots.toml", "# " + dots + "\n[run]\nout = '" + dots + "'\n");
+  EXPECT_EQ(shell("pixbench list sobel/reference --config dots.toml").status, 0);
+}
+
+TEST_F(BadInput, AConfigFileMayHaveATableForEachCommand) {
+  const Finished listed =
+      shell(R"(pixbench --help | sed -nE 's/^  ([a-z]+) .*/[\1]/p' | sort -u | sed 'a x = 1' |
+      sed '/list/{n;d}' | tee all.toml | pixbench list sobel/reference --config /dev/stdin)");
+  EXPECT_THAT(read("all.toml"), HasSubstr("[traffic]\nx = 1"));
+  EXPECT_EQ(listed.status, 0) << listed.err;
+}
+
+TEST_F(BadInput, APipeIsReadLikeAFile) {
+  const Finished piped = shell(
+      "pixbench run sobel/reference --size 8x8 --type u8 --samples 1 && "
+      "r=pixbench-results/results.json && "
+      "cat $r | pixbench history add /dev/stdin --store s && mkfifo s/idle.json && pixbench "
+      "history show --store s && "
+      "pixbench compare a=<(cat $r) b=<(cat $r)");
+  EXPECT_EQ(piped.status, 0) << piped.err;
+  expect_refused("echo '{' | pixbench report /dev/stdin", "cut off");
+  expect_refused("pixbench report /dev/zero", "larger than the limit of 256 MB");
 }
 
 TEST_F(BadInput, AResultsFileGetsItsNameAndTheCause) {

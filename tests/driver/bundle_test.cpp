@@ -32,7 +32,7 @@ TEST_F(Bundle, TheWholeOneBringsItsCodecsAndItsPhotograph) {
   const Finished timed = shell("env -i LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded " + run);
   EXPECT_EQ(timed.status, 0) << timed.err;
   EXPECT_THAT(shell("cat loaded.* | grep 'calling init'").out,
-              AllOf(HasSubstr("/../lib/libvips.so"),
+              AllOf(HasSubstr("/../lib/libtiff.so"),
                     Not(ContainsRegex("init: /(usr/)?lib[^\n]*lib(vips|glib|png|stdc)"))));
   expect_refused(": >pixbench/share/pixbench/flower.png; " + run,
                  "pixbench/share/pixbench/flower.png");

@@ -1,6 +1,6 @@
-#include <tiffio.h>
 #include <vips/vips8>
 
+#include "tests/support/image_writers.h"
 #include "tests/support/programs.h"
 
 namespace pixbench::testing {
@@ -60,9 +60,10 @@ TEST_F(ImageFiles, EveryLosslessFormGivesTheSamePixels) {
   save(picture(), "a.png[interlace]");
   save(picture(), "a.tif[compression=lzw,tile]");
   save(picture(), "a.ppm");
+  save(picture(), "pyramid.tif[compression=packbits,tile,tile_width=16,tile_height=16,pyramid]");
   save(picture().bandjoin(7), "alpha.png");
   std::filesystem::copy(folder / "a.png", folder / "é [1] $x.JPG");
-  for (const char* name : {"a.png", "a.tif", "a.ppm", "alpha.png", "'é [1] $x.JPG'"})
+  for (const char* name : {"a.png", "a.tif", "a.ppm", "pyramid.tif", "alpha.png", "'é [1] $x.JPG'"})
     EXPECT_TRUE(same(as_read(name), picture())) << name;
 }
 
@@ -70,6 +71,23 @@ TEST_F(ImageFiles, AProgressiveJpegGivesTheSamePixels) {
   save(picture(), "plain.jpg");
   save(picture(), "progressive.jpg[interlace]");
   EXPECT_TRUE(same(as_read("plain.jpg"), as_read("progressive.jpg")));
+}
+
+TEST_F(ImageFiles, JpegDataGivesWhatAnotherReaderGets) {
+  save(picture(), "a.jpg");
+  save(picture(), "strips.tif[compression=jpeg,tile_height=32]");
+  save(picture(), "tiles.tif[compression=jpeg,tile,tile_width=48,tile_height=32]");
+  for (const char* name : {"a.jpg", "strips.tif", "tiles.tif"})
+    EXPECT_TRUE(same(as_read(name), load(name))) << name;
+}
+
+TEST_F(ImageFiles, ApplyWritesEveryPageOfATallStack) {
+  write("a.pgm", "P2 1 1 255 7\n");
+  ASSERT_EQ(
+      shell("pixbench apply transpose/reference/naive a.pgm --size 60000x1x170 --out out").status,
+      0);
+  EXPECT_EQ(load("out/output.tiff").get_int("n-pages"), 170);
+  EXPECT_THAT(load("out/output.tiff[page=169]")(0, 59999), ElementsAre(7));
 }
 
 TEST_F(ImageFiles, SixteenBitsAreKeptWholeWithAlphaOrWithout) {
@@ -84,18 +102,9 @@ TEST_F(ImageFiles, SixteenBitsAreKeptWholeWithAlphaOrWithout) {
 }
 
 TEST_F(ImageFiles, PackedTwelveBitSamplesKeepTheirValues) {
-  TIFF* tiff = TIFFOpen((folder / "camera.tif").c_str(), "w");
-  for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 3),
-                                   {TIFFTAG_IMAGELENGTH, 2},
-                                   {TIFFTAG_BITSPERSAMPLE, 12},
-                                   {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}})
-    TIFFSetField(tiff, tag, value);
-  std::array<std::uint8_t, 10> rows{0x00, 0x1a, 0xbc, 0xff, 0xf0, 0x12, 0x34, 0x56, 0x78, 0x90};
-  TIFFWriteEncodedStrip(tiff, 0, rows.data(), rows.size());
-  TIFFClose(tiff);
-
+  const std::vector<std::uint32_t> expected{0x001, 0xabc, 0xfff, 0x123, 0x456, 0x789};
+  write("camera.tif", tiff_file({tiff_directory({3, 2, 1, 12, expected})}));
   const VImage read = as_read("camera.tif");
-  const std::array expected{0x001, 0xabc, 0xfff, 0x123, 0x456, 0x789};
   for (int i = 0; i < 6; ++i) EXPECT_THAT(read(i % 3, i / 3), ElementsAre(expected[i]));
   EXPECT_THAT(as_read("camera.tif --type f32")(2, 0), ElementsAre(1));
   EXPECT_THAT(conversions("camera.tif"),

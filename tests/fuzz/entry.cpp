@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
       {"protocol", try_protocol},
       {"results", try_results},
       {"import", try_import},
-      {"flags", try_flags}};
+      {"flags", try_flags},
+      {"config", try_config}};
   static const auto reader = readers.at(std::getenv("PIXBENCH_READER"));
   reader({reinterpret_cast<const char*>(bytes), size});
   return 0;

@@ -1,14 +1,12 @@
 #include "tests/fuzz/readers.h"
 
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <stdexcept>
 #include <variant>
 
@@ -36,6 +34,7 @@
 #include "reports/history/history_reports.h"
 #include "reports/html_report.h"
 #include "reports/results_table.h"
+#include "tests/support/scratch_file.h"
 
 namespace pixbench::testing {
 namespace {
@@ -49,15 +48,6 @@ bool is_accepted(Action action) {
     return false;
   }
 }
-
-class MemoryFile {
- public:
-  explicit MemoryFile(const std::string& content) { std::ofstream(path()) << content; }
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", file_.get()); }
-
- private:
-  Descriptor file_{memfd_create("fuzzed", MFD_CLOEXEC)};
-};
 
 void plan_selection(const Catalog& catalog, const Selection& selection, Purpose purpose,
                     const Planner& planner) {
@@ -107,7 +97,7 @@ void show_run(const Run& run) {
 void show_history(const std::string& bytes) {
   const auto store =
       std::filesystem::temp_directory_path() / fmt::format("pixbench-fuzz-{}", getpid());
-  const MemoryFile file(bytes);
+  const ScratchFile file(bytes);
   if (is_accepted([&] { add_to_store(store, {file.path()}, {}); })) {
     const History history = read_history(store);
     if (!history.complaints.empty()) throw std::logic_error(history.complaints.front());
@@ -159,7 +149,7 @@ bool try_flags(const std::string& bytes) {
     if (bytes.find(word) != std::string::npos) return false;
   }
   const std::size_t end = bytes.find('\0');
-  const MemoryFile config(bytes.substr(end + 1));
+  const ScratchFile config(bytes.substr(end + 1));
   std::vector<std::string> words = split_at("pixbench\n" + bytes.substr(0, end), '\n');
   if (end != std::string::npos) words.push_back("--config=" + config.path());
   std::vector<char*> arguments(words.size() + 1);
@@ -181,5 +171,7 @@ bool try_flags(const std::string& bytes) {
   sched_setaffinity(0, sizeof mask, &mask);
   return accepted;
 }
+
+bool try_config(const std::string& bytes) { return try_flags(std::string("run\0", 4) + bytes); }
 
 }  // namespace pixbench::testing

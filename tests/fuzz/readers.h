@@ -20,4 +20,7 @@ bool try_import(const std::string& bytes);
 /// Reads one argument per line. The bytes after a zero byte are the file for `--config`.
 bool try_flags(const std::string& bytes);
 
+/// Reads a TOML file as the `--config` of `run`.
+bool try_config(const std::string& bytes);
+
 }  // namespace pixbench::testing

@@ -24,6 +24,7 @@ TEST(FuzzedInputs, OfTheProtocol) { replay("protocol", try_protocol); }
 TEST(FuzzedInputs, OfResults) { replay("results", try_results); }
 TEST(FuzzedInputs, OfImports) { replay("import", try_import); }
 TEST(FuzzedInputs, OfFlags) { replay("flags", try_flags); }
+TEST(FuzzedInputs, OfConfigFiles) { replay("config", try_config); }
 
 }  // namespace
 }  // namespace pixbench::testing

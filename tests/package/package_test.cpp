@@ -139,7 +139,7 @@ TEST_F(Packed, AsTgzAndAsDebHoldsAWorkingInstallation) {
             "--dataset photo && "
             "test -e $root/lib/cmake/pixbench/pixbenchConfig.cmake || exit 1; done");
   EXPECT_EQ(packed.status, 0) << packed.out << packed.err;
-  EXPECT_THAT(packed.out, AllOf(HasSubstr("libfmt-dev"), HasSubstr("libvips")));
+  EXPECT_THAT(packed.out, AllOf(HasSubstr("libfmt-dev"), HasSubstr("libtiff")));
 }
 
 using Fetched = ProgramTest;

@@ -45,7 +45,8 @@ TEST(BilateralGridReference, IsAWeightedMeanOfNearbyPixels) {
         generated(dataset, {PixelType::f32, any_from(1, 40), any_from(1, 40)}, any_from(0, 99));
     const auto s = static_cast<int>(any_from(2, 9));
     const double r = *rc::gen::element(0.02, 0.1, 0.37, 0.6, 1.0);
-    const Image output = compute("bilateral_grid", input, {{"s_sigma", s}, {"r_sigma", r}})[0];
+    const Image output =
+        std::move(compute("bilateral_grid", input, {{"s_sigma", s}, {"r_sigma", r}})[0]);
     const auto x = static_cast<int>(any_from(0, input.shape().width - 1));
     const auto y = static_cast<int>(any_from(0, input.shape().height - 1));
     RC_ASSERT(std::abs(output.view().at<float>(x, y) -

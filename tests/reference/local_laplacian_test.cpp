@@ -85,9 +85,9 @@ TEST(LocalLaplacianReference, MatchesTheFormulasOnAnEndlessPlane) {
     const LocalLaplacianParams p{static_cast<int>(any_from(2, 5)), static_cast<int>(any_from(1, 4)),
                                  *rc::gen::element(-2.0, 0.3, 1.0),
                                  *rc::gen::element(0.0, 0.6, 1.0, 2.0)};
-    const Image output = compute(
+    const Image output = std::move(compute(
         "local_laplacian", image,
-        {{"levels", p.levels}, {"pyramid", p.pyramid}, {"alpha", p.alpha}, {"beta", p.beta}})[0];
+        {{"levels", p.levels}, {"pyramid", p.pyramid}, {"alpha", p.alpha}, {"beta", p.beta}})[0]);
     const Field luma = [=](int x, int y) {
       return 299 * input.nearest<u16>(x, y, 0) + 587 * input.nearest<u16>(x, y, 1) +
              114 * input.nearest<u16>(x, y, 2);

@@ -34,8 +34,8 @@ TEST(SobelReference, IsRightMinusLeftAndBelowMinusAbove) {
 
 TEST(TransposeReference, SwapsAxesPlaneByPlane) {
   const Image output =
-      compute("transpose",
-              image_of<u8>({PixelType::u8, 3, 2, 2}, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}))[0];
+      std::move(compute("transpose", image_of<u8>({PixelType::u8, 3, 2, 2},
+                                                  {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}))[0]);
   EXPECT_EQ(output.shape(), (Shape{PixelType::u8, 2, 3, 2}));
   EXPECT_THAT(pixels_of<u8>(output), ElementsAre(1, 4, 2, 5, 3, 6, 7, 10, 8, 11, 9, 12));
 }

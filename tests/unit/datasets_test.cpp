@@ -91,9 +91,9 @@ TEST(Datasets, AwkwardFloatsStayWithinTheirDomain) {
   EXPECT_TRUE(has("infinities", FP_INFINITE) && !has("infinities", FP_NAN) && has("nans", FP_NAN));
 }
 
-ImageFile file_of(const Image& image, int full_scale = 0, bool rgb = false) {
-  return {"file", image.shape(), [image] { return std::make_shared<const Image>(image); },
-          full_scale, rgb};
+ImageFile file_of(Image image, int full_scale = 0, bool rgb = false) {
+  const auto pixels = std::make_shared<const Image>(std::move(image));
+  return {"file", pixels->shape(), [pixels] { return std::shared_ptr(pixels); }, full_scale, rgb};
 }
 
 template <class T>

@@ -16,6 +16,8 @@ std::vector<fs::path> json_files_in(const fs::path& folder) {
   std::error_code cause;
   std::vector<fs::path> files;
   for (const fs::path& file : fs::directory_iterator(folder, cause)) {
+    // Reading a named pipe that nothing writes to would never end.
+    if (std::error_code unknown; fs::is_other(file, unknown)) continue;
     if (file.extension() == ".json" && !file.filename().string().starts_with('.'))
       files.push_back(file);
   }
