@@ -105,7 +105,7 @@ add_dependencies(program_tests programs pixbench-worker-faulty)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_test_program(driver_tests driver ${driver_sources})
-target_link_libraries(driver_tests PRIVATE program_tests pixbench_measure PkgConfig::GLIB PkgConfig::VIPS)
+target_link_libraries(driver_tests PRIVATE program_tests pixbench_measure PkgConfig::GLIB PkgConfig::VIPS ZLIB::ZLIB)
 target_compile_definitions(driver_tests PRIVATE PIXBENCH_CMAKE="${CMAKE_COMMAND}" PIXBENCH_CTEST="${CMAKE_CTEST_COMMAND}"
   PIXBENCH_SCRIPTED_BENCHMARKS="$<TARGET_FILE:scripted_benchmarks>"
   PIXBENCH_SCRIPTED_WORKER="$<TARGET_FILE:pixbench-worker-scripted>")
