@@ -85,7 +85,8 @@ const std::vector<CommandInfo>& all_commands() {
 }
 
 std::unique_ptr<Command> parse_driver_command_line(int argc, char** argv) {
-  if (argc < 2 || (argc == 2 && std::string_view(argv[1]) == "history")) throw InputError("a command is needed\n\n" + overview());
+  if (argc < 2 || (argc == 2 && std::string_view(argv[1]) == "history"))
+    throw InputError("a command is needed\n\n" + overview());
   if (std::string_view(argv[1]) == "--complete") {
     for (const std::string& word : completions({argv + 2, argv + argc})) fmt::print("{}\n", word);
     return nullptr;

@@ -215,7 +215,8 @@ TEST_F(AlarmTest, NeitherAStrayCommitNorAnotherSeedNorAnEditClearsAnything) {
   reseeded.seed = 2;
   for (Result& result : reseeded.results) result.input_hash = "other";
   keep(reseeded);
-  EXPECT_THAT(findings(), ::testing::IsSupersetOf({"failure standing c11 1", "regression standing c6 1"}));
+  EXPECT_THAT(findings(),
+              ::testing::IsSupersetOf({"failure standing c11 1", "regression standing c6 1"}));
 }
 
 TEST_F(AlarmTest, CommandsUseTheWorkersAndImagesOfTheRun) {

@@ -122,7 +122,8 @@ __global__ void __launch_bounds__(warp_lanes)
   own[std::ptrdiff_t{networks::infinity_slot} * warp_lanes] = ~0U;
   for (std::int64_t strip = blockIdx.x; strip < strips.blocks; strip += gridDim.x) {
     const Tiling::Corner corner = strips.corner_of(strip);
-    const int width = min(strips.width, tile.width * ceil_div(input.width() - corner.x, tile.width));
+    const int width =
+        min(strips.width, tile.width * ceil_div(input.width() - corner.x, tile.width));
     for (int x = thread_x(); x < width + 2 * layout.radius; x += warp_lanes) {
       const int place = layout.pixel(x, 0);
 #pragma unroll 4

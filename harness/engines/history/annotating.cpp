@@ -33,7 +33,7 @@ AcknowledgedFinding describe_finding(const SeriesFinding& finding, const History
           history.entries[finding.until].commit_or_id(),
           finding.ratio,
           finding.kind == FindingKind::failure ? finding.lapse.status() : "",
- history.entries[finding.until].id};
+          history.entries[finding.until].id};
 }
 
 bool covers(const AcknowledgedFinding& known, const SeriesFinding& finding,

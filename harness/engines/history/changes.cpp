@@ -26,12 +26,14 @@ class ChangeFinder {
       SeriesFinding found = finding_of(step);
       const std::optional<std::size_t> reversal = reversal_of(step);
       if (reversal) found.state = FindingState::recovered;
-      if (!join_creep(found, reversal, {findings.data(), creeps})) findings.push_back(weighed(found));
+      if (!join_creep(found, reversal, {findings.data(), creeps}))
+        findings.push_back(weighed(found));
     }
     if (std::optional<Step> step = unconfirmed_step(series_); step && !series_.unmeasured) {
       SeriesFinding found = finding_of(*step);
       found.kind = FindingKind::unconfirmed;
-      if (!join_creep(found, std::nullopt, {findings.data(), creeps})) findings.push_back(std::move(found));
+      if (!join_creep(found, std::nullopt, {findings.data(), creeps}))
+        findings.push_back(std::move(found));
     }
     for (SeriesFinding& each : findings) settle(each);
     return findings;
@@ -73,7 +75,8 @@ class ChangeFinder {
             .commands = step.commands};
   }
 
-  /// Returns the entry at which a slowdown ended. A faster machine does not mend a commit's slowdown, so only steps of the same cause count.
+  /// Returns the entry at which a slowdown ended. A faster machine does not mend a commit's
+  /// slowdown, so only steps of the same cause count.
   [[nodiscard]] std::optional<std::size_t> reversal_of(const Step& step) const {
     if (step.ratio() < 1) return std::nullopt;
     double left = 0;
@@ -106,7 +109,8 @@ class ChangeFinder {
   }
 
   /// Adds a slowdown in stored times to the largest creep among the same commits, if there is one.
-  bool join_creep(const SeriesFinding& stored, std::optional<std::size_t> reversal, std::span<SeriesFinding> creeps) const {
+  bool join_creep(const SeriesFinding& stored, std::optional<std::size_t> reversal,
+                  std::span<SeriesFinding> creeps) const {
     SeriesFinding* best = nullptr;
     for (SeriesFinding& each : creeps) {
       const PairedChange& creep = *each.paired;

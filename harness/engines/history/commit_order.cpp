@@ -160,7 +160,8 @@ std::set<std::size_t> abandoned_among(const std::set<std::size_t>& positions,
     const auto here = positions.lower_bound(at);
     walked += positions.count(at);
     const std::size_t parent = parents.empty() ? at : *parents.front()->position;
-    const std::vector<std::size_t> between(parent < at ? positions.upper_bound(parent) : here, here);
+    const std::vector<std::size_t> between(parent < at ? positions.upper_bound(parent) : here,
+                                           here);
     // After `git pull`, the branch's own commits are behind the second parent. And one or two stray
     // commits must not take the place of a longer history.
     if (parent >= at || (parents.size() > 1 && !positions.contains(parent)) ||

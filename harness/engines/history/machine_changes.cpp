@@ -75,7 +75,8 @@ void find_machine_changes(History& history) {
         const auto [known, is_new] = explained.try_emplace(
             {step.surely_before, step.surely_after, step.method, step.ratio() > 1});
         if (is_new) known->second = machine_move(step, neighbours);
-        if (step.cause == Step::Cause::commit && !series->build_changed_at(step) && std::abs(std::log(step.ratio())) <= known->second)
+        if (step.cause == Step::Cause::commit && !series->build_changed_at(step) &&
+            std::abs(std::log(step.ratio())) <= known->second)
           step.cause = Step::Cause::machine;
       }
     }

@@ -92,7 +92,8 @@ class PresenceFinder {
   using Name = std::tuple<std::size_t, std::string, std::string, std::string, std::uint64_t>;
 
   static Name name_of(const Series& series) {
-    return {series.place, series.subject.variant, series.subject.case_label, series.subject.cache, series.seed};
+    return {series.place, series.subject.variant, series.subject.case_label, series.subject.cache,
+            series.seed};
   }
 
   [[nodiscard]] Job job_of(std::size_t entry) const {
@@ -100,20 +101,24 @@ class PresenceFinder {
   }
 
   /// A pass with uncommitted changes does not mend the commit that failed without them.
-  [[nodiscard]] bool fails_last(const Series& series, const std::vector<std::size_t>& entries) const {
+  [[nodiscard]] bool fails_last(const Series& series,
+                                const std::vector<std::size_t>& entries) const {
     if (series.failures.empty()) return false;
     const std::size_t failure = series.failures.back().entry;
-    return std::all_of(std::ranges::upper_bound(entries, failure), entries.end(), [&](std::size_t later) {
-      return history_.entries[later].dirty && !history_.entries[failure].dirty &&
-             history_.position_of(later) == history_.position_of(failure);
-    });
+    return std::all_of(std::ranges::upper_bound(entries, failure), entries.end(),
+                       [&](std::size_t later) {
+                         return history_.entries[later].dirty && !history_.entries[failure].dirty &&
+                                history_.position_of(later) == history_.position_of(failure);
+                       });
   }
 
-  [[nodiscard]] SeriesFinding failure_of(std::size_t index, const std::vector<std::size_t>& entries) const {
+  [[nodiscard]] SeriesFinding failure_of(std::size_t index,
+                                         const std::vector<std::size_t>& entries) const {
     const Series& series = history_.series[index];
     auto first = std::prev(series.failures.end());
     std::optional<std::size_t> passed;
-    for (auto before = std::ranges::lower_bound(entries, first->entry); before != entries.begin() && !passed;) {
+    for (auto before = std::ranges::lower_bound(entries, first->entry);
+         before != entries.begin() && !passed;) {
       --before;
       if (first != series.failures.begin() && std::prev(first)->entry == *before) {
         --first;

@@ -75,7 +75,8 @@ class SeriesBuilder {
     return reused;
   }
 
-  static std::uint64_t form_key(const HistoryEntry& entry, const Observation& seen, bool keeps_name) {
+  static std::uint64_t form_key(const HistoryEntry& entry, const Observation& seen,
+                                bool keeps_name) {
     return ((2 * std::uint64_t{entry.place} + (keeps_name ? 1 : 0)) << 32U) | seen.subject;
   }
 
@@ -109,7 +110,8 @@ class SeriesBuilder {
     const std::set<std::uint32_t> reused = reused_names_in(index);
     for (const Observation& seen : content_.digests[index].observations) {
       const bool keeps_name = reused.contains(seen.subject);
-      const auto [known, is_new] = form_numbers_.try_emplace(form_key(entry, seen, keeps_name), forms_.size());
+      const auto [known, is_new] =
+          form_numbers_.try_emplace(form_key(entry, seen, keeps_name), forms_.size());
       if (is_new) forms_.push_back(form_of(place, seen, keeps_name));
       Form& form = forms_[known->second];
       form.last_entry = index;
@@ -187,7 +189,8 @@ class SeriesBuilder {
     }
     const std::set<std::uint32_t> reused = reused_names_in(entry);
     for (const Observation& seen : content_.digests[entry].observations) {
-      const Form& form = forms_[form_numbers_.at(form_key(history_.entries[entry], seen, reused.contains(seen.subject)))];
+      const Form& form = forms_[form_numbers_.at(
+          form_key(history_.entries[entry], seen, reused.contains(seen.subject)))];
       const std::size_t index = home_of(form.series);
       if (seen.kind <= Kind::failed) {
         last_seen_[index] = entry;

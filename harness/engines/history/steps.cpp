@@ -102,15 +102,18 @@ std::optional<Step> rise_in(std::span<const CommitTime> commits) {
   commits = commits.last(std::min(commits.size(), longest_rise + commits_before));
   const std::vector<double> all = times_in(commits);
   const std::span<const double> times = all;
-  for (std::size_t clear = least_points_at_level + 1; clear + least_points_at_level <= times.size(); ++clear) {
+  for (std::size_t clear = least_points_at_level + 1; clear + least_points_at_level <= times.size();
+       ++clear) {
     const std::span<const double> before = times.first(clear).last(std::min(clear, commits_before));
     const double usual_s = summarise(before).median, noise = noise_of(before);
     if (std::log(std::ranges::min(times.subspan(clear)) / usual_s) < clear_excess(noise)) continue;
     std::size_t start = clear;
     while (start > 1 && std::log(times[start - 1] / usual_s) > 2 * noise) --start;
     const std::size_t good = commits[start - 1].last_entry;
-    return Step{good, commits[start].first_entry, good, commits[clear].first_entry, usual_s,
-                summarise(times.last(least_points_at_level)).median, noise, commits.front().method};
+    return Step{good,    commits[start].first_entry,
+                good,    commits[clear].first_entry,
+                usual_s, summarise(times.last(least_points_at_level)).median,
+                noise,   commits.front().method};
   }
   return std::nullopt;
 }
@@ -209,9 +212,7 @@ std::optional<Step> unconfirmed_step(const Series& series) {
     const std::vector<double> before = times_in(older);
     const Summary after = summarise(times_in(level.last(newest)));
     const double usual_s = summarise(before).median, noise = noise_of(before);
-    if (std::log(after.best / usual_s) <
-        clear_excess(noise))
-      continue;
+    if (std::log(after.best / usual_s) < clear_excess(noise)) continue;
     const std::size_t good = older.back().last_entry, bad = level[older.size()].first_entry;
     return Step{good, bad, good, bad, usual_s, after.median, noise, level.back().method};
   }

@@ -44,7 +44,8 @@ class ProvenanceEditor {
       record_["machine"]["name"] = *wanted.machine;
       if (!own_.machine.name) return;
       mark("machine");
-      notes_.push_back(fmt::format("its machine is now {}, instead of {}", *wanted.machine, *own_.machine.name));
+      notes_.push_back(
+          fmt::format("its machine is now {}, instead of {}", *wanted.machine, *own_.machine.name));
     }
   }
 
@@ -68,7 +69,7 @@ class ProvenanceEditor {
     if (abbreviates(own, commit)) return set("commit", commit, false);
     if (own.size() >= full_hash_digits &&
         (boost::istarts_with(own, commit) || plain_branch(commit) == source.branch ||
- commit.starts_with("origin/"))) {
+         commit.starts_with("origin/"))) {
       notes_.push_back(fmt::format("'{}' could be several commits, so it keeps its own, {}", commit,
                                    short_commit(own)));
       return;
