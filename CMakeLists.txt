@@ -54,7 +54,7 @@ if(NOT PIXBENCH_WORKERS_ONLY)
   find_package(Mustache REQUIRED)
   pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw libelf)
   pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
-  pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libexif libjpeg libpng>=1.6 libtiff-4>=4.5)
+  pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libexif libjpeg libpng>=1.6 libtiff-4>=4.5 zlib)
   # The tests use libvips to write and read images independently.
   if(PIXBENCH_WITH_VIPS OR PIXBENCH_BUILD_TESTS)
     pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp>=8.12)

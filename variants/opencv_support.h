@@ -29,7 +29,7 @@ inline cv::Mat as_mat(const ConstView& view, const PeerBand& band) {
   return as_mat(view, band.plane).rowRange(band.first, band.first + band.rows);
 }
 
-/// The functions that are timed have no threads of their own, so their bands run on the harness's.
+/// For functions that have no threads of their own, whose bands run on the harness's.
 inline PeerBands opencv_bands(const Shape& image, const Context& context, int least_rows) {
   cv::setNumThreads(1);
   return {image, context, least_rows};

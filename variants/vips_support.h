@@ -26,7 +26,7 @@ inline vips::VImage as_vips(const ConstView& view, std::int64_t plane) {
 /// A kernel that writes `pipeline(input, port)` straight into each plane of each output, on as many
 /// of libvips' threads as the case has.
 template <class Pipeline>
-Kernel through_vips(const Context& context, Pipeline pipeline) {
+Kernel through_vips(const Context& context, const Pipeline& pipeline) {
   if (VIPS_INIT("pixbench") != 0) throw Unavailable(vips_error_buffer());
   // With its cache of operations, libvips could return an earlier call's result.
   vips_cache_set_max(0);

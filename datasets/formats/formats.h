@@ -11,7 +11,6 @@
 namespace pixbench {
 
 struct EncodedFile {
-  std::string path;
   std::string_view bytes;
   /// The memory that decoding may use.
   std::int64_t room_bytes = 0;

@@ -52,11 +52,9 @@ class JpegReader {
     jpeg_finish_decompress(&jpeg_);
 
     Codecs::Decoded decoded = interpret_samples(std::move(stored), format);
-    if (has_stray_bytes_) decoded.steps.emplace_back("stray bytes between its segments skipped");
-    const std::string_view rest =
-        file_.bytes.substr(file_.bytes.size() - jpeg_.src->bytes_in_buffer);
-    if (rest.starts_with("\xff\xd8\xff") || (has_index && rest.find("\xff\xd8\xff") != rest.npos))
-      decoded.steps.emplace_back("later images left out");
+    if (stray_bytes_ > 0) decoded.steps.push_back(left_out(stray_bytes_, "stray byte"));
+    note_rest(file_.bytes.substr(file_.bytes.size() - jpeg_.src->bytes_in_buffer), has_index,
+              decoded.steps);
     return decoded;
   }
 
@@ -93,7 +91,30 @@ class JpegReader {
     const int code = jpeg->err->msg_code;
     if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL) return;
     if (code != JWRN_EXTRANEOUS_DATA) fail(jpeg);
-    static_cast<JpegReader*>(jpeg->client_data)->has_stray_bytes_ = true;
+    auto& reader = *static_cast<JpegReader*>(jpeg->client_data);
+    const int count = jpeg->err->msg_parm.i[0];
+    const std::string_view skipped(
+        reinterpret_cast<const char*>(reader.jpeg_.src->next_input_byte) - count, count);
+    // Cameras pad a scan with zeros or a few bytes. Anything longer is data that the decoder has
+    // lost its place in.
+    constexpr int longest_padding = 8;
+    if (reader.jpeg_.input_scan_number > 0 && count > longest_padding &&
+        skipped.find_first_not_of('\0') != skipped.npos)
+      fail(jpeg);
+    reader.stray_bytes_ += count;
+  }
+
+  /// `rest` is what follows the first image's end marker.
+  static void note_rest(std::string_view rest, bool has_index, std::vector<std::string>& steps) {
+    constexpr std::string_view start = "\xff\xd8\xff";
+    const std::size_t next = has_index || rest.starts_with(start) ? rest.find(start) : rest.npos;
+    if (next == rest.npos) {
+      // Editors often drop the later images and keep the index, so this is no proof of a cut.
+      if (has_index) steps.emplace_back("its index of further images ignored, as it holds none");
+      return note_trailing_bytes(rest, steps);
+    }
+    if (rest.find("\xff\xd9", next) == rest.npos) throw cut_off("it ends inside a later image");
+    steps.emplace_back("later images left out");
   }
 
   /// Returns what follows the prefix in the first segment that has it.
@@ -130,7 +151,7 @@ class JpegReader {
   const EncodedFile& file_;
   jpeg_error_mgr errors_{};
   jpeg_decompress_struct jpeg_{};
-  bool has_stray_bytes_ = false;
+  std::int64_t stray_bytes_ = 0;
 };
 
 }  // namespace

@@ -36,7 +36,7 @@ Codecs::Decoded read_mapped(const std::string& path, std::int64_t room_bytes) {
   namespace ipc = boost::interprocess;
   const ipc::mapped_region region(ipc::file_mapping(path.c_str(), ipc::read_only), ipc::read_only);
   return read_any_format(
-      {path, {static_cast<const char*>(region.get_address()), region.get_size()}, room_bytes});
+      {{static_cast<const char*>(region.get_address()), region.get_size()}, room_bytes});
 }
 
 template <class Action>

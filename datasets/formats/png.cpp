@@ -14,6 +14,18 @@
 namespace pixbench {
 namespace {
 
+/// Follows the chunks' lengths, so that a large file that is cut off is refused before it is
+/// inflated.
+void require_last_chunk(std::string_view bytes) {
+  constexpr std::size_t signature_bytes = 8;
+  constexpr std::size_t empty_chunk_bytes = 12;
+  for (std::size_t at = signature_bytes; at + empty_chunk_bytes <= bytes.size();
+       at += empty_chunk_bytes + png_get_uint_32(reinterpret_cast<png_const_bytep>(&bytes[at]))) {
+    if (bytes.substr(at + 4, 4) == "IEND") return;
+  }
+  throw cut_off("it ends before its last chunk");
+}
+
 class PngReader {
  public:
   explicit PngReader(const EncodedFile& file) : file_(file), unread_(file.bytes) {
@@ -31,6 +43,7 @@ class PngReader {
 
   Codecs::Decoded read() {
     png_read_info(png_, info_);
+    require_last_chunk(file_.bytes);
     read_format();
     const std::int64_t width = png_get_image_width(png_, info_);
     const std::int64_t height = png_get_image_height(png_, info_);
@@ -49,6 +62,7 @@ class PngReader {
     Codecs::Decoded decoded = interpret_samples(std::move(stored), format_);
     if (png_get_valid(png_, info_, PNG_INFO_tRNS) != 0) decoded.steps.emplace_back("alpha dropped");
     if (later_frames_ > 0) decoded.steps.push_back(left_out(later_frames_, "later frame"));
+    note_trailing_bytes(unread_, decoded.steps);
     return decoded;
   }
 

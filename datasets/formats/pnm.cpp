@@ -25,6 +25,17 @@ struct PnmHeader {
   double scale = 1;
 };
 
+/// Removes the first line if it is blank or a printable comment, and returns whether it was.
+bool skip_spare_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const auto is_printable = [](unsigned char c) { return c >= ' ' || c == '\t' || c == '\r'; };
+  const bool is_spare = line.starts_with('#') ? std::ranges::all_of(line, is_printable)
+                                              : line.find_first_not_of(pnm_blanks) == line.npos;
+  if (!is_spare || line.size() == text.size()) return false;
+  text.remove_prefix(line.size() + 1);
+  return true;
+}
+
 class PnmReader {
  public:
   explicit PnmReader(const EncodedFile& file) : file_(file), unread_(file.bytes) {}
@@ -80,17 +91,22 @@ class PnmReader {
                             (header.find("\r\n") != header.npos || unread_.size() != bytes + 1);
     has_windows_line_ends_ |= is_windows;
     skip_to(is_windows ? 2 : 1);
+    const auto ends_well = [&](std::string_view rest) {
+      const std::size_t next = rest.find_first_not_of(pnm_blanks, bytes);
+      return rest.size() >= bytes && (next == rest.npos || rest[next] == 'P');
+    };
+    if (unread_.size() <= bytes) return;
     std::string_view rest = unread_;
-    while (rest.size() > bytes && rest.starts_with('#')) {
-      const std::size_t line_end = rest.find('\n');
-      if (line_end >= rest.size() - bytes) break;
-      rest.remove_prefix(line_end + 1);
+    while (rest.size() > bytes && skip_spare_line(rest)) {
     }
-    if (rest.size() == bytes) unread_ = rest;
+    // A file that is too short after its comments was cut off.
+    if (rest.size() == bytes ||
+        (!ends_well(unread_) && (ends_well(rest) || unread_.starts_with('#'))))
+      unread_ = rest;
   }
 
   PnmHeader take_header() {
-    const char* start = unread_.data();
+    const std::string_view start = unread_;
     const char kind = unread_[1];
     skip_to(2);
     PnmHeader header{.is_text = kind == '2' || kind == '3'};
@@ -108,7 +124,8 @@ class PnmReader {
       if (header.white == 0) throw InputError("its header gives no maximum value above 0");
       shape.type = header.white > 255 ? PixelType::u16 : PixelType::u8;
     }
-    if (!header.is_text) skip_to_binary_samples({start, unread_.data()}, shape.bytes());
+    if (!header.is_text)
+      skip_to_binary_samples(start.substr(0, start.size() - unread_.size()), shape.bytes());
     if (std::ssize(unread_) < (header.is_text ? 2 * shape.pixels() : shape.bytes()))
       throw cut_off(fmt::format("it is too short to hold {}x{} pixels", shape.width, shape.height));
     return header;

@@ -96,16 +96,14 @@ Image kept_channels(Image stored, const SampleFormat& format) {
 template <class T>
 Codecs::Decoded interpret_as(Image stored, const SampleFormat& format) {
   constexpr bool is_float = std::is_floating_point_v<T>;
-  int white = is_float ? 1 : (1 << format.bits) - 1;
+  const int white = is_float ? 1 : (1 << format.final_bits()) - 1;
   std::vector<std::string> steps;
   if (format.model == ColourModel::palette) {
     steps.emplace_back("palette looked up");
-    white = format.bits > 8 ? 65535 : 255;
-  } else if (format.bits < 8 && 255 % white == 0) {
-    const int factor = 255 / white;
+  } else if (format.bits < format.final_bits()) {
+    const int factor = white / ((1 << format.bits) - 1);
     for (T& sample : std::span(stored.view().row<T>(0), stored.shape().pixels())) sample *= factor;
     steps.push_back(fmt::format("{}-bit to u8 as n x {}", format.bits, factor));
-    white = 255;
   } else if (format.bits % 8 != 0) {
     steps.push_back(fmt::format("{}-bit samples unpacked", format.bits));
   }
@@ -135,6 +133,11 @@ Codecs::Decoded interpret_as(Image stored, const SampleFormat& format) {
 Shape SampleFormat::stored_shape(std::int64_t width, std::int64_t height) const {
   const PixelType integer = bits > 8 ? PixelType::u16 : PixelType::u8;
   return {bits == 32 ? PixelType::f32 : integer, width, height, channels()};
+}
+
+int SampleFormat::final_bits() const {
+  if (model == ColourModel::palette) return bits > 8 ? 16 : 8;
+  return 8 % bits == 0 ? 8 : bits;
 }
 
 Shape SampleFormat::final_shape(std::int64_t width, std::int64_t height) const {

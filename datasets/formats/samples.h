@@ -30,6 +30,8 @@ struct SampleFormat {
   [[nodiscard]] std::int64_t channels() const { return colour_channels() + std::ssize(extras); }
   /// The shape that holds each stored channel as a plane.
   [[nodiscard]] Shape stored_shape(std::int64_t width, std::int64_t height) const;
+  /// The bits in use after `interpret_samples`.
+  [[nodiscard]] int final_bits() const;
   /// The shape that `interpret_samples` returns.
   [[nodiscard]] Shape final_shape(std::int64_t width, std::int64_t height) const;
 };

@@ -1,7 +1,9 @@
 #include "datasets/formats/tiff_contents.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
+#include <deque>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -22,20 +24,8 @@ struct Directory {
   /// It hangs from another directory, and so is not in the file's chain of pages.
   bool is_child = false;
   std::uint64_t pixels = 0;
+  bool heads_slices = false;
 };
-
-/// libtiff takes a directory whose link to the next is missing for the last one.
-void require_whole_link(const TiffFile& tiff, std::string_view bytes) {
-  const bool is_big = TIFFIsBigTIFF(tiff.handle()) != 0;
-  const std::uint64_t start = TIFFCurrentDirOffset(tiff.handle());
-  // The number of entries has 8 bytes in a BigTIFF, but libtiff accepts none that needs over 2.
-  const bool high_first = TIFFIsBigEndian(tiff.handle()) != 0;
-  std::uint16_t entries = 0;
-  std::memcpy(&entries, &bytes[start + (is_big && high_first ? 6 : 0)], sizeof entries);
-  if (TIFFIsByteSwapped(tiff.handle()) != 0) TIFFSwabShort(&entries);
-  if (start + (is_big ? 16 + 20 * entries : 6 + 12 * entries) > bytes.size())
-    throw cut_off("it ends inside a directory");
-}
 
 /// Returns the least number of bytes that can hold a block's samples.
 std::uint64_t least_bytes(const TiffFile& tiff, const TiffBlocks& blocks, std::int64_t index) {
@@ -59,11 +49,12 @@ std::uint64_t least_bytes(const TiffFile& tiff, const TiffBlocks& blocks, std::i
   }
 }
 
-void require_whole_blocks(const TiffFile& tiff, std::uint64_t file_size) {
+void require_whole_blocks(const TiffFile& tiff) {
+  const std::uint64_t file_size = tiff.bytes().size();
   const TiffBlocks blocks(tiff);
   const bool is_plain =
       tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
-  const std::uint64_t directory = TIFFCurrentDirOffset(tiff.handle());
+  const std::uint64_t directory = tiff.offset();
   for (std::int64_t index = 0; index < blocks.count; ++index) {
     const std::uint64_t start = TIFFGetStrileOffset(tiff.handle(), index);
     const std::uint64_t declared = TIFFGetStrileByteCount(tiff.handle(), index);
@@ -79,37 +70,53 @@ void require_whole_blocks(const TiffFile& tiff, std::uint64_t file_size) {
   }
 }
 
-Directory describe_directory(const TiffFile& tiff, std::string_view bytes, bool is_child) {
-  require_whole_link(tiff, bytes);
-  require_whole_blocks(tiff, bytes.size());
+/// Returns the number of slices if tifffile wrote a stack with only this directory, or else 0.
+std::int64_t tifffile_slices(const TiffFile& tiff) {
+  const auto json =
+      nlohmann::json::parse(tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), nullptr, false);
+  if (!json.is_object() || !json.contains("truncated") || !json.contains("shape")) return 0;
+  double slices = 1.0 / tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 1) /
+                  tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 1) /
+                  tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+  for (const auto& length : json["shape"]) slices *= length.is_number() ? length.get<double>() : 0;
+  return std::llround(slices);
+}
+
+Directory describe_directory(const TiffFile& tiff, bool is_child) {
+  require_whole_blocks(tiff);
   const auto kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
   Role role = (kind & FILETYPE_REDUCEDIMAGE) != 0 ? Role::reduced : Role::full;
   if ((kind & FILETYPE_MASK) != 0 ||
       tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_MASK)
     role = Role::mask;
-  return {TIFFCurrentDirOffset(tiff.handle()), role, is_child,
-          std::uint64_t{tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0)} *
-              tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0)};
+  const std::uint64_t width = tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0);
+  return {tiff.offset(), role, is_child, width * tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
+          tifffile_slices(tiff) > 1};
 }
 
-std::vector<Directory> list_directories(TiffFile& tiff, std::string_view bytes) {
+std::vector<Directory> list_directories(std::string_view bytes) {
   std::vector<Directory> found;
-  std::set<std::uint64_t> children;
-  for (std::int64_t pages = 0;; tiff.require_directory(TIFFReadDirectory(tiff.handle()) == 1)) {
-    found.push_back(describe_directory(tiff, bytes, false));
-    if (found.back().role == Role::full)
-      require_within_limits({.width = 1, .height = 1, .planes = ++pages});
+  std::set<std::uint64_t> seen{0};
+  std::deque<std::uint64_t> children;
+  const auto visit = [&](std::uint64_t offset, bool is_child) {
+    const TiffFile tiff(bytes, offset);
+    if (!seen.insert(tiff.offset()).second) throw damaged("its pages form a loop");
+    found.push_back(describe_directory(tiff, is_child));
     std::uint16_t count = 0;
     const std::uint64_t* offsets = nullptr;
     if (TIFFGetField(tiff.handle(), TIFFTAG_SUBIFD, &count, &offsets) == 1)
-      children.insert(offsets, offsets + count);
-    if (TIFFLastDirectory(tiff.handle()) != 0) break;
+      children.insert(children.end(), offsets, offsets + count);
+    return tiff.next_offset();
+  };
+  std::int64_t pages = 0;
+  for (std::uint64_t next = 0; found.empty() || next != 0;) {
+    next = visit(next, false);
+    if (found.back().role == Role::full)
+      require_within_limits({.width = 1, .height = 1, .planes = ++pages});
   }
-  children.erase(0);
-  for (const Directory& page : found) children.erase(page.offset);
-  for (const std::uint64_t offset : children) {
-    open_directory(tiff, offset);
-    found.push_back(describe_directory(tiff, bytes, true));
+  // A child may be listed by its parent, be linked from the child before it, or both.
+  for (; !children.empty(); children.pop_front()) {
+    if (!seen.contains(children.front())) children.push_back(visit(children.front(), true));
   }
   return found;
 }
@@ -147,34 +154,30 @@ std::int64_t described_slices(const TiffFile& tiff) {
     const std::size_t at = text.find(key);
     return at == text.npos ? 0 : std::strtoll(&text[at] + key.size(), nullptr, 10);
   }
-  const auto json = nlohmann::json::parse(text, nullptr, false);
-  if (!json.is_object() || !json.contains("truncated") || !json.contains("shape")) return 0;
-  double slices = 1.0 / tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 1) /
-                  tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 1) /
-                  tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
-  for (const auto& length : json["shape"]) slices *= length.is_number() ? length.get<double>() : 0;
-  return std::llround(slices);
+  return tifffile_slices(tiff);
 }
 
 /// Handles a description that gives more slices than the file has pages.
-void find_further_slices(const TiffFile& tiff, std::uint64_t file_size, TiffContents& contents) {
+void find_further_slices(const TiffFile& tiff, TiffContents& contents) {
   const std::int64_t slices = described_slices(tiff);
   const std::int64_t pages = std::ssize(contents.pages);
   if (slices <= pages) return;
   const TiffBlocks blocks(tiff);
   const std::uint64_t start = TIFFGetStrileOffset(tiff.handle(), 0);
-  const std::uint64_t directory = contents.pages.front();
   const bool is_plain =
-      !blocks.is_tiled && !blocks.is_planar &&
+      pages == 1 && !blocks.is_tiled &&
       tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
-  const std::uint64_t slice_bytes =
-      blocks.row_bytes * tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 1);
-  const std::uint64_t room = (directory > start ? directory : file_size) - start;
-  if (pages == 1 && is_plain && std::cmp_greater_equal(room / slice_bytes, slices)) {
+  const std::uint64_t room = (tiff.offset() > start ? tiff.offset() : tiff.bytes().size()) - start;
+  const std::uint64_t held =
+      room / blocks.row_bytes / tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 1) /
+      (blocks.is_planar ? tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1) : 1);
+  if (is_plain && std::cmp_greater_equal(held, slices)) {
     contents.contiguous_slices = slices;
-  } else if (pages == 1 && is_plain && directory < start) {
-    throw cut_off(fmt::format("its description gives {} slices, and it holds {}", slices,
-                              room / slice_bytes));
+  } else if (is_plain && tiff.offset() < start) {
+    throw InputError(fmt::format(
+        "its description gives {} slices and it holds {}, so either it is cut off, or it kept "
+        "the description of the stack that it was taken from",
+        slices, held));
   } else {
     // A program that saves part of a stack often copies the description of the whole.
     contents.omissions.push_back(
@@ -184,13 +187,8 @@ void find_further_slices(const TiffFile& tiff, std::uint64_t file_size, TiffCont
 
 }  // namespace
 
-void open_directory(TiffFile& tiff, std::uint64_t offset) {
-  if (TIFFCurrentDirOffset(tiff.handle()) != offset)
-    tiff.require_directory(TIFFSetSubDirectory(tiff.handle(), offset) == 1);
-}
-
-TiffContents survey_tiff(TiffFile& tiff, std::string_view bytes) {
-  std::vector<Directory> all = list_directories(tiff, bytes);
+TiffContents survey_tiff(std::string_view bytes) {
+  std::vector<Directory> all = list_directories(bytes);
   const auto others = separate_picture(all);
   TiffContents contents;
   for (auto page = all.begin(); page != others; ++page) contents.pages.push_back(page->offset);
@@ -200,8 +198,11 @@ TiffContents survey_tiff(TiffFile& tiff, std::string_view bytes) {
     if (const auto count = std::ranges::count(others, all.end(), role, &Directory::role); count > 0)
       contents.omissions.push_back(left_out(count, name));
   }
-  open_directory(tiff, contents.pages.front());
-  find_further_slices(tiff, bytes.size(), contents);
+  if (contents.pages.size() > 1 &&
+      std::any_of(all.begin(), others, std::mem_fn(&Directory::heads_slices)))
+    throw InputError(
+        "it holds a stack with one directory beside other pages; save each slice as a page");
+  find_further_slices(TiffFile(bytes, contents.pages.front()), contents);
   return contents;
 }
 

@@ -2,11 +2,10 @@
 
 // Finds which of a TIFF's images are the picture, and checks that none of them is cut off.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "datasets/formats/tiff_file.h"
 
 namespace pixbench {
 
@@ -19,10 +18,6 @@ struct TiffContents {
   std::vector<std::string> omissions;
 };
 
-/// `bytes` is the whole file. The current directory must be the first, and is changed.
-TiffContents survey_tiff(TiffFile& tiff, std::string_view bytes);
-
-/// Makes the directory at `offset` the current one.
-void open_directory(TiffFile& tiff, std::uint64_t offset);
+TiffContents survey_tiff(std::string_view bytes);
 
 }  // namespace pixbench

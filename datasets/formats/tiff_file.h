@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include <tiffio.h>
 
@@ -11,36 +12,48 @@
 
 namespace pixbench {
 
-/// An open TIFF. libtiff often carries on after a problem, so this keeps what it reported.
+/// One directory of a TIFF that is in memory. libtiff takes time in step with the number of pages
+/// to move to a directory, so it is shown a header that names this directory as the first. It often
+/// carries on after a problem, so this keeps what it reported.
 class TiffFile {
  public:
-  /// `mode` is that of `TIFFOpen`. The handle is null if the file could not be opened.
-  TiffFile(const std::string& path, const char* mode);
+  /// A `directory` of 0 means the file's first. Throws if the directory is not whole.
+  explicit TiffFile(std::string_view bytes, std::uint64_t directory = 0);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
   ~TiffFile() = default;
 
   [[nodiscard]] TIFF* handle() const { return handle_.get(); }
 
-  /// Returns a tag of the current directory. `T` must be the type that libtiff uses for it.
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  [[nodiscard]] std::uint64_t offset() const { return TIFFCurrentDirOffset(handle()); }
+  /// The offset of the directory that follows this one, or 0.
+  [[nodiscard]] std::uint64_t next_offset() const { return next_offset_; }
+
+  /// Returns the value of a tag. `T` must be the type that libtiff uses for it.
   template <class T>
   [[nodiscard]] T field(std::uint32_t tag, T otherwise) const {
     TIFFGetField(handle(), tag, &otherwise);
     return otherwise;
   }
 
-  /// Throws if reading a directory has failed, or if the values of a tag were past the file's end.
-  void require_directory(bool was_read);
-
   /// Throws if decoding has failed, or if libtiff has complained since the directory was read.
   void require_decoded(bool was_decoded) const;
 
  private:
+  /// Reads a number in the file's byte order.
+  [[nodiscard]] std::uint64_t number_at(std::uint64_t position, std::uint64_t size) const;
+  static tmsize_t read_bytes(void* file, void* out, tmsize_t count);
+  static toff_t seek(void* file, toff_t offset, int whence);
   static int keep_error(TIFF*, void* file, const char* module, const char* format, va_list values);
   static int keep_warning(TIFF*, void* file, const char* module, const char* format,
                           va_list values);
   [[nodiscard]] InputError failure() const;
 
+  std::string_view bytes_;
+  std::string header_;
+  std::uint64_t position_ = 0;
+  std::uint64_t next_offset_ = 0;
   std::string last_error_;
   std::string first_warning_;
   std::string unreadable_tag_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Describes the current directory of a TIFF.
+// Describes one directory of a TIFF.
 
 #include "datasets/formats/samples.h"
 #include "datasets/formats/tiff_file.h"

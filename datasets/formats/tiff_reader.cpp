@@ -1,8 +1,11 @@
 // Decodes the pages of a TIFF through libtiff, and stacks them as planes.
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <optional>
+
+#include <zlib.h>
 
 #include "datasets/formats/causes.h"
 #include "datasets/formats/formats.h"
@@ -23,6 +26,28 @@ void require_every_block(const TiffFile& tiff) {
   }
 }
 
+/// libtiff stops inflating when a block is full, and so may never reach the checksum.
+void require_deflate_checksum(const TiffFile& tiff, std::uint32_t index) {
+  const auto scheme = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  if ((scheme != COMPRESSION_ADOBE_DEFLATE && scheme != COMPRESSION_DEFLATE) ||
+      tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, 0) == FILLORDER_LSB2MSB)
+    return;
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  stream.next_in = reinterpret_cast<Bytef*>(
+      const_cast<char*>(&tiff.bytes()[TIFFGetStrileOffset(tiff.handle(), index)]));
+  stream.avail_in = TIFFGetStrileByteCount(tiff.handle(), index);
+  std::array<Bytef, 1 << 16> discarded;
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.next_out = discarded.data();
+    stream.avail_out = discarded.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  inflateEnd(&stream);
+  if (status != Z_STREAM_END) throw damaged("a strip or tile fails its Deflate checksum");
+}
+
 /// Decodes each strip or tile, and calls `unpack` with it and the part of `out` that it covers.
 template <class Unpack>
 void decode_blocks(const TiffFile& tiff, const View& out, std::int64_t room_bytes, Unpack unpack) {
@@ -37,7 +62,8 @@ void decode_blocks(const TiffFile& tiff, const View& out, std::int64_t room_byte
   for (std::int64_t plane = 0; plane < out.planes; plane += channels) {
     for (std::int64_t top = 0; top < out.height; top += blocks.height) {
       for (std::int64_t left = 0; left < out.width; left += blocks.width) {
-        tiff.require_decoded(decode(tiff.handle(), index++, block.view().data, bytes) > 0);
+        tiff.require_decoded(decode(tiff.handle(), index, block.view().data, bytes) > 0);
+        require_deflate_checksum(tiff, index++);
         View part = out;
         part.data = out.raw_row(top, plane) + left * pixel_bytes(out.type);
         part.width = std::min(blocks.width, out.width - left);
@@ -74,43 +100,56 @@ Image decode_page(const TiffFile& tiff, const TiffPage& page, std::int64_t room_
 }
 
 /// Reads a slice that has no directory of its own, and so is unknown to libtiff.
-Image read_slice(const TiffFile& tiff, const TiffPage& page, std::string_view bytes,
-                 std::int64_t slice) {
+Image read_slice(const TiffFile& tiff, const TiffPage& page, std::int64_t slice) {
+  if (page.is_ycbcr) throw unknown_colours("YCbCr, in slices without directories");
   Image stored(page.format.stored_shape(page.width, page.height));
   const int bits = page.format.bits;
-  std::string row(TiffBlocks(tiff).row_bytes, 0);
-  const std::uint64_t start =
-      TIFFGetStrileOffset(tiff.handle(), 0) + slice * page.height * row.size();
-  for (std::int64_t y = 0; y < page.height; ++y) {
-    bytes.copy(row.data(), row.size(), start + y * row.size());
+  const TiffBlocks blocks(tiff);
+  const std::int64_t rows = page.height * (blocks.is_planar ? page.format.channels() : 1);
+  // Separate planes lie end to end, in the file as in `stored`, and so can be read as one tall
+  // plane.
+  const View out = View::dense(stored.view().data, {stored.shape().type, page.width, rows,
+                                                    blocks.is_planar ? 1 : page.format.channels()});
+  std::string row(blocks.row_bytes, 0);
+  const std::uint64_t start = TIFFGetStrileOffset(tiff.handle(), 0) + slice * rows * row.size();
+  for (std::int64_t y = 0; y < rows; ++y) {
+    tiff.bytes().copy(row.data(), row.size(), start + y * row.size());
     if (TIFFIsByteSwapped(tiff.handle()) != 0 && bits % 16 == 0) {
       for (auto sample = row.begin(); sample != row.end(); sample += bits / 8)
         std::reverse(sample, sample + bits / 8);
     }
-    unpack_row(row.data(), bits, stored.view(), y);
+    unpack_row(row.data(), bits, out, y);
   }
   return stored;
 }
 
-std::string describe_page(const Shape& shape, int bits) {
-  return fmt::format("{}x{}x{} with {} bits", shape.width, shape.height, shape.planes, bits);
+/// Returns the final shape of each page. Throws before anything is decoded if the pages differ.
+Shape common_page_shape(const EncodedFile& file, const TiffContents& contents) {
+  Shape shape;
+  std::string first;
+  for (std::size_t number = 0; number < contents.pages.size(); ++number) {
+    const TiffPage page = understood_page(TiffFile(file.bytes, contents.pages[number]));
+    require_room_to_decode(page.format.stored_shape(page.width, page.height), file.room_bytes);
+    shape = page.format.final_shape(page.width, page.height);
+    const std::string own = fmt::format("{}x{}x{} with {} bits", shape.width, shape.height,
+                                        shape.planes, page.format.final_bits());
+    if (number == 0) first = own;
+    if (own != first)
+      throw InputError(
+          fmt::format("its pages differ in size or type: page 1 is {}, and page {} is {}", first,
+                      number + 1, own));
+  }
+  return shape;
 }
 
 }  // namespace
 
 Codecs::Decoded read_tiff(const EncodedFile& file) {
-  // The letter c keeps each strip as the file stores it, and m reads the file without mapping it.
-  TiffFile tiff(file.path, "rcm");
-  tiff.require_directory(tiff.handle() != nullptr);
-  const TiffContents contents = survey_tiff(tiff, file.bytes);
+  const TiffContents contents = survey_tiff(file.bytes);
   const bool is_contiguous = contents.contiguous_slices > 1;
   const std::int64_t count =
       is_contiguous ? contents.contiguous_slices : std::ssize(contents.pages);
-
-  const TiffPage first = understood_page(tiff);
-  if (is_contiguous && first.is_ycbcr)
-    throw unknown_colours("YCbCr, in slices without directories");
-  const Shape page_shape = first.format.final_shape(first.width, first.height);
+  const Shape page_shape = common_page_shape(file, contents);
   Shape shape = page_shape;
   shape.planes *= count;
   require_room_to_decode(shape, file.room_bytes);
@@ -119,24 +158,13 @@ Codecs::Decoded read_tiff(const EncodedFile& file) {
   const auto note = [&](const std::string& step) {
     if (std::ranges::find(stack.steps, step) == stack.steps.end()) stack.steps.push_back(step);
   };
+  std::optional<TiffFile> tiff;
   for (std::int64_t number = 0; number < count; ++number) {
-    if (!is_contiguous) open_directory(tiff, contents.pages[number]);
-    const TiffPage page = understood_page(tiff);
-    const Shape own_shape = page.format.final_shape(page.width, page.height);
-    const auto differs = [&] {
-      return InputError(
-          fmt::format("its pages differ in size or type: page 1 is {}, and page {} is {}",
-                      describe_page(page_shape, first.format.bits), number + 1,
-                      describe_page(own_shape, page.format.bits)));
-    };
-    if (own_shape != page_shape) throw differs();
-    require_room_to_decode(page.format.stored_shape(page.width, page.height), file.room_bytes);
-    Codecs::Decoded decoded =
-        interpret_samples(is_contiguous ? read_slice(tiff, page, file.bytes, number)
-                                        : decode_page(tiff, page, file.room_bytes),
-                          page.format);
-    if (number > 0 && decoded.full_scale != stack.full_scale) throw differs();
-
+    if (!is_contiguous || number == 0) tiff.emplace(file.bytes, contents.pages[number]);
+    const TiffPage page = understood_page(*tiff);
+    Codecs::Decoded decoded = interpret_samples(
+        is_contiguous ? read_slice(*tiff, page, number) : decode_page(*tiff, page, file.room_bytes),
+        page.format);
     if (page.is_ycbcr) note("YCbCr to RGB");
     std::ranges::for_each(decoded.steps, note);
     stack.full_scale = decoded.full_scale;

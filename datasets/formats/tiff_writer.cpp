@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <vector>
 
+#include <tiffio.h>
+
+#include <pixbench/error.h>
+
 #include "datasets/formats/formats.h"
-#include "datasets/formats/tiff_file.h"
 
 namespace pixbench {
 namespace {
@@ -67,13 +71,16 @@ void write_tiff_file(const std::string& path, const ConstView& pixels) {
   // This leaves room below 4 GiB for the directories of the most pages that an image can have.
   constexpr std::int64_t classic_tiff_bytes = 4'000'000'000;
   const bool is_big = pixels.shape().as(written_type(pixels.type)).bytes() > classic_tiff_bytes;
-  const TiffFile tiff(path, is_big ? "w8" : "w");
-  require_written(tiff.handle() != nullptr);
+  // The cause of a failure is taken from `errno`, so libtiff need not print its own.
+  TIFFSetErrorHandler(nullptr);
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(
+      TIFFOpen(path.c_str(), is_big ? "w8" : "w"), TIFFClose);
+  require_written(tiff != nullptr);
   ConstView page = pixels;
   page.planes = pixels.planes == 3 && pixels.type != PixelType::c64 ? 3 : 1;
   for (std::int64_t plane = 0; plane < pixels.planes; plane += page.planes) {
     page.data = pixels.raw_row(0, plane);
-    write_page(tiff.handle(), page);
+    write_page(tiff.get(), page);
   }
 }
 

@@ -9,7 +9,7 @@
 
 namespace pixbench {
 
-/// The subsampling, coefficients and levels of the current directory, which has 8-bit YCbCr.
+/// The subsampling, coefficients and levels of a directory that has 8-bit YCbCr.
 class TiffYCbCr {
  public:
   explicit TiffYCbCr(const TiffFile& tiff);

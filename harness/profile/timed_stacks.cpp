@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <boost/range/adaptor/reversed.hpp>
+
 namespace pixbench {
 namespace {
 
@@ -15,8 +17,8 @@ constexpr double least_share_in_use = 0.1;
 
 /// A thread pool spins before it sleeps, and a spinning thread is sampled like any other.
 bool is_waiting(const Stack& stack) {
-  for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
-    const Symbol& symbol = *(*frame)->symbol;
+  for (const auto& frame : boost::adaptors::reverse(stack)) {
+    const Symbol& symbol = *frame->symbol;
     if (!symbol.is_runtime) break;
     for (const char* sign : {"sched_yield", "ThreadPool::await_change", "ThreadPool::serve"}) {
       if (symbol.name.find(sign) != std::string::npos) return true;
@@ -85,9 +87,9 @@ void TimedStacks::add(const TimedStacks& other) {
 
 int TimedStacks::threads_in_use() const {
   double at_least_s = 0;
-  for (auto level = concurrency_s.rbegin(); level != concurrency_s.rend(); ++level) {
-    at_least_s += level->second;
-    if (at_least_s >= least_share_in_use * wall_s) return level->first;
+  for (const auto& [threads, seconds] : boost::adaptors::reverse(concurrency_s)) {
+    at_least_s += seconds;
+    if (at_least_s >= least_share_in_use * wall_s) return threads;
   }
   return 1;
 }

@@ -45,6 +45,7 @@ read_settings() {
   [[ "${PIXBENCH_GBENCH:=false}" =~ ^(true|false)$ ]] || refuse "gbench is true or false, not '$PIXBENCH_GBENCH'"
   # xargs honours quotes as a shell does, but expands and runs nothing.
   words=$(xargs --no-run-if-empty printf '%s\n' <<<"${PIXBENCH_FLAGS:-}") || refuse "the flags have an unmatched quote"
+  # shellcheck disable=SC2034 # The caller reads it.
   mapfile -t extra < <(printf '%s' "$words")
 }
 

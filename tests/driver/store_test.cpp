@@ -222,8 +222,8 @@ TEST_F(HistoryTest, AnyOrderTwiceOverGivesTheSameOutputWithOrWithoutTheCache) {
     }
     keep_gate(commit - 1, commit, commit == 12 ? 1.3 : 1);
   }
-  for (int copy = 0; copy < 2 * 72; ++copy)
-    files.push_back(fmt::format("files/{}.json", copy % 72));
+  files.reserve(144);
+  for (int copy = 0; copy < 144; ++copy) files.push_back(fmt::format("files/{}.json", copy % 72));
   const std::string outputs =
       "pixbench history show --store store; pixbench history show --store store --json; pixbench "
       "report --store store; pixbench history check --store store; cat pixbench-site/* "

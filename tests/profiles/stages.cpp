@@ -22,9 +22,11 @@ bool is_slowed(std::string_view way) {
 }
 
 // This is a macro, so that the time is in the function that uses it.
+// NOLINTBEGIN(bugprone-macro-parentheses): the macro is a statement.
 #define SPEND_STEPS(count)                                                          \
   for (std::uint32_t step = 0, steps = (count), state = sink; step < steps; ++step) \
   sink = state = (state ^ step) * 2654435761U
+// NOLINTEND(bugprone-macro-parentheses)
 
 [[gnu::always_inline]] inline void inlined_stage(int times) { SPEND_STEPS(times * stage_steps); }
 
@@ -35,7 +37,7 @@ bool is_slowed(std::string_view way) {
 [[gnu::noinline]] void second_stage(int times) { SPEND_STEPS(times * stage_steps); }
 
 [[gnu::noinline]] void clearing_stage() {
-  static std::vector<char> scratch(scratch_bytes);
+  static std::vector<std::uint8_t> scratch(scratch_bytes);
   std::memset(scratch.data(), static_cast<int>(sink), scratch.size());
   std::memset(scratch.data(), scratch[sink % scratch.size()], scratch.size() - 1);
   sink = scratch[sink % scratch.size()];

@@ -53,7 +53,7 @@ TEST(TiffReader, TellsACutStackFromOneSliceSavedWithItsDescription) {
   const TiffDirectory slice = tiff_directory({10, 10, 1, 8, std::vector<std::uint32_t>(100)},
                                              described_as("ImageJ=1.54\nimages=3\n"));
   EXPECT_THAT(reading_of(tiff_file({slice}, {.directory_first = true})).refusal,
-              HasSubstr("cut off: its description gives 3 slices, and it holds 1"));
+              HasSubstr("gives 3 slices and it holds 1, so either it is cut off"));
   EXPECT_EQ(reading_of(tiff_file({slice})).notes,
             "only 1 of the 3 slices that its description gives");
 }
@@ -77,6 +77,7 @@ TEST(TiffReader, FindsThePictureAmongChildDirectories) {
 TEST(TiffReader, ReadsThousandsOfPagesAndRefusesMoreThanTheLimit) {
   std::vector<TiffDirectory> pages;
   std::vector<std::uint32_t> numbers;
+  pages.reserve(4000);
   for (std::uint32_t page = 0; page < 4000; ++page)
     pages.push_back(tiff_directory(one_pixel({numbers.emplace_back(page)}, 16)));
   EXPECT_EQ(reading_of(tiff_file(pages)).pixels.samples, numbers);
@@ -116,6 +117,43 @@ TEST(TiffReader, RefusesAStripThatIsTooShort) {
     page.tags[tag::height] = page.tags[tag::rows_per_strip] = {8};
     EXPECT_THAT(reading_of(tiff_file({page})).refusal, HasSubstr("cut off"));
   }
+}
+
+TEST(TiffReader, RefusesADeflatedStripWhoseChecksumIsWrong) {
+  TiffDirectory page = tiff_directory(one_pixel({1}), {{tag::compression, {8}}});
+  page.blocks = {deflated(std::string(99, 1))};
+  EXPECT_THAT(reading_of(tiff_file({page})).pixels.samples, ElementsAre(1));
+  page.blocks[0].back() ^= 1;
+  EXPECT_THAT(reading_of(tiff_file({page})).refusal, HasSubstr("checksum"));
+}
+
+TEST(TiffReader, FollowsAChainOfChildrenAndRefusesALoop) {
+  const TiffDirectory overview = tiff_directory(one_pixel({9}), {{tag::subfile_type, {1}}});
+  const std::string chain =
+      tiff_file({tiff_directory(one_pixel({7}), {{tag::children, {0}}}), overview, overview});
+  EXPECT_EQ(reading_of(chain).notes, "2 reduced images left out");
+  EXPECT_THAT(reading_of(chain.substr(0, chain.size() - 9)).refusal, HasSubstr("cut off"));
+  std::string loop = tiff_file({overview});
+  EXPECT_THAT(reading_of(loop.replace(loop.size() - 4, 4, loop.substr(4, 4))).refusal,
+              HasSubstr("loop"));
+}
+
+TEST(TiffReader, ReadsSlicesInSeparatePlanesButNotBesideOtherPages) {
+  Tags tags = described_as(R"({"shape": [2, 2, 1, 1], "truncated": true})");
+  tags.insert({{tag::planar, {2}}, {tag::extra_samples, {0}}});
+  TiffDirectory stack = tiff_directory(one_pixel({1, 2}), tags);
+  stack.blocks[1] += "\3\4";
+  EXPECT_THAT(reading_of(tiff_file({stack})).pixels.samples, ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(reading_of(tiff_file({tiff_directory(one_pixel({1, 2})), stack})).refusal,
+              HasSubstr("beside other pages"));
+}
+
+TEST(PnmReader, TellsACommentAfterTheHeaderFromSamples) {
+  for (const char* file :
+       {"P5 2 1 255\n# note\nab\n", "P5 2 1 255 \nab", "P5 2 1 255\n# note\nabP5 1 1 255 c"})
+    EXPECT_THAT(reading_of(file).pixels.samples, ElementsAre('a', 'b')) << file;
+  EXPECT_THAT(reading_of("P5 2 1 255\n#\n\n").pixels.samples, ElementsAre('#', '\n'));
+  EXPECT_THAT(reading_of("P5 2 1 255\n# note\na").refusal, HasSubstr("cut off"));
 }
 
 TEST(PngReader, SaysWhatItLeavesOut) {
@@ -198,8 +236,20 @@ TEST(JpegReader, RefusesAFileWhoseScansEndEarly) {
 
 TEST(JpegReader, SaysWhatItLeavesOut) {
   EXPECT_EQ(reading_of(flat_jpeg(16) + flat_jpeg(16)).notes, "later images left out");
-  EXPECT_EQ(reading_of(flat_jpeg(16) + "padding").notes, "");
-  EXPECT_EQ(reading_of(flat_jpeg(16, "abc")).notes, "stray bytes between its segments skipped");
+  EXPECT_EQ(reading_of(flat_jpeg(16) + std::string(9, 0)).notes, "");
+  EXPECT_EQ(reading_of(flat_jpeg(16) + "video").notes, "5 trailing bytes left out");
+  EXPECT_THAT(reading_of(flat_jpeg(16) + flat_jpeg(16).substr(0, 99)).refusal,
+              HasSubstr("cut off"));
+  EXPECT_EQ(reading_of(flat_jpeg(16, "abc")).notes, "3 stray bytes left out");
+}
+
+TEST(JpegReader, TellsPaddingFromDataThatItDidNotDecode) {
+  const auto ending_in = [](char filler) {
+    std::string file = flat_jpeg(16);
+    return reading_of(file.insert(file.size() - 2, 40, filler));
+  };
+  EXPECT_THAT(ending_in(0).notes, HasSubstr("stray bytes left out"));
+  EXPECT_THAT(ending_in('a').refusal, HasSubstr("damaged"));
 }
 
 TEST(ImageReaders, RefuseWhatWouldNotFitInMemory) {

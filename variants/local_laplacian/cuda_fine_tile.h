@@ -120,8 +120,9 @@ struct alignas(16) FineTile {
 #pragma unroll
     for (int k = 0; k < 8; ++k) {
       const float2 pair = level_1[2 * row + 2 + k / 2][column + 1 + k % 2];
-      window[k / 2][k % 2 * 2] = pair.x;
-      window[k / 2][k % 2 * 2 + 1] = pair.y;
+      const int left = k % 2 * 2;
+      window[k / 2][left] = pair.x;
+      window[k / 2][left + 1] = pair.y;
     }
 #pragma unroll
     for (int k = 0; k < 16; ++k)

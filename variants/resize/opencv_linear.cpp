@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <opencv2/imgproc.hpp>
 
 #include "variants/opencv_support.h"
@@ -8,6 +10,10 @@ namespace {
 
 Prepared prepare(const Shapes& shapes, const ResizeParams& params, Context& context) {
   if (const auto decline = why_a_library_differs("OpenCV", shapes, params)) return *decline;
+  // Enlarging by a power of two gives positions that f32 holds exactly.
+  int exponent = 0;
+  if (shapes.type != PixelType::u8 && std::frexp(params.scale, &exponent) != 0.5)
+    return Decline{"OpenCV rounds its positions, which suffice only for u8 or a power of two"};
   // A resize cannot be cut into bands from outside, so it runs on OpenCV's own threads.
   cv::setNumThreads(context.threads());
   return [](Inputs inputs, Outputs outputs, Context& /*on*/) {

@@ -18,9 +18,8 @@ inline std::optional<Decline> why_a_library_differs(const std::string& library,
     return Decline{library +
                    " repeats the border instead of normalising its weights, which is the same only "
                    "for a triangle that enlarges"};
-  if (shapes.type != PixelType::u8 ||
-      std::max(shapes.inputs[0].width, shapes.inputs[0].height) > 8192)
-    return Decline{library + " rounds its positions, which suffice only for u8 up to 8192 pixels"};
+  if (std::max(shapes.inputs[0].width, shapes.inputs[0].height) > 8192)
+    return Decline{library + " rounds its positions, which suffice only up to 8192 pixels"};
   return std::nullopt;
 }
 

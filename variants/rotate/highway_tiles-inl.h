@@ -156,8 +156,8 @@ class TileRotator {
       std::memcpy(&word, source + place, sizeof word);
       return word;
     };
-    typedef Word Raw __attribute__((vector_size(
-        sizeof(Ints))));  // NOLINT(modernize-use-using): GCC ignores the attribute there.
+    // NOLINTNEXTLINE(modernize-use-using): GCC ignores the attribute there.
+    typedef Word Raw __attribute__((vector_size(sizeof(Ints))));
     return Ints{reinterpret_cast<decltype(Ints::raw)>(Raw{word_at(places[Lane])...})};
   }
 

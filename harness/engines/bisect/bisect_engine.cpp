@@ -154,7 +154,7 @@ std::vector<NamedCommit> first_parents_after(const Repository& repository, const
   std::vector<NamedCommit> commits;
   for (const std::string& entry :
        repository.git_lines({"log", "--no-show-signature", "--first-parent", "--reverse",
-                             "--format=%H %s", older + ".." + newer, "--"})) {
+                             "--format=%H %s", fmt::format("{}..{}", older, newer), "--"})) {
     const std::size_t space = std::min(entry.find(' '), entry.size());
     commits.push_back({entry.substr(0, space), entry.substr(std::min(space + 1, entry.size()))});
   }

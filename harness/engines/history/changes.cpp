@@ -20,6 +20,7 @@ class ChangeFinder {
 
   std::vector<SeriesFinding> find() {
     std::vector<SeriesFinding> findings;
+    findings.reserve(series_.creeps.size());
     for (PairedChange& creep : series_.creeps) findings.push_back(finding_of(creep));
     const std::size_t creeps = findings.size();
     for (Step& step : series_.steps) {

@@ -49,6 +49,7 @@ std::vector<bool> picked_series(const HistoryFilter& filter, const History& hist
         [&](const Series& series) { return is_variant(each, series); },
         [](const Series& series) { return series.subject.variant; });
   std::vector<bool> picked;
+  picked.reserve(history.series.size());
   for (const Series& series : history.series) {
     picked.push_back(on_machine(series) && on_branch(series) &&
                      (filter.variants.empty() ||

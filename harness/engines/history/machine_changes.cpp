@@ -19,7 +19,7 @@ constexpr double least_share_moved = 0.8;
 std::optional<double> move_across(const Step& step, const Series& series,
                                   double CommitTime::*figure) {
   const std::vector<CommitTime>& commits = series.commit_times;
-  const auto median_of = [&](auto first, auto last) {
+  const auto median_of = [&](auto first, const auto& last) {
     std::vector<double> values;
     for (; first != last && std::ssize(values) < commits_on_each_side; ++first) {
       if (first->method != step.method) break;

@@ -4,12 +4,14 @@
 #pragma once
 
 // Without this, the host compiler would store a temporary's members one by one.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define PIXBENCH_ASSIGN_WHOLE(Vector)                    \
   constexpr Vector& operator=(const Vector&) = default;  \
   template <class = void>                                \
   constexpr Vector& operator=(Vector&& other) noexcept { \
     return *this = static_cast<const Vector&>(other);    \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define PIXBENCH_VECTOR_TYPES(name, T)                                  \
   struct alignas(2 * sizeof(T)) name##2 {                               \
