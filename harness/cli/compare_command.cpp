@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
+#include <set>
 #include <system_error>
 #include <variant>
 
@@ -44,6 +45,7 @@ std::string label_from(const fs::path& file) {
 
 std::vector<LabelledRun> read_runs(const std::vector<std::string>& texts) {
   std::vector<LabelledRun> runs;
+  std::set<std::string> labels;
   for (const std::string& text : texts) {
     const Operand operand = split_operand(text);
     const fs::path file = record_file(operand.path);
@@ -52,14 +54,10 @@ std::vector<LabelledRun> read_runs(const std::vector<std::string>& texts) {
       throw InputError(
           fmt::format("{} is a gate, which holds ratios and no times; 'pixbench report' shows it",
                       file.string()));
-    const auto is_taken = [&](const std::string& label) {
-      return std::any_of(runs.begin(), runs.end(),
-                         [&](const LabelledRun& each) { return each.label == label; });
-    };
     std::string label = operand.label.value_or(label_from(file));
-    if (operand.label && is_taken(label))
+    if (operand.label && labels.contains(label))
       throw InputError(fmt::format("the label '{}' is given twice", label));
-    while (is_taken(label)) label += fmt::format(" ({})", runs.size() + 1);
+    while (!labels.insert(label).second) label += fmt::format(" ({})", runs.size() + 1);
     runs.push_back({label, std::get<Run>(std::move(record))});
   }
   return runs;

@@ -23,11 +23,11 @@ struct ProcessorResult {
 
 std::size_t processor_index_of(RunComparison& comparison, std::size_t run, const Result& result) {
   std::vector<Processor>& all = comparison.processors;
-  const auto found = std::find_if(all.begin(), all.end(), [&](const Processor& each) {
-    return each.run == run && each.device == result.device &&
-           each.device_name == result.device_name;
-  });
-  if (found != all.end()) return found - all.begin();
+  // The processors of the current run are the last ones.
+  for (std::size_t index = all.size(); index-- > 0 && all[index].run == run;) {
+    if (all[index].device == result.device && all[index].device_name == result.device_name)
+      return index;
+  }
   std::string label = comparison.runs[run].label;
   if (result.device) label += result.device_is_cpu ? " OpenCL on CPU" : " GPU";
   if (result.device > 0) label += fmt::format(" {}", *result.device);
@@ -131,11 +131,12 @@ MeanSpeedUp mean_speed_up(const std::vector<const BestRow*>& rows, std::size_t p
   return mean;
 }
 
+/// Returns the processor whose narrowest lead over any other is the widest.
 std::optional<Fastest> fastest_among(const std::vector<const BestRow*>& rows,
                                      const std::string& name) {
   const std::size_t processors = rows.front()->results.size();
   std::optional<Fastest> best;
-  for (std::size_t winner = 0; winner < processors; ++winner) {
+  const auto consider = [&](std::size_t winner) {
     std::optional<Fastest> narrowest;
     for (std::size_t other = 0; other < processors; ++other) {
       const MeanSpeedUp mean = mean_speed_up(rows, winner, other);
@@ -143,6 +144,24 @@ std::optional<Fastest> fastest_among(const std::vector<const BestRow*>& rows,
         narrowest = {winner, other, mean, name};
     }
     if (narrowest && (!best || narrowest->mean.value > best->mean.value)) best = narrowest;
+  };
+  const auto leads_by_over = [&](std::size_t processor, std::size_t other, double lead) {
+    const MeanSpeedUp mean = mean_speed_up(rows, processor, other);
+    return mean.cases == 0 || mean.value > lead;
+  };
+  const auto has_times = [&](std::size_t processor) {
+    return mean_speed_up(rows, processor, processor).cases > 0;
+  };
+  // Starting with the likely winner rules most others out in one step, and so avoids trying every
+  // pair.
+  std::size_t likely = 0;
+  for (std::size_t processor = 1; processor < processors; ++processor) {
+    if (has_times(processor) && leads_by_over(processor, likely, 1)) likely = processor;
+  }
+  consider(likely);
+  for (std::size_t processor = 0; processor < processors; ++processor) {
+    if (has_times(processor) && (!best || leads_by_over(processor, best->winner, best->mean.value)))
+      consider(processor);
   }
   return best;
 }
