@@ -91,7 +91,9 @@ function(_pixbench_translate_for_emulator file translated)
     # Outside a function, which the missing indentation shows, the array gets the greatest size that a block can ask for.
     string(REGEX REPLACE "\n${dynamic}" "\nstatic __shared__ \\2 \\3[(228 << 10) / sizeof(\\2)]" text "${text}")
     # The compiler does not report loads from a constant, but a GPU keeps such a table in global memory.
-    string(REGEX REPLACE "${device_table}" "__device__ \\2\\4" text "${text}")
+    # Older versions of CMake cannot refer to a group that did not match, so `static` is moved out of the way first.
+    string(REGEX REPLACE "__device__[ \t]+static[ \t]+const" "static __device__ const" text "${text}")
+    string(REGEX REPLACE "${device_table}" "__device__ \\4" text "${text}")
     string(REGEX REPLACE "${dynamic}"
       "auto* const \\3 = ::pixbench::cuda::shared_memory<\\2>()" text "${text}")
     set(text "#line 1 \"${file}\"\n${text}")

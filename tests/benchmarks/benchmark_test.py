@@ -79,7 +79,7 @@ class Benchmark(unittest.TestCase):
     def test_an_unknown_algorithm_gets_the_valid_ones(self):
         done = self.benchmark("peers", "sobol")
         self.assertEqual(done.returncode, 2)
-        self.assertIn("median, sobel", done.stderr)
+        self.assertIn("sobel, stencil", done.stderr)
 
 
 if __name__ == "__main__":

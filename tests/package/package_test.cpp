@@ -68,7 +68,7 @@ TEST_F(Package, CompletesCommandsFlagsAndVariants) {
         .out;
   };
   EXPECT_EQ(completions("h"), "history\n");
-  EXPECT_EQ(completions("history ''"), "add show\n");
+  EXPECT_EQ(completions("history ''"), "acknowledge add check rename show\n");
   EXPECT_EQ(completions("run --res"), "--resume\n");
   EXPECT_EQ(completions("gate --preset s"), "standard\n");
   EXPECT_EQ(completions("check sobel/r"), "sobel/reference/naive\n");

@@ -142,7 +142,7 @@ class Pages(unittest.TestCase):
     def test_a_chart_has_hover_and_a_zoom_that_can_be_shared(self):
         self.open_series("blur+radius=1/")
         self.assertRegex(" ".join(self.texts("#detail .label")), r"^\+\d\d\.\d% build$")
-        self.assertIn("GNU 12.2.0 → GNU 13.1.0", self.texts("#detail li")[0])
+        self.assertIn("GNU 12.2.0 → GNU 13.1.0", self.texts("#detail li")[-1])
         chart = self.all("#detail svg")[0]
         webdriver.ActionChains(self.browser).move_to_element(chart).perform()
         self.assertRegex(self.all(".tip")[0].text, r"ms\n[0-9a-f]{10}, 2027")

@@ -34,7 +34,7 @@ class NeededParts(unittest.TestCase):
     def test_a_filter_needs_only_its_algorithms(self):
         self.assertEqual(needed("sobel"), {"sobel"})
         self.assertEqual(needed("--resume Local-Laplacian --out median"), {"local_laplacian"})
-        self.assertEqual(needed("'s*' median/highway"), {"sobel", "stencil", "median"})
+        self.assertEqual(needed("'s*' median/highway"), {"sobel", "stencil", "susan", "median"})
         self.assertEqual(needed("medain"), set())
         self.assertEqual(needed("--worker /mine"), set())
 
