@@ -152,9 +152,17 @@ std::optional<KernelResources> KernelCatalog::resources_of(const HostFunction& f
       by_distance.emplace(std::abs(2 * (resources.architecture - preferred_architecture) + 1),
                           resources);
   }
-  // Static kernels of one name in two files cannot be told apart.
-  if (by_distance.empty() || by_distance.count(by_distance.begin()->first) > 1) return std::nullopt;
-  return by_distance.begin()->second;
+  if (by_distance.empty()) return std::nullopt;
+  // Kernels of one name in two files cannot be told apart, which matters only if they differ.
+  const KernelResources& nearest = by_distance.begin()->second;
+  const auto is_alike = [&](const auto& entry) {
+    return entry.second.registers == nearest.registers &&
+           entry.second.static_shared_bytes == nearest.static_shared_bytes;
+  };
+  if (!std::all_of(by_distance.begin(), by_distance.upper_bound(by_distance.begin()->first),
+                   is_alike))
+    return std::nullopt;
+  return nearest;
 }
 
 void KernelCatalog::describe(Traffic& traffic) {
