@@ -225,7 +225,8 @@ void refuse_other_tools(const Json& in) {
   };
   const Json& rows = in.at("benchmarks");
   if (!rows.is_array() || std::any_of(rows.begin(), rows.end(), is_row)) return;
-  if (rows.empty() && (in.size() == 1 || context_of(in).contains("num_cpus"))) return;
+  const bool has_other_keys = in.size() > 1 + in.count("context");
+  if (rows.empty() && (!has_other_keys || context_of(in).contains("num_cpus"))) return;
   const char* tool = "another tool";
   if (in.contains("machine_info")) tool = "pytest-benchmark";
   if (in.contains("devices")) tool = "nvbench";

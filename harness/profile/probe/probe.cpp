@@ -15,6 +15,7 @@
 #include <ctime>
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <ucontext.h>
 
@@ -66,7 +67,8 @@ void append(Record record, std::uint64_t stack) {
   record.thread = gettid();
   const std::array<iovec, 2> parts{
       {{&record, sizeof record}, {reinterpret_cast<void*>(stack), record.stack_bytes}}};
-  [[maybe_unused]] const ssize_t written = writev(records, parts.data(), parts.size());
+  // AddressSanitizer's `writev` would abort on reading the gaps that it leaves in the stack.
+  syscall(SYS_writev, records, parts.data(), parts.size());
 }
 
 Registers registers_of(const mcontext_t& context) {
