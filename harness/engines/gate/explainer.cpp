@@ -23,6 +23,8 @@ constexpr double limit_share_of_side = 1.0 / 80;
 constexpr std::array explanation_looks{10, 16, 25, 40};
 // Each side makes a first check and a count of resources, as well as its pairs.
 constexpr double fewest_explaining_calls = 2 * (2 + fewest_profiled_pairs);
+// This allows for a virtual machine, in which a fault takes far longer than usual.
+constexpr double slowest_page_fault_s = 20e-6;
 
 double typical_call_s(const Verdict& verdict) {
   std::vector<double> times;
@@ -57,10 +59,14 @@ Explanation explain_verdict(GatePlan& plan, std::size_t index, const Verdict& ve
       differences_between(sides->conditions, pooled(pairs), profiler.binaries);
   add_new(explanation.notes, sides->notes);
   // Unchanged code that runs in another way, or that something else slows, is no matter of layout.
-  const auto is_a_cause = [](const SideDifference& difference) {
-    return difference.what == "threads in use" || difference.what == "page faults a call" ||
-           difference.what.ends_with(" memory") || difference.what == "instructions a call" ||
-           difference.what.starts_with("knob ");
+  const auto is_a_cause = [&](const SideDifference& difference) {
+    if (difference.what == "page faults a call") {
+      const double more =
+          sides->conditions[1].resources->page_faults - sides->conditions[0].resources->page_faults;
+      return more * slowest_page_fault_s > (explanation.candidate_s - explanation.base_s) / 2;
+    }
+    return difference.what == "threads in use" || difference.what.ends_with(" memory") ||
+           difference.what == "instructions a call" || difference.what.starts_with("knob ");
   };
   const auto is_outside_the_code = [](const FunctionChange& change) {
     return change.name == waiting_name || !change.within.empty();
