@@ -69,7 +69,8 @@ ImageFile load_image_file(const std::string& path, std::optional<int> bits,
                  .hash = hash};
   if (file.shape.type != PixelType::u16) bits.reset();
   if (bits) file.full_scale = (1 << *bits) - 1;
-  inspect_values(decoded.image, file);
+  // Decoding has already held integers to the file's own maximum.
+  if (bits || is_floating(file.shape.type)) inspect_values(decoded.image, file);
   latest() = {hash, std::make_shared<const Image>(std::move(decoded.image)), path};
   return file;
 }

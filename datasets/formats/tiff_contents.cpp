@@ -36,7 +36,7 @@ std::uint64_t least_bytes(const TiffFile& tiff, const TiffBlocks& blocks, std::i
                       : TIFFVStripSize64(tiff.handle(), std::min(blocks.height, height - top));
   // Neither Deflate, LZW nor PackBits can shrink data by more than this.
   constexpr std::uint64_t greatest_ratio = 4096;
-  switch (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE)) {
+  switch (tiff.compression()) {
     case COMPRESSION_NONE:
       return decoded;
     case COMPRESSION_ADOBE_DEFLATE:
@@ -52,8 +52,7 @@ std::uint64_t least_bytes(const TiffFile& tiff, const TiffBlocks& blocks, std::i
 void require_whole_blocks(const TiffFile& tiff) {
   const std::uint64_t file_size = tiff.bytes().size();
   const TiffBlocks blocks(tiff);
-  const bool is_plain =
-      tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+  const bool is_plain = tiff.compression() == COMPRESSION_NONE;
   const std::uint64_t directory = tiff.offset();
   for (std::int64_t index = 0; index < blocks.count; ++index) {
     const std::uint64_t start = TIFFGetStrileOffset(tiff.handle(), index);
@@ -164,9 +163,7 @@ void find_further_slices(const TiffFile& tiff, TiffContents& contents) {
   if (slices <= pages) return;
   const TiffBlocks blocks(tiff);
   const std::uint64_t start = TIFFGetStrileOffset(tiff.handle(), 0);
-  const bool is_plain =
-      pages == 1 && !blocks.is_tiled &&
-      tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+  const bool is_plain = pages == 1 && !blocks.is_tiled && tiff.compression() == COMPRESSION_NONE;
   const std::uint64_t room = (tiff.offset() > start ? tiff.offset() : tiff.bytes().size()) - start;
   const std::uint64_t held =
       room / blocks.row_bytes / tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 1) /

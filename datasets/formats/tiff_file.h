@@ -18,7 +18,7 @@ namespace pixbench {
 class TiffFile {
  public:
   /// A `directory` of 0 means the file's first. Throws if the directory is not whole.
-  explicit TiffFile(std::string_view bytes, std::uint64_t directory = 0);
+  TiffFile(std::string_view bytes, std::uint64_t directory);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
   ~TiffFile() = default;
@@ -35,6 +35,10 @@ class TiffFile {
   [[nodiscard]] T field(std::uint32_t tag, T otherwise) const {
     TIFFGetField(handle(), tag, &otherwise);
     return otherwise;
+  }
+
+  [[nodiscard]] std::uint16_t compression() const {
+    return field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
   }
 
   /// Throws if decoding has failed, or if libtiff has complained since the directory was read.

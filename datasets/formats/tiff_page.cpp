@@ -22,7 +22,7 @@ void require_known_compression(const TiffFile& tiff) {
                                                  {50002, "JPEG XL"},
                                                  {52546, "JPEG XL"},
                                                  {COMPRESSION_PIXARLOG, "PixarLog"}};
-  const auto scheme = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  const auto scheme = tiff.compression();
   if (known.contains(scheme) && TIFFIsCODECConfigured(scheme) != 0) return;
   throw InputError(
       fmt::format("its compression, {}, is not supported; save it with Deflate or LZW",

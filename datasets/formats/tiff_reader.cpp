@@ -13,6 +13,7 @@
 #include "datasets/formats/tiff_page.h"
 #include "datasets/formats/tiff_ycbcr.h"
 #include "datasets/limits.h"
+#include "harness/base/lists.h"
 
 namespace pixbench {
 namespace {
@@ -28,7 +29,7 @@ void require_every_block(const TiffFile& tiff) {
 
 /// libtiff stops inflating when a block is full, and so may never reach the checksum.
 void require_deflate_checksum(const TiffFile& tiff, std::uint32_t index) {
-  const auto scheme = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  const auto scheme = tiff.compression();
   if ((scheme != COMPRESSION_ADOBE_DEFLATE && scheme != COMPRESSION_DEFLATE) ||
       tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, 0) == FILLORDER_LSB2MSB)
     return;
@@ -79,8 +80,7 @@ Image decode_page(const TiffFile& tiff, const TiffPage& page, std::int64_t room_
   require_every_block(tiff);
   const bool is_planar = TiffBlocks(tiff).is_planar;
   std::optional<TiffYCbCr> ycbcr;
-  if (page.is_ycbcr && !is_planar &&
-      tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, 0) == COMPRESSION_JPEG) {
+  if (page.is_ycbcr && !is_planar && tiff.compression() == COMPRESSION_JPEG) {
     TIFFSetField(tiff.handle(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   } else if (page.is_ycbcr) {
     ycbcr.emplace(tiff);
@@ -155,9 +155,6 @@ Codecs::Decoded read_tiff(const EncodedFile& file) {
   require_room_to_decode(shape, file.room_bytes);
 
   Codecs::Decoded stack;
-  const auto note = [&](const std::string& step) {
-    if (std::ranges::find(stack.steps, step) == stack.steps.end()) stack.steps.push_back(step);
-  };
   std::optional<TiffFile> tiff;
   for (std::int64_t number = 0; number < count; ++number) {
     if (!is_contiguous || number == 0) tiff.emplace(file.bytes, contents.pages[number]);
@@ -165,8 +162,8 @@ Codecs::Decoded read_tiff(const EncodedFile& file) {
     Codecs::Decoded decoded = interpret_samples(
         is_contiguous ? read_slice(*tiff, page, number) : decode_page(*tiff, page, file.room_bytes),
         page.format);
-    if (page.is_ycbcr) note("YCbCr to RGB");
-    std::ranges::for_each(decoded.steps, note);
+    if (page.is_ycbcr) add_new(stack.steps, {"YCbCr to RGB"});
+    add_new(stack.steps, decoded.steps);
     stack.full_scale = decoded.full_scale;
     stack.rgb = decoded.rgb;
     if (count == 1) {
@@ -177,8 +174,10 @@ Codecs::Decoded read_tiff(const EncodedFile& file) {
     std::memcpy(stack.image.view().raw_row(0, number * page_shape.planes),
                 decoded.image.view().data, page_shape.bytes());
   }
-  if (count > 1) note(fmt::format("{} {} as planes", count, is_contiguous ? "slices" : "pages"));
-  std::ranges::for_each(contents.omissions, note);
+  if (count > 1)
+    stack.steps.push_back(
+        fmt::format("{} {} as planes", count, is_contiguous ? "slices" : "pages"));
+  add_new(stack.steps, contents.omissions);
   return stack;
 }
 
