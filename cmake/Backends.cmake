@@ -121,11 +121,29 @@ if(TARGET pixbench_halide_generator)
   endif()
 endif()
 
+# The worker that Python loads. It shows no symbol but its entry, so it cannot clash with a user's libraries.
+if(NOT PIXBENCH_WORKERS_ONLY)
+  file(GLOB sources CONFIGURE_DEPENDS ${backends}/python/*.cpp)
+  add_library(pixbench-python MODULE ${sources})
+  target_link_libraries(pixbench-python PRIVATE pixbench::algorithms pixbench_serving pixbench_internal)
+  target_compile_options(pixbench-python PRIVATE "$<$<CONFIG:Release>:-O1>")
+  target_link_options(pixbench-python PRIVATE LINKER:--exclude-libs,ALL $<$<CONFIG:Release>:LINKER:--no-undefined>)
+  set_target_properties(pixbench-python PROPERTIES CXX_VISIBILITY_PRESET hidden BUILD_RPATH "$ORIGIN/..")
+  pixbench_batch_sources(pixbench-python)
+  if(NOT PIXBENCH_FOR_WHEEL)
+    add_custom_command(TARGET pixbench-python POST_BUILD
+      COMMAND "${CMAKE_COMMAND}" -E make_directory "${layout}/lib/pixbench/python"
+      COMMAND "${CMAKE_COMMAND}" -E create_symlink "${PROJECT_SOURCE_DIR}/python/pixbench" "${layout}/${python_package}" VERBATIM)
+  endif()
+  add_dependencies(pixbench pixbench-python)
+endif()
+
 # `pixbench build` uses the tools of this build for as long as they are there.
 if(TARGET pixbench_engines)
+  set(lasting_cmake "$<$<NOT:$<BOOL:${PIXBENCH_FOR_WHEEL}>>:${CMAKE_COMMAND}>")
   get_filename_component(halide_folder "${Halide_INCLUDE_DIR}" DIRECTORY)
-  target_compile_definitions(pixbench_engines PRIVATE
-    PIXBENCH_CMAKE_COMMAND="${CMAKE_COMMAND}" PIXBENCH_HALIDE_FOLDER="${halide_folder}")
+  set_property(SOURCE harness/engines/build/build_engine.cpp TARGET_DIRECTORY pixbench_engines PROPERTY COMPILE_DEFINITIONS
+    PIXBENCH_CMAKE_COMMAND="${lasting_cmake}" PIXBENCH_HALIDE_FOLDER="${halide_folder}")
 endif()
 
 if(NOT PIXBENCH_INSTALL)

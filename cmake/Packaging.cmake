@@ -2,6 +2,10 @@
 
 set(package_folder lib/cmake/pixbench)
 
+if(PIXBENCH_FOR_WHEEL)
+  include(WheelPackaging)
+endif()
+
 # Each set is a file that pixbenchConfig.cmake reads only if the user has what the set needs.
 function(install_export_set name)
   list(GET ARGN 0 first)
@@ -20,7 +24,8 @@ install_export_set(halide_targets pixbench_halide pixbench_generator)
 install_export_set(halide_cuda_targets pixbench_halide_cuda pixbench_halide_cuda_code)
 install_export_set(halide_opencl_targets pixbench_halide_opencl pixbench_halide_opencl_code pixbench_opencl pixbench_opencl_code)
 
-install(TARGETS pixbench-codecs pixbench-probe DESTINATION lib/pixbench)
+install(TARGETS pixbench-codecs pixbench-probe pixbench-python DESTINATION lib/pixbench)
+install(DIRECTORY python/pixbench/ DESTINATION ${python_package} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY harness/api/pixbench DESTINATION include)
 install(DIRECTORY harness/backends/cuda/emulator/include/ DESTINATION include/pixbench/emulator PATTERN cub EXCLUDE)
 install(DIRECTORY suites DESTINATION include/pixbench FILES_MATCHING PATTERN "*.h")
@@ -28,7 +33,7 @@ file(GLOB schemas reports/*.schema.json)
 install(FILES ${schemas} DESTINATION share/pixbench/schemas)
 install(FILES harness/cli/completion.bash DESTINATION share/bash-completion/completions RENAME pixbench)
 install(DIRECTORY docs examples DESTINATION share/doc/pixbench
-  PATTERN build EXCLUDE PATTERN "pixbench-*" EXCLUDE)
+  PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN "pixbench-*" EXCLUDE)
 # Where the manual's links lead.
 install(FILES ${schemas} DESTINATION share/doc/pixbench/reports)
 install(FILES README.md LICENSE DESTINATION share/doc/pixbench)
@@ -45,13 +50,13 @@ install(FILES cmake/AddGateTest.cmake cmake/CompilePipeline.cmake cmake/Discover
 
 # `pixbench build` finds this package from the driver's path. So the build folder gets a copy too,
 # which holds what this file installs and none of the workers.
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT PIXBENCH_FOR_WHEEL)
   add_custom_target(staged_package ALL
     COMMAND "${CMAKE_COMMAND}" -E env --unset=DESTDIR "${CMAKE_COMMAND}" -DCMAKE_INSTALL_LOCAL_ONLY=ON -DBUILD_TYPE=$<CONFIG>
             "-DCMAKE_INSTALL_PREFIX=${layout}/staged" -P "${PROJECT_BINARY_DIR}/cmake_install.cmake" >/dev/null
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${layout}/staged_config.cmake" "${layout}/${package_folder}/pixbenchConfig.cmake"
     COMMENT "Staging the package for pixbench build" VERBATIM)
-  add_dependencies(staged_package ${installed_targets} pixbench-codecs pixbench-probe)
+  add_dependencies(staged_package ${installed_targets} pixbench-codecs pixbench-probe pixbench-python)
   file(GENERATE OUTPUT "${layout}/staged_config.cmake"
     CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/../../../staged/${package_folder}/pixbenchConfig.cmake\")\n")
 endif()

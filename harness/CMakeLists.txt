@@ -22,6 +22,7 @@ _pixbench_add_layer(check check
   LIBRARIES pixbench_cases)
 _pixbench_add_layer(protocol protocol LIBRARIES pixbench_check)
 _pixbench_add_layer(measure measure LIBRARIES pixbench_protocol)
+set_property(SOURCE measure/python_program.cpp PROPERTY COMPILE_DEFINITIONS PIXBENCH_PYTHON_PACKAGE="${python_package}")
 
 _pixbench_add_layer(serving worker HOT call_checker.cpp cpu_device.cpp floor.cpp thread_pool.cpp
   EXCEPT line_mover.cpp multiply_add.cpp
@@ -34,6 +35,7 @@ foreach(isa IN LISTS native_isas)
   target_link_libraries(${target} PRIVATE pixbench_internal pixbench::aligned_code)
   target_compile_definitions(${target} PRIVATE
     PIXBENCH_LINE_MOVER=move_lines_${isa} PIXBENCH_MULTIPLY_ADD=multiply_add_${isa})
+  pixbench_allow_in_module(${target})
   target_compile_options(${target} PRIVATE -ffp-contract=fast ${isa_${isa}_FLAGS})
   target_sources(pixbench_serving PRIVATE $<TARGET_OBJECTS:${target}>)
   set_property(TARGET pixbench_serving APPEND PROPERTY objects $<TARGET_OBJECTS:${target}>)

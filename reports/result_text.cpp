@@ -14,6 +14,11 @@ namespace {
 
 // If an empty kernel takes more than this share of a time, the case is too small for the GPU.
 constexpr double noted_launch_share = 0.1;
+// Page faults and cold caches make any first call slower, but not by this much.
+constexpr double noted_first_call_factor = 3;
+constexpr double noted_first_call_s = 0.05;
+// A library's idle threads may spin for a moment.
+constexpr double unnoted_extra_cpus = 0.25;
 
 }  // namespace
 
@@ -28,6 +33,13 @@ MetricTexts metric_texts(const Result& result) {
   if (result.device_is_cpu) notes.emplace_back("CPU time");
   if (result.clock == "events" && !result.device_state.launch_gaps_hidden)
     notes.emplace_back("includes launch gaps");
+  if (result.device && result.clock == "wall") notes.emplace_back("includes launch and wait");
+  if (result.measured.allocates_output) notes.emplace_back("includes allocating its output");
+  if (result.first_call_s > noted_first_call_factor * metrics.times.median + noted_first_call_s)
+    notes.push_back("first call " + time_text(*result.first_call_s));
+  if (result.threads_used && result.measured.cpus_used > *result.threads_used + unnoted_extra_cpus)
+    notes.push_back(fmt::format("used {:.1f} CPUs, but was given {}", *result.measured.cpus_used,
+                                *result.threads_used));
   if (const auto launch_s = result.device_state.launch_s;
       launch_s && *launch_s > noted_launch_share * metrics.times.best)
     notes.push_back(fmt::format("near the launch overhead of {}", time_text(*launch_s)));

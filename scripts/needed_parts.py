@@ -12,7 +12,7 @@ import re
 import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
-SWITCHES = {"--resume", "--help", "-h", "--version"}
+SWITCHES = {"--builtin", "--resume", "--help", "-h", "--version"}
 # The part that each backend needs. The others are always built.
 BACKENDS = {
     "cub": "cuda",
@@ -110,7 +110,8 @@ def has_nvidia_gpu() -> bool:
 def needed_parts(flags: Flags, algorithms: set[str], has_gpu: bool) -> set[str]:
     workers = [pathlib.Path(path).resolve() for path in flags.get("worker", [])]
     own_workers = [path for path in workers if path.is_relative_to(ROOT / "build/release")]
-    if flags.keys() & {"help", "h", "version"} or (workers and not own_workers):
+    only_others = workers and not own_workers and "builtin" not in flags
+    if flags.keys() & {"help", "h", "version"} or only_others:
         return set()
     filters = [normalised(each) for each in flags.get("filter", [])]
     required = [normalised(each) for each in flags.get("require", [])]

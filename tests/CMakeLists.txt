@@ -153,6 +153,7 @@ add_dependencies(driver_tests pixbench-worker-partial)
 
 add_subdirectory(fuzz)
 add_subdirectory(manual)
+add_subdirectory(python)
 add_subdirectory(released)
 
 add_test(NAME interface.keeps_the_release COMMAND "${PIXBENCH_SYSTEM_PYTHON}" -B

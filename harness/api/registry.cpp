@@ -80,6 +80,14 @@ Registration register_any_variant(const std::string& algorithm, Variant<ParamVal
   return {};
 }
 
+void keep_only_algorithms(const std::set<std::string>& names) {
+  const auto is_other = [&](const auto& entry) {
+    return !names.contains(algorithm_of(entry.first));
+  };
+  std::erase_if(growing_registry().suites, is_other);
+  std::erase_if(growing_registry().variants, is_other);
+}
+
 void register_recipe(const std::string& variant, Recipe recipe) {
   growing_registry().recipes[variant].push_back(std::move(recipe));
 }

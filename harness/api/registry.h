@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 
 #include <pixbench/suite.h>
@@ -32,6 +33,9 @@ struct Registry {
 /// Throws `InputError` if a name is malformed or taken twice, or if a suite or the reference that a
 /// suite names is missing.
 const Registry& registry();
+
+/// Removes every other algorithm, with its variants.
+void keep_only_algorithms(const std::set<std::string>& names);
 
 void register_recipe(const std::string& variant, Recipe recipe);
 

@@ -41,6 +41,10 @@ struct VariantInfo {
   /// Whether its worker checks each timed call. This follows from the worker's abilities.
   bool checks_calls = false;
   std::vector<Knob> knobs;
+  /// Whether its first call may import or compile code.
+  bool starts_lazily = false;
+  /// The clock of its device.
+  std::string device_clock = "events";
 
   [[nodiscard]] std::string algorithm() const { return name.substr(0, name.find('/')); }
   [[nodiscard]] bool has_type(PixelType type) const {

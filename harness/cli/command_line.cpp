@@ -13,6 +13,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/base/exit_status.h"
+#include "harness/base/text.h"
 #include "harness/cases/names.h"
 #include "harness/cases/selection_flags.h"
 #include "harness/cli/command.h"
@@ -125,7 +126,7 @@ int driver_main(int argc, char** argv) {
   } catch (const Interrupted& interrupt) {
     return exit_status::after_signal + interrupt.signal;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "pixbench: %s\n", error.what());
+    std::fprintf(stderr, "pixbench: %s\n", printable(error.what()).c_str());
   }
   return exit_status::bad_input;
 }

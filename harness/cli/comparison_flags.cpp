@@ -29,7 +29,8 @@ void refuse_case_flags(const CLI::App& app) {
        {"--pair",     "--preset",      "--type",   "--size",           "--set",
         "--threads",  "--isa",         "--device", "--dataset",        "--cache",
         "--require",  "--image",       "--bits",   "--worker",         "--ranks",
-        "--launcher", "--dump-source", "--knob",   "--candidate-knob", "--tuning"}) {
+        "--launcher", "--dump-source", "--knob",   "--candidate-knob", "--tuning",
+        "--python",   "--base-python", "--builtin"}) {
     if (app.get_option_no_throw(flag) != nullptr && app.count(flag) > 0)
       throw InputError(fmt::format(
           "{} does not go with --gbench: the executables choose their own cases", flag));

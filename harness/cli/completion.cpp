@@ -20,7 +20,7 @@ Words variant_names(const Words& words) {
     if (words[i] == "--worker" || words[i] == "--candidate") paths.push_back(words[i + 1]);
   }
   Progress silent;
-  const WorkerSet workers(paths, "--worker", std::nullopt, silent);
+  const WorkerSet workers(paths, "--worker", std::nullopt, "", silent);
   Words names;
   for (const SuiteInfo& suite : workers.catalog().algorithms) names.push_back(suite.name);
   for (const VariantInfo& variant : workers.catalog().variants) names.push_back(variant.name);

@@ -15,6 +15,7 @@
 #include "harness/engines/gate/explainer.h"
 #include "harness/engines/revisions/revision_gate.h"
 #include "harness/engines/traffic/traffic_engine.h"
+#include "harness/measure/python_program.h"
 #include "harness/platform/clock.h"
 
 namespace pixbench {
@@ -91,6 +92,9 @@ class GateCommand : public Command {
   void declare_flags(CLI::App& app) override {
     add_repeating(app, "--base", options_.base, "PATH",
                   "The old build: a worker, or a folder with workers in it or in its bin");
+    app.add_option("--base-python", options_.base_python,
+                   "The interpreter of the base's .py files, by default the candidate's files")
+        ->option_text("PATH");
     app.add_option("--base-rev", revision_.base_revision,
                    "Gate the working tree of a git repository against this revision")
         ->option_text("REV");
@@ -159,6 +163,11 @@ class GateCommand : public Command {
       throw InputError(fmt::format("--strict does not go with {}", simulated_clock_variable));
     options_.typed = typed;
 
+    if (options_.base_python && !gates_revision_) {
+      if (options_.base.empty()) options_.base = scope.workers;
+      if (std::ranges::none_of(options_.base, is_python_file))
+        throw InputError("--base-python needs a .py file, as --candidate or as --base");
+    }
     if (options_.base.empty() && pairs_.empty() && !gates_revision_)
       throw InputError("gate needs --base PATH, --base-rev REV, or --pair OLD=NEW");
     if (!pairs_.empty() && !(scope.selection.filters.empty() && scope.selection.excluded.empty()))

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <glib.h>
 
+#include "datasets/installation.h"
 #include "harness/base/text.h"
 #include "harness/cases/value_parsing.h"
 #include "harness/cli/console.h"
@@ -62,11 +63,16 @@ void ScopeFlags::add_shared(CLI::App& app) {
       ->option_text("N");
   add_repeating(app, "--tuning", tunings_, "FILE", "Knob values that 'pixbench tune' found");
   add_repeating(app, "--worker", workers_, "PATH",
-                "A worker or a folder of them, in place of those beside pixbench");
+                "A worker, a .py file or a folder of workers, in place of those beside pixbench");
+  app.add_flag("--builtin", builtin_, "Use the workers beside pixbench as well");
+  app.add_option("--python", python_, "The interpreter or virtual environment for .py files")
+      ->option_text("PATH");
 }
 
 Scope ScopeFlags::read() const {
   Scope scope{selection_.read(), workers_};
+  scope.python = python_;
+  if (builtin_) scope.workers.push_back(installation_folder() / "bin");
   if (const auto& launcher = scope.selection.launcher; !launcher.empty()) {
     const std::unique_ptr<char, decltype(&g_free)> found(
         g_find_program_in_path(launcher.front().c_str()), g_free);

@@ -25,6 +25,8 @@ class ScopeFlags {
   SelectionFlags selection_;
   std::vector<std::string> images_;
   std::vector<std::string> workers_;
+  bool builtin_ = false;
+  std::string python_;
   std::vector<std::string> tunings_;
   std::optional<std::string> bits_;
   std::optional<std::string> timeout_;

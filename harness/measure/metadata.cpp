@@ -112,7 +112,7 @@ Result blank_result(const WorkerSet& workers, const VariantInfo& variant, const 
     result.isa_asked.reset();
     result.device = device->index;
     // A failed variant never reports its clock. Set it here, so that it matches successful results.
-    result.clock = "events";
+    result.clock = variant.device_clock;
     if (device->index < std::ssize(variant.devices)) {
       result.device_name = variant.devices[device->index].name;
       result.device_is_cpu = !variant.devices[device->index].gpu;

@@ -62,6 +62,7 @@ std::string replay_command(const std::string& command, const Scope& scope,
                                std::to_string(the_case.layout.offset)});
   }
   for (const std::string& worker : scope.workers) words.insert(words.end(), {"--worker", worker});
+  if (!scope.python.empty()) words.insert(words.end(), {"--python", scope.python});
   return shell_command(words);
 }
 

@@ -13,8 +13,10 @@
 namespace pixbench {
 
 Plan CasePlanner::plan(const WorkerSet& workers, const Case& the_case) {
-  const std::string& path = workers.worker_of(the_case.algorithm).path;
-  return plan_case(processes_.try_emplace(path, path, 0).first->second, the_case);
+  const std::shared_ptr<WorkerProgram>& program = workers.worker_of(the_case.algorithm).program;
+  // A Python algorithm may have to run its reference to learn the shapes of its outputs.
+  return plan_case(processes_.try_emplace(program.get(), program, default_timeout_s).first->second,
+                   the_case);
 }
 
 std::vector<Case> plan_cases(const Catalog& catalog, const std::vector<VariantInfo>& variants,
@@ -37,7 +39,7 @@ std::vector<Case> plan_cases(const Catalog& catalog, const std::vector<VariantIn
 }
 
 ResolvedSelection::ResolvedSelection(const Scope& scope, Purpose purpose, Progress& progress)
-    : WorkerSet(scope.workers, "--worker", scope.timeout_s, progress), scope_(scope) {
+    : WorkerSet(scope.workers, "--worker", scope.timeout_s, scope.python, progress), scope_(scope) {
   const LeftOut missing = left_out();
   for (const std::string& text : explain_left_out(missing, scope.selection)) progress.note(text);
   // It is not an error to exclude a part that was not built, although the filter matches nothing.

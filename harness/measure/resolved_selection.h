@@ -18,7 +18,7 @@ class CasePlanner {
   Plan plan(const WorkerSet& workers, const Case& the_case);
 
  private:
-  std::map<std::string, WorkerProcess> processes_;
+  std::map<const WorkerProgram*, WorkerProcess> processes_;
 };
 
 /// Returns the cases that the flags give these variants. `workers_of` returns the workers that plan

@@ -65,7 +65,8 @@ RunConfig configure_run(const VariantInfo& variant, const Case& the_case,
       .checks_calls = variant.checks_calls,
       .method = variant.checks_calls && is_timed(purpose) ? TimingMethod::switched_inputs
                                                           : TimingMethod::repeated_input,
-      .audits_clock = !variant.checks_calls && variant.device.empty()};
+      .audits_clock = !variant.checks_calls && variant.device.empty(),
+      .repeats_first_call = variant.starts_lazily && is_timed(purpose)};
   Execution& execution = config.execution;
   if (!variant.device.empty()) {
     execution.place =

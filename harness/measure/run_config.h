@@ -36,6 +36,8 @@ struct RunConfig {
   TimingMethod method = TimingMethod::repeated_input;
   /// True if the driver is to test the worker's clock with extra blocks of samples.
   bool audits_clock = false;
+  /// True if the first call may compile code, so that only a second one shows the variant's pace.
+  bool repeats_first_call = false;
   /// The offset within a page at which the variant's first allocation is to start.
   std::optional<int> heap_offset;
 };

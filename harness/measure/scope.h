@@ -17,6 +17,8 @@ struct Scope {
   std::optional<double> timeout_s;
   /// The bits in use in a 16-bit image file.
   std::optional<int> bits;
+  /// The interpreter of Python workers. Empty means the usual one.
+  std::string python;
 };
 
 }  // namespace pixbench

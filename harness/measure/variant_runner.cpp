@@ -60,6 +60,9 @@ void VariantRunner::start() {
   if (!outcome_.ok()) return worker_->pause();
   ask(RunRequest{}, true);
   failed_first_check_ = outcome_.failed();
+  if (!outcome_.ok()) return;
+  first_call_s_ = quickest_call_s_;
+  if (config_.repeats_first_call) ask(RunRequest{}, true);
 }
 
 void VariantRunner::check_at_other_end() {
@@ -161,6 +164,7 @@ void VariantRunner::report_times(Result& result) const {
   result.max_error = deviation_.max_error;
   result.outliers = deviation_.outliers;
   result.measured = measured_;
+  result.first_call_s = first_call_s_;
   result.throttled_s = throttled_s_;
   if (device_) {
     result.device_state = *device_;

@@ -135,6 +135,7 @@ class VariantRunner {
   bool last_call_was_checked_ = false;
   Deviation deviation_;
   double quickest_call_s_ = std::numeric_limits<double>::infinity();
+  std::optional<double> first_call_s_;
   std::optional<double> new_input_s_;
   double throttled_s_ = 0;
   double untimed_s_ = 0;

@@ -14,8 +14,6 @@ namespace {
 
 // Setup gets at least this long, so that a short --timeout does not fail a slow process start.
 constexpr double least_setup_limit_s = 10;
-// The socket closes shortly before the exit status is available, so wait this long for it.
-constexpr double exit_limit_s = 2;
 
 // A worker that fills its own buffers, or finds its own alternates, runs the naive reference.
 constexpr double fill_limit_s = 1800;
@@ -29,15 +27,23 @@ double sample_slack_s(const SampleRequest& request) {
 
 }  // namespace
 
-void WorkerProcess::start() {
-  auto [ours, theirs] = make_socket_pair();
-  channel_.emplace(std::move(ours));
-  process_.emplace("the worker", Invocation{{path_, serve_flag},
-                                            std::move(theirs),
-                                            {protocol_socket},
-                                            cpus_,
-                                            environment_with(settings_)});
-  if (starts_processes_) process_->end_gently();
+Subprocess* WorkerProcess::process() const {
+  const auto current = connections_.find(conditions_.threads);
+  return current == connections_.end() ? nullptr : current->second.process.get();
+}
+
+void WorkerProcess::use_threads(int threads) {
+  if (!program_->fixes_threads_at_start() || threads == conditions_.threads) return;
+  pause();
+  conditions_.threads = threads;
+}
+
+Outcome WorkerProcess::start() {
+  std::variant<WorkerConnection, Outcome> started = program_->start(conditions_);
+  if (const Outcome* failure = std::get_if<Outcome>(&started)) return *failure;
+  connections_.emplace(conditions_.threads, std::get<WorkerConnection>(std::move(started)));
+  if (starts_processes_) process()->end_gently();
+  return {};
 }
 
 double WorkerProcess::time_limit_for(const Request& request) const {
@@ -55,30 +61,27 @@ double WorkerProcess::time_limit_for(const Request& request) const {
 }
 
 Reply WorkerProcess::exchange(const Request& request, const std::vector<int>& files) {
-  const Stopwatch waited;
-  for (bool open = channel_->send(encode(request), files); open; open = channel_->receive()) {
-    if (const std::optional<std::string> line = channel_->take_line()) {
-      if (channel_->has_unread_bytes()) throw InputError("more than one line answers one request");
-      Reply reply = decode_reply(*line);
-      // Only the log says which of the worker's processes died, and how.
-      if (reply.outcome.status == Status::crashed && starts_processes_)
-        reply.outcome = process_->fail(Status::crashed, reply.outcome.reason);
-      return reply;
-    }
-    const Outcome outcome = process_->await(channel_->socket(), waited, time_limit_for(request));
-    if (!outcome.ok()) return {outcome};
-  }
-  const Outcome ending = process_->await_exit(exit_limit_s);
-  return {ending.ok() ? process_->fail(Status::crashed, "the worker exited with status 0")
-                      : ending};
+  std::string line;
+  const Outcome outcome = connections_.at(conditions_.threads)
+                              .exchange(encode(request), files, time_limit_for(request), line);
+  if (!outcome.ok()) return {outcome};
+  Reply reply = decode_reply(line);
+  // Only the log says which of the worker's processes died, and how.
+  if (reply.outcome.status == Status::crashed && starts_processes_)
+    reply.outcome = process()->fail(Status::crashed, reply.outcome.reason);
+  return reply;
 }
 
 Reply WorkerProcess::ask(const Request& request, const std::vector<int>& files) {
   throw_if_interrupted();
-  if (!process_) start();
-  process_->resume();
-  if (const auto* prepare = std::get_if<PrepareRequest>(&request)) {
-    process_->forget_output();
+  const auto* prepare = std::get_if<PrepareRequest>(&request);
+  if (prepare != nullptr) use_threads(prepare->threads);
+  if (process() == nullptr) {
+    if (Outcome started = start(); !started.ok()) return {std::move(started)};
+  }
+  process()->resume();
+  if (prepare != nullptr) {
+    process()->forget_output();
     image_bytes_ = static_cast<double>(prepare->shape.bytes());
   }
 
@@ -87,7 +90,7 @@ Reply WorkerProcess::ask(const Request& request, const std::vector<int>& files) 
     reply = exchange(request, files);
     require_sound(reply, request);
   } catch (const InputError& error) {
-    reply = {process_->fail(
+    reply = {process()->fail(
         Status::crashed,
         fmt::format("the worker sent something that is no reply: {}", error.what()))};
   }

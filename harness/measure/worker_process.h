@@ -1,12 +1,12 @@
 #pragma once
 
-#include <optional>
+#include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "harness/platform/subprocess.h"
-#include "harness/protocol/channel.h"
+#include "harness/measure/worker_program.h"
 #include "harness/protocol/messages.h"
 
 namespace pixbench {
@@ -17,43 +17,50 @@ class WorkerProcess : public Endpoint {
  public:
   /// `time_limit_s` is the limit on one call of a kernel. A worker that `starts_processes` gets
   /// time to stop them before it is killed.
-  WorkerProcess(std::string path, double time_limit_s, bool starts_processes = false)
-      : path_(std::move(path)), time_limit_s_(time_limit_s), starts_processes_(starts_processes) {}
+  WorkerProcess(std::shared_ptr<WorkerProgram> program, double time_limit_s,
+                bool starts_processes = false)
+      : program_(std::move(program)),
+        time_limit_s_(time_limit_s),
+        starts_processes_(starts_processes) {}
 
   /// Throws `Interrupted`.
   Reply ask(const Request& request, const std::vector<int>& files) override;
 
   void pause() override {
-    if (process_) process_->pause();
+    if (Subprocess* current = process()) current->pause();
   }
 
   /// Limits the process to these CPUs, from its next start.
-  void confine_to(const std::vector<int>& cpus) { cpus_ = cpus; }
+  void confine_to(const std::vector<int>& cpus) { conditions_.cpus = cpus; }
 
   /// Gives the process these `NAME=VALUE` settings as well, from its next start.
   void add_environment(const std::vector<std::string>& settings) {
-    settings_.insert(settings_.end(), settings.begin(), settings.end());
+    conditions_.settings.insert(conditions_.settings.end(), settings.begin(), settings.end());
   }
 
-  /// Returns the id of the process group, or 0 if the worker is not running.
-  [[nodiscard]] int group() const { return process_ ? process_->group() : 0; }
+  /// Sends later requests to a process that suits this many threads. A `PrepareRequest` does so
+  /// too.
+  void use_threads(int threads);
 
-  void end() override { process_.reset(); }
+  /// Returns the id of the process group, or 0 if the worker is not running.
+  [[nodiscard]] int group() const { return process() != nullptr ? process()->group() : 0; }
+
+  void end() override { connections_.clear(); }
 
  private:
-  void start();
+  [[nodiscard]] Subprocess* process() const;
+  Outcome start();
   [[nodiscard]] double time_limit_for(const Request& request) const;
   Reply exchange(const Request& request, const std::vector<int>& files);
 
-  std::string path_;
+  std::shared_ptr<WorkerProgram> program_;
   double time_limit_s_;
   bool starts_processes_;
-  std::vector<int> cpus_;
-  std::vector<std::string> settings_;
+  StartConditions conditions_;
   double last_run_s_ = 0;
   double image_bytes_ = 0;
-  std::optional<Channel> channel_;
-  std::optional<Subprocess> process_;
+  /// There is only one, unless the program fixes its threads at the start. The key is their number.
+  std::map<int, WorkerConnection> connections_;
 };
 
 }  // namespace pixbench

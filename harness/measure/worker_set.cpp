@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/measure/python_program.h"
 #include "harness/protocol/validation.h"
 
 namespace pixbench {
@@ -50,17 +51,23 @@ std::vector<std::string> worker_paths(const std::vector<std::string>& named,
 }  // namespace
 
 WorkerSet::WorkerSet(const std::vector<std::string>& paths, const std::string& flag,
-                     std::optional<double> timeout_s, Progress& progress)
+                     std::optional<double> timeout_s, const std::string& python, Progress& progress)
     : timeout_s_(timeout_s.value_or(default_timeout_s)) {
   for (const std::string& path : worker_paths(paths, flag)) {
+    const bool is_python = is_python_file(path);
+    const std::shared_ptr<WorkerProgram> program =
+        is_python ? open_python_file(path, python, std::max(timeout_s_, default_timeout_s))
+                  : std::make_shared<WorkerProgram>(path);
     // A GPU's driver may take many seconds to start.
-    Reply reply = WorkerProcess(path, timeout_s_).ask(DescribeRequest{}, {});
+    Reply reply = WorkerProcess(program, timeout_s_).ask(DescribeRequest{}, {});
     if (reply.description) {
-      add({path, std::move(*reply.description)}, progress);
+      reply.description->source = program->source(reply.description->source);
+      add({path, program, std::move(*reply.description)}, progress);
       continue;
     }
-    const std::string complaint =
-        fmt::format("{} does not answer as a pixbench worker: {}", path, reply.outcome.reason);
+    const std::string complaint = fmt::format(
+        "{} {}: {}", path, is_python ? "cannot be loaded" : "does not answer as a pixbench worker",
+        reply.outcome.reason);
     if (!paths.empty()) throw InputError(fmt::format("{} {}", flag, complaint));
     warnings_.push_back(complaint);
     progress.warning(complaint);
@@ -125,12 +132,12 @@ const VariantInfo* WorkerSet::find_variant(const std::string& name) const {
 }
 
 std::unique_ptr<WorkerProcess> WorkerSet::process_for(const VariantInfo& variant) const {
-  return std::make_unique<WorkerProcess>(worker_of(variant.name).path, timeout_s_,
+  return std::make_unique<WorkerProcess>(worker_of(variant.name).program, timeout_s_,
                                          variant.distributed);
 }
 
 std::unique_ptr<WorkerProcess> WorkerSet::process_for_harness(const std::string& name) const {
-  return std::make_unique<WorkerProcess>(worker_of(name).path,
+  return std::make_unique<WorkerProcess>(worker_of(name).program,
                                          std::max(timeout_s_, harness_timeout_s));
 }
 

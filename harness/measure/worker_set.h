@@ -16,6 +16,7 @@ inline constexpr double default_timeout_s = 60;
 
 struct WorkerFile {
   std::string path;
+  std::shared_ptr<WorkerProgram> program;
   Description description;
 };
 
@@ -23,9 +24,10 @@ struct WorkerFile {
 class WorkerSet {
  public:
   /// `paths` are workers or folders of them, and none means the workers beside the driver. `flag`
-  /// names them in errors. `timeout_s` limits one call of a variant. Throws `InputError`.
+  /// names them in errors. `timeout_s` limits one call of a variant. `python` runs the Python files
+  /// among them, and is empty for the usual interpreter. Throws `InputError`.
   WorkerSet(const std::vector<std::string>& paths, const std::string& flag,
-            std::optional<double> timeout_s, Progress& progress);
+            std::optional<double> timeout_s, const std::string& python, Progress& progress);
 
   [[nodiscard]] const std::vector<WorkerFile>& workers() const { return workers_; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }

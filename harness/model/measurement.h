@@ -61,6 +61,8 @@ struct Measurement {
   TimingMethod timing_method = TimingMethod::repeated_input;
   CallCheck call_check = CallCheck::none;
   KnobValues knobs;
+  std::optional<double> cpus_used;
+  bool allocates_output = false;
 
   /// Samples accumulate, and the largest batch and the weakest check are kept. Any other field
   /// takes the newest value.
@@ -102,6 +104,11 @@ void visit_fields(Is<Measurement> auto& measured, auto&& visit) {
          "each `batch`, or `none`."},
         measured.call_check);
   visit({"knobs", "", "The value of each knob that the variant read, as text."}, measured.knobs);
+  visit({"cpus_used", "CPUs",
+         "The CPU time of a Python variant's calls divided by their duration. Otherwise null."},
+        measured.cpus_used);
+  visit({"allocates_output", "", "True if each call returned a new output, and so allocated it."},
+        measured.allocates_output);
 }
 
 /// What a device other than the host's CPU adds to a measurement.

@@ -56,6 +56,7 @@ struct Result {
   double max_error = 0;
   double outliers = 0;
   Measurement measured;
+  std::optional<double> first_call_s;
   int samples_asked = 0;
   std::optional<double> floor_s;
   double throttled_s = 0;
@@ -168,6 +169,9 @@ void visit_outcome_fields(Is<Result> auto& result, auto&& visit) {
       R"({"minimum": 0})"},
      result.outliers);
   visit_fields(result.measured, ok);
+  ok({"first_call_s", "s",
+      "The time of the process's first call, with any compiling in it. No sample includes it."},
+     result.first_call_s);
   ok({"samples_asked", "", "The samples wanted. A very slow variant gets fewer."},
      result.samples_asked);
   ok(required({"floor_s", "s", "The least time in which the case's bytes were read and written."}),

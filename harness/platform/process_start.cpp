@@ -23,16 +23,19 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 // The functions below run between fork and exec, where only system calls are safe.
 
-/// The parent-death signal reaches only the first process. The pipe also reaches its children: when
-/// the write end closes, as it does if the parent is killed, the kernel kills the whole group.
+/// When the write end closes, as it does if the parent is killed, the kernel kills the whole group.
+void kill_group_on_close(int pipe, pid_t group) {
+  fcntl(pipe, F_SETOWN, -group);
+  fcntl(pipe, F_SETSIG, SIGKILL);
+  fcntl(pipe, F_SETFL, O_ASYNC);
+}
+
+/// The parent-death signal reaches only the first process. The pipe also reaches its children.
 void die_with_parent(pid_t parent, int signal, int liveness_pipe) {
   prctl(PR_SET_PDEATHSIG, signal);
   if (getppid() != parent) _exit(1);
-  if (liveness_pipe < 0) return;
-  const int kept = fcntl(liveness_pipe, F_DUPFD, first_spare_descriptor);
-  fcntl(kept, F_SETOWN, -getpid());
-  fcntl(kept, F_SETSIG, SIGKILL);
-  fcntl(kept, F_SETFL, O_ASYNC);
+  if (liveness_pipe >= 0)
+    kill_group_on_close(fcntl(liveness_pipe, F_DUPFD, first_spare_descriptor), getpid());
 }
 
 /// The driver maps the same images, so the out-of-memory killer might otherwise pick the driver.
@@ -41,10 +44,15 @@ void be_first_to_die_for_memory() {
   [[maybe_unused]] const ssize_t written = write(score, "1000", 4);
 }
 
-void place_on_cpus(const Invocation& invocation) {
+cpu_set_t mask_of(const std::vector<int>& cpus) {
   cpu_set_t mask{};
-  if (invocation.cpus.empty()) sched_getaffinity(0, sizeof mask, &mask);
-  for (const int cpu : invocation.cpus) CPU_SET(cpu, &mask);
+  if (cpus.empty()) sched_getaffinity(0, sizeof mask, &mask);
+  for (const int cpu : cpus) CPU_SET(cpu, &mask);
+  return mask;
+}
+
+void place_on_cpus(const Invocation& invocation) {
+  const cpu_set_t mask = mask_of(invocation.cpus);
   if (invocation.first_cpu) {
     cpu_set_t first{};
     CPU_SET(*invocation.first_cpu, &first);
@@ -99,6 +107,22 @@ pid_t start_process(Invocation invocation, const Descriptor& log, const Descript
   const char* cause = strerrordesc_np(errno);
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, cause, std::strlen(cause));
   _exit(could_not_start);
+}
+
+pid_t adopt_process(const std::function<pid_t()>& have_forked, const std::vector<int>& cpus,
+                    const Descriptor& liveness_pipe) {
+  // An orphan becomes the child of its nearest ancestor that is a subreaper.
+  struct Subreaper {
+    Subreaper() { checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopting a process"); }
+    ~Subreaper() { prctl(PR_SET_CHILD_SUBREAPER, 0); }
+  } const while_forking;
+  const pid_t child = have_forked();
+  // Only a child can be moved to a group, so a wrong id never leads to a signal for a stranger.
+  if (child <= 0 || setpgid(child, child) != 0) return 0;
+  kill_group_on_close(liveness_pipe.get(), child);
+  const cpu_set_t mask = mask_of(cpus);
+  sched_setaffinity(child, sizeof mask, &mask);
+  return child;
 }
 
 std::pair<Descriptor, Descriptor> make_pipe() {

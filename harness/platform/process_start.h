@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -45,6 +46,11 @@ inline constexpr int could_not_start = 127;
 /// If `liveness_pipe` is given, the whole group is killed when the pipe's write end closes.
 pid_t start_process(Invocation invocation, const Descriptor& log = {},
                     const Descriptor& liveness_pipe = {});
+
+/// Makes a process that another one forks a child of this process, as if `start_process` had
+/// started it. `have_forked` returns its id, once its own parent has exited, or 0 if there is none.
+pid_t adopt_process(const std::function<pid_t()>& have_forked, const std::vector<int>& cpus,
+                    const Descriptor& liveness_pipe);
 
 /// Returns the read end and the write end. Both close on exec.
 std::pair<Descriptor, Descriptor> make_pipe();

@@ -28,13 +28,18 @@ constexpr double grace_s = 10;
 
 }  // namespace
 
-Subprocess::Subprocess(std::string noun, Invocation invocation) : noun_(std::move(noun)) {
+Subprocess::Subprocess(std::string noun, Invocation invocation)
+    : Subprocess(std::move(noun), [&](const Descriptor& log, const Descriptor& liveness_pipe) {
+        return start_process(std::move(invocation), log, liveness_pipe);
+      }) {}
+
+Subprocess::Subprocess(std::string noun, const Starter& start) : noun_(std::move(noun)) {
   Descriptor their_log;
   Descriptor their_liveness_pipe;
   std::tie(log_pipe_, their_log) = make_pipe();
   std::tie(their_liveness_pipe, liveness_pipe_) = make_pipe();
   fcntl(log_pipe_.get(), F_SETFL, O_NONBLOCK);
-  pid_ = start_process(std::move(invocation), their_log, their_liveness_pipe);
+  pid_ = start(their_log, their_liveness_pipe);
 }
 
 Outcome Subprocess::await(int descriptor, const Stopwatch& waited, double seconds) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,11 @@ class Subprocess {
  public:
   /// `noun` names the program in failure messages, for example "the worker".
   Subprocess(std::string noun, Invocation invocation);
+
+  /// Returns the id of a new child that holds both descriptors, or 0 if it could start none.
+  using Starter = std::function<pid_t(const Descriptor& log, const Descriptor& liveness_pipe)>;
+  Subprocess(std::string noun, const Starter& start);
+
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
   ~Subprocess() { end(); }

@@ -43,6 +43,7 @@ ProfiledRunner::ProfiledRunner(Profiler& profiler, const std::shared_ptr<WorkerP
       runner_(process, variant, the_case, config, buffers) {
   if (!config.outcome.ok()) return;
   process->add_environment(sampler_.environment());
+  process->use_threads(config.execution.threads);
   // Any answer shows that the worker has started, and this request makes it do nothing else.
   if (const Outcome started = process->ask(UnknownRequest{"ping"}, {}).outcome; started.failed()) {
     runner_.refuse(started);

@@ -28,7 +28,7 @@ PIXBENCH_JSON_STRUCT(SuiteInfo, name, summary, revision, types, planes, domain, 
                      checks, counters, reference, reference_kind)
 PIXBENCH_JSON_STRUCT(Knob, name, values, help)
 PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, device, devices, timed,
-                     unavailable, interleaved, distributed, knobs)
+                     unavailable, interleaved, distributed, knobs, starts_lazily, device_clock)
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
 PIXBENCH_JSON_STRUCT(Recipe, type, fixed, isa, function, generator, environment, arguments,
                      schedule_arguments)

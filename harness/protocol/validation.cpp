@@ -186,6 +186,7 @@ void require_sound(const Reply& reply, const Request& request) {
   require(reply.last_input >= 0 && reply.last_input < inputs, "it names an input that it has not");
   for (const auto& [start_ns, end_ns] : reply.call_spans)
     require(start_ns >= 0 && start_ns <= end_ns, "one of its calls ends before it starts");
+  require(reply.measured.cpus_used.value_or(0) >= 0, "its CPU time is negative");
   require(reply.calls >= 0, "its number of calls is negative");
   for (const auto& [name, value] : reply.measured.counters)
     require(std::isfinite(value), "the counter " + name + " is not finite");

@@ -89,6 +89,9 @@ class Device : public Context {
     return std::nullopt;
   }
 
+  /// Adds what only this kind of device knows about the calls so far.
+  virtual void add_measurements(Measurement& /*measured*/) const {}
+
   /// Several ways to move as many bytes as the inputs and outputs have, and do nothing else.
   [[nodiscard]] virtual std::vector<Kernel> floor_kernels(const Shapes& shapes) const = 0;
 

@@ -172,6 +172,7 @@ Reply take_samples(Device& device, const Kernel& kernel, const SampleRequest& re
 
   reply.measured.counters = device.counters();
   reply.measured.knobs = device.knobs().used();
+  device.add_measurements(reply.measured);
   reply.device = device.finish_block();
   reply.calls = device.count_calls(0);
   return reply;

@@ -25,11 +25,6 @@ const DeviceKind& device_kind(const std::string& name) {
   return found->second;
 }
 
-std::unique_ptr<Device> open_device(const std::string& kind, int index, int threads,
-                                    const std::string& isa) {
-  return kind.empty() ? std::make_unique<CpuDevice>(threads, isa) : device_kind(kind).open(index);
-}
-
 VariantInfo describe_variant(const Variant<ParamValues>& variant) {
   VariantInfo info{variant.name, variant.idea,     variant.role,   variant.types,
                    variant.isas, variant.parallel, variant.device, variant.interleaved};
@@ -85,6 +80,11 @@ Reply Session::ask(const Request& request, const std::vector<int>& files) {
                 1e-9 * static_cast<double>(end_ns - start_ns) - reply.measured.total_s(),
                 clock_is_simulated()};
   return reply;
+}
+
+std::unique_ptr<Device> Session::open_device(const std::string& kind, int index, int threads,
+                                             const std::string& isa) {
+  return kind.empty() ? std::make_unique<CpuDevice>(threads, isa) : device_kind(kind).open(index);
 }
 
 void Session::unbind() {

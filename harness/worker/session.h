@@ -23,6 +23,11 @@ class Session : public Endpoint {
   /// Returns true while requests go to other processes, which are children of this one.
   [[nodiscard]] bool is_forwarding() const { return delegate_ != nullptr; }
 
+ protected:
+  /// An empty `kind` means the CPU.
+  virtual std::unique_ptr<Device> open_device(const std::string& kind, int index, int threads,
+                                              const std::string& isa);
+
  private:
   using Files = std::vector<int>;
 
@@ -33,7 +38,7 @@ class Session : public Endpoint {
 
   static Reply answer(const DescribeRequest& request, const Files& files);
   static Reply answer(const PlanRequest& request, const Files& files);
-  static Reply answer(const RoofRequest& request, const Files& files);
+  Reply answer(const RoofRequest& request, const Files& files);
   Reply answer(const PrepareRequest& request, const Files& files);
   Reply answer(const ReleaseRequest& request, const Files& files);
   Reply answer(const BindRequest& request, const Files& files);

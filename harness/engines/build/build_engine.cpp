@@ -40,7 +40,7 @@ std::filesystem::path package_folder() {
   return folder;
 }
 
-/// The CMake that built pixbench is new enough, which the system's may not be.
+/// The CMake that built pixbench is new enough, which the system's may not be. A wheel names none.
 std::string cmake_program() {
   return std::filesystem::exists(PIXBENCH_CMAKE_COMMAND) ? PIXBENCH_CMAKE_COMMAND : "cmake";
 }
@@ -93,7 +93,8 @@ void try_cases(const std::string& worker, const SuiteInfo& suite, Progress& prog
 }
 
 Catalog try_worker(const std::string& worker, Progress& progress) {
-  const Reply reply = WorkerProcess(worker, default_timeout_s).ask(DescribeRequest{}, {});
+  const Reply reply = WorkerProcess(std::make_shared<WorkerProgram>(worker), default_timeout_s)
+                          .ask(DescribeRequest{}, {});
   if (!reply.description) throw InputError(reply.outcome.reason);
   const Catalog& catalog = reply.description->catalog;
   if (catalog.variants.empty())

@@ -34,6 +34,8 @@ std::string rerun_command(const GateOptions& options, const Verdict& verdict,
     words.insert(words.end(), {"--threshold", fmt::format("{:g}", verdict.threshold * 100)});
   if (options.strict) words.emplace_back("--strict");
   if (options.traffic) words.emplace_back("--traffic");
+  if (!options.scope.python.empty()) words.insert(words.end(), {"--python", options.scope.python});
+  if (options.base_python) words.insert(words.end(), {"--base-python", *options.base_python});
   if (options.rerun_as) return *options.rerun_as + " " + shell_command(words);
   words.insert(words.begin(), {program_invocation_name, "gate"});
   for (const std::string& path : options.base) words.insert(words.end(), {"--base", path});

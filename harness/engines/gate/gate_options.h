@@ -38,6 +38,8 @@ struct GateOptions {
   Scope scope;
   /// If this is empty, the base uses the candidate's workers, which makes sense only with `pairs`.
   std::vector<std::string> base;
+  /// If this is unset, the base's Python files run under the candidate's interpreter.
+  std::optional<std::string> base_python;
   /// If this is set, the base and the candidate are one Google Benchmark executable each.
   bool gbench = false;
   std::optional<double> min_time_s;

@@ -24,8 +24,10 @@ class WorkerPlan : public GatePlan {
         strict_(options.strict),
         explains_(options.explaining.has_value()) {
     const Scope& scope = options.scope;
-    if (!options.base.empty()) own_base_.emplace(options.base, "--base", scope.timeout_s, progress);
-    candidate_.emplace(scope.workers, "--candidate", scope.timeout_s, progress);
+    if (!options.base.empty())
+      own_base_.emplace(options.base, "--base", scope.timeout_s,
+                        options.base_python.value_or(scope.python), progress);
+    candidate_.emplace(scope.workers, "--candidate", scope.timeout_s, scope.python, progress);
     // The variants of a worker that does not start would otherwise pass as removed.
     if (!candidate_->warnings().empty())
       throw InputError("the candidate is broken: " + candidate_->warnings().front());

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/engines/revisions/repository.h"
+#include "harness/measure/repository.h"
 
 namespace pixbench {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "harness/base/descriptor.h"
-#include "harness/engines/revisions/repository.h"
+#include "harness/measure/repository.h"
 
 namespace pixbench {
 

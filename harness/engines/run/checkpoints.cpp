@@ -10,6 +10,8 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/text.h"
+#include "harness/measure/python_program.h"
+#include "harness/model/environment.h"
 #include "harness/model/record.h"
 
 namespace pixbench {
@@ -39,7 +41,11 @@ std::string conditions_of(const ResolvedSelection& selected, const RunOptions& o
                   scope.selection.cache ? static_cast<int>(*scope.selection.cache) : -1);
   text += shell_command(scope.selection.launcher);
   for (const Tuning& tuning : scope.selection.tunings) text += tuning_text(tuning);
-  for (const WorkerFile& worker : selected.workers()) text += " " + hash_file(worker.path);
+  for (const WorkerFile& worker : selected.workers()) {
+    text += " " + hash_file(worker.path);
+    // The libraries of a Python worker are not in its file.
+    if (is_python_file(worker.path)) text += build_text(worker.description.build);
+  }
   return text;
 }
 

@@ -28,6 +28,7 @@ bool winner_passes_check(const Subject& subject, const KnobValues& knobs,
                .knobs = {knobs}},
               subject.scope.workers,
               subject.scope.timeout_s};
+  scope.python = subject.scope.python;
   const auto check = [&] {
     const ResolvedSelection selected(scope, Purpose::checking, callbacks.progress);
     CheckReport report = check_variants(selected, std::nullopt, callbacks.progress);

@@ -98,7 +98,7 @@ Outcome Evaluator::compare_with_best(Candidate& candidate, const std::filesystem
                              ? std::min(timeout_s, 0.4 + 6 * best_call_s_)
                              : timeout_s;
   VariantRunner runner(std::make_shared<WorkerProcess>(
-                           subject_.selected.worker_of(subject_.like.name).path, limit_s),
+                           subject_.selected.worker_of(subject_.like.name).program, limit_s),
                        variant, subject_.the_case, config, buffers_);
   runner.start();
   Timing timing;

@@ -43,7 +43,7 @@ Scope narrowed(Scope scope, Progress& progress) {
     throw InputError(
         "tune takes one algorithm, one of its Halide variants, or one variant with knobs");
   const std::string filter = scope.selection.filters.front();
-  const WorkerSet workers(scope.workers, "--worker", scope.timeout_s, progress);
+  const WorkerSet workers(scope.workers, "--worker", scope.timeout_s, scope.python, progress);
   const std::vector<VariantInfo> variants =
       select_variants(workers.catalog(), scope.selection, Purpose::checking);
   std::vector<VariantInfo> in_halide = variants;

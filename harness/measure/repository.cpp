@@ -1,4 +1,4 @@
-#include "harness/engines/revisions/repository.h"
+#include "harness/measure/repository.h"
 
 #include <cstdlib>
 
@@ -48,9 +48,9 @@ std::filesystem::path Repository::common_folder() const {
 std::string Repository::git(const std::vector<std::string>& arguments) const {
   const ToolOutput output = run_git(top_, arguments);
   if (output.status == 0) return output.out;
-  throw InputError(printable(fmt::format(
+  throw InputError(fmt::format(
       "git {} failed in {}: {}", arguments.at(arguments.front() == "-c" ? 2 : 0),
-      std::filesystem::absolute(top_).lexically_normal().string(), boost::trim_copy(output.err))));
+      std::filesystem::absolute(top_).lexically_normal().string(), boost::trim_copy(output.err)));
 }
 
 std::optional<std::string> Repository::try_git(const std::vector<std::string>& arguments) const {
@@ -68,20 +68,20 @@ std::string Repository::commit_of(const std::string& revision) const {
   };
   if (const auto tag = commit_at("refs/tags/");
       tag && commit_at("refs/heads/").value_or(*tag) != *tag)
-    throw InputError(printable(fmt::format(
+    throw InputError(fmt::format(
         "a branch and a tag both have the name in '{0}', so write heads/{0} or tags/{0}",
-        revision)));
+        revision));
   // A revision such as :/text takes no suffix, so it is resolved before it is peeled.
   std::optional<std::string> name =
       try_git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision});
   if (name && !name->starts_with('^'))
     name = try_git({"rev-parse", "--verify", "--quiet", *name + "^{commit}"});
   if (name && !name->starts_with('^')) return *name;
-  throw InputError(printable(fmt::format(
+  throw InputError(fmt::format(
       "'{}' is no commit of this repository{}", revision,
       shallow_commits().empty()
           ? ""
-          : ". This is a shallow clone, so fetch the rest with: git fetch --unshallow")));
+          : ". This is a shallow clone, so fetch the rest with: git fetch --unshallow"));
 }
 
 bool Repository::is_ancestor(const std::string& older, const std::string& newer) const {
