@@ -48,11 +48,11 @@ def run_gate(job: Job, builds: Builds, flags: list[str], out: pathlib.Path) -> r
 
 def calibrate(arguments: argparse.Namespace, flags: list[str]) -> None:
     out: pathlib.Path = arguments.out
-    builds = Builds(arguments.build, arguments.gbench)
+    builds = Builds(arguments.build, arguments.gbench, arguments.python)
     settings = results.Settings(builds.subject(), flags, builds.digest())
     results.claim(out, settings, arguments.restart)
     print(f"Gating {settings.subject}.", file=sys.stderr)
-    jobs = schedule(arguments.identical, arguments.slowed)
+    jobs = schedule(arguments.identical, arguments.slowed, arguments.python)
     left = [job for job in jobs if not (out / job.name).exists()]
     start = time.monotonic()
     for number, job in enumerate(left, len(jobs) - len(left) + 1):
@@ -78,7 +78,9 @@ def parse_arguments(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     add = parser.add_argument
     add("--identical", type=count, default=300, metavar="N", help="gates on identical code (300)")
     add("--slowed", type=count, default=96, metavar="N", help="gates with slowdowns (96)")
-    add("--gbench", action="store_true", help="gate Google Benchmark programs")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--gbench", action="store_true", help="gate Google Benchmark programs")
+    kind.add_argument("--python", action="store_true", help="gate NumPy kernels")
     add("--threshold", metavar="PERCENT", help="the gates' threshold")
     add("--seconds", type=float, metavar="S", help="start no gate after this long")
     add("--out", type=pathlib.Path, default="pixbench-calibration", metavar="DIR")

@@ -9,6 +9,8 @@ import subprocess
 
 from calibration.schedule import Job
 
+NUMPY_KERNELS = pathlib.Path(__file__).resolve().parents[2] / "tests/calibration/numpy_kernels.py"
+
 
 @dataclasses.dataclass(frozen=True)
 class Command:
@@ -29,12 +31,25 @@ def benchmarks_variable(job: Job) -> dict[str, str]:
     return {"PIXBENCH_BENCHMARKS": "\n".join(f"{variant} {case}" for variant in job.slowdowns())}
 
 
+def write_python_files(folder: pathlib.Path) -> list[pathlib.Path]:
+    """Each file has its own amount of unrelated objects, which shift the kernels' allocations."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = []
+    for count in (0, 7, 230, 5800):
+        unrelated = f"\nUNRELATED = [bytearray(size) for size in range({count})]\n"
+        files.append(folder / f"numpy_kernels_{count}.py")
+        files[-1].write_text(NUMPY_KERNELS.read_text(encoding="utf-8") + unrelated, "utf-8")
+    return files
+
+
 class Builds:
-    def __init__(self, folder: pathlib.Path, gbench: bool) -> None:
+    def __init__(self, folder: pathlib.Path, gbench: bool, python: bool) -> None:
         self.gbench = gbench
+        self.python = python
         self.driver = folder.resolve() / "bin" / "pixbench"
+        builds = folder.resolve() / "tests/calibration/builds"
         name = "benchmarks" if gbench else "pixbench-worker-cpu"
-        self.programs = sorted(folder.resolve().glob(f"tests/calibration/builds/*/{name}"))
+        self.programs = write_python_files(builds) if python else sorted(builds.glob(f"*/{name}"))
         if len(self.programs) < 2:
             raise FileNotFoundError(f"{folder} has not built the target 'calibration'")
 
@@ -47,7 +62,7 @@ class Builds:
     def subject(self) -> str:
         """Says what is gated. A benchmark program is asked which library it has loaded."""
         if not self.gbench:
-            return "pixbench workers"
+            return "NumPy kernels" if self.python else "pixbench workers"
         words = [str(self.programs[0]), "--benchmark_format=json"]
         done = Command(words, benchmarks_variable(Job(identical=True, index=0))).run()
         if done.returncode != 0:

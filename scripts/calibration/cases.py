@@ -1,4 +1,4 @@
-"""The cases that the calibration gates: tuned CPU variants, with their default parameters."""
+"""The cases that the calibration gates: tuned CPU variants and NumPy kernels, with defaults."""
 
 import dataclasses
 
@@ -37,4 +37,17 @@ SELECTIONS = (
     Selection("u16", (256, 192, 3), "1", LOCAL_LAPLACIAN + MEDIAN),
     Selection("f32", (640, 480, 1), "all", BILATERAL_GRID + MEDIAN + SOBEL),
     Selection("f32", (128, 128, 32), "1", STENCIL + TRANSPOSE),
+)
+
+# These are in tests/calibration/numpy_kernels.py. Half of them allocate their outputs.
+NUMPY = tuple(
+    f"{algorithm}/numpy/{schedule}"
+    for algorithm in ("median", "sobel", "transpose")
+    for schedule in ("filled", "returned")
+)
+NUMPY_SELECTIONS = (
+    Selection("u8", (640, 480, 1), "1", NUMPY),
+    Selection("f32", (256, 256, 1), "1", (*NUMPY, "gradient/numpy/returned")),
+    Selection("u8", (1280, 720, 1), "1", (*NUMPY, "histogram/numpy/returned")),
+    Selection("f32", (640, 480, 1), "all", (*NUMPY, "gradient/numpy/returned")),
 )

@@ -3,11 +3,12 @@
 import dataclasses
 import random
 
-from calibration.cases import SELECTIONS, Selection
+from calibration.cases import NUMPY_SELECTIONS, SELECTIONS, Selection
 
 CASES_IN_A_GATE = 3
 # Slowed gates take these percentages in turn. The small ones are in doubt, so they get most cases.
 SLOWDOWNS = ((2, 3, 3), (2, 3, 5), (2, 3, 10))
+NUMPY_SLOWDOWNS = ((3, 5, 5), (2, 5, 5), (5, 5, 10))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Job:
 
     identical: bool
     index: int
+    python: bool = False
 
     @property
     def beside_neighbour(self) -> bool:
@@ -32,14 +34,16 @@ class Job:
 
     @property
     def selection(self) -> Selection:
-        return SELECTIONS[self.index // 2 % len(SELECTIONS)]
+        selections = NUMPY_SELECTIONS if self.python else SELECTIONS
+        return selections[self.index // 2 % len(selections)]
 
     def slowdowns(self) -> dict[str, int]:
         """Returns the gate's variants, each with the percentage by which it is slowed."""
         variants = self._random("variants").sample(self.selection.variants, CASES_IN_A_GATE)
         if self.identical:
             return dict.fromkeys(variants, 0)
-        return dict(zip(variants, SLOWDOWNS[self.index // 2 % len(SLOWDOWNS)], strict=True))
+        slowdowns = NUMPY_SLOWDOWNS if self.python else SLOWDOWNS
+        return dict(zip(variants, slowdowns[self.index // 2 % len(slowdowns)], strict=True))
 
     def sides(self, builds: int) -> tuple[int, int]:
         """Returns the numbers of the base build and of the candidate build."""
@@ -50,8 +54,8 @@ class Job:
         return random.Random(f"{purpose} {self.identical} {self.index // 2}")
 
 
-def schedule(identical: int, slowed: int) -> list[Job]:
+def schedule(identical: int, slowed: int, python: bool = False) -> list[Job]:
     """Both kinds advance together, so that stopping early leaves some of each."""
     totals = {True: identical, False: slowed}
-    jobs = [Job(kind, index) for kind, total in totals.items() for index in range(total)]
+    jobs = [Job(kind, index, python) for kind, total in totals.items() for index in range(total)]
     return sorted(jobs, key=lambda job: job.index / totals[job.identical])

@@ -154,6 +154,11 @@ class Script(unittest.TestCase):
         record = json.loads((self.out / "slowed-0000-quiet/calibration.json").read_text())
         self.assertIn("--min-time=0.01", record["command"])
 
+    def test_python_gates_two_different_files_of_numpy_kernels(self) -> None:
+        report = self.calibrate("--python --slowed=1")
+        self.assertIn("1 gates of NumPy kernels", report)
+        self.assertEqual(row(report, "5% slowdowns found")[0], "2 of 2")
+
     def test_a_summary_of_nothing_is_an_error(self) -> None:
         self.assertIn("holds no finished gate", self.calibrate("--summary", status=2))
 

@@ -1,0 +1,10 @@
+# This lies in a Python environment's share/cmake/pixbench, and leads to the package that pip installed.
+file(GLOB _pixbench_configs "${CMAKE_CURRENT_LIST_DIR}/../../../lib*/python3*/*-packages/pixbench/lib/cmake/pixbench/pixbenchConfig.cmake")
+if(NOT _pixbench_configs)
+  set(pixbench_FOUND FALSE)
+  set(pixbench_NOT_FOUND_MESSAGE "the Python package was not found; set pixbench_DIR to what pixbench.cmake_dir() returns")
+  return()
+endif()
+list(GET _pixbench_configs 0 _pixbench_config)
+cmake_path(NORMAL_PATH _pixbench_config)
+include("${_pixbench_config}")
