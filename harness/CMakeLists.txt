@@ -82,6 +82,11 @@ add_dependencies(pixbench_profile pixbench-probe)
 # These files visit every point of a history.
 _pixbench_add_layer(engines engines HOT history/series_builder.cpp history/steps.cpp
   LIBRARIES pixbench_profile pixbench_schedules)
+set(score_cases "${PROJECT_SOURCE_DIR}/variants/score_cases.json")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${score_cases}")
+file(READ "${score_cases}" score_cases)
+configure_file(engines/score/standard_cases.cpp.in standard_cases.cpp @ONLY)
+target_sources(pixbench_engines PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/standard_cases.cpp")
 _pixbench_add_layer(cli cli EXCEPT main.cpp LIBRARIES pixbench_engines pixbench_reports)
 
 add_executable(pixbench cli/main.cpp)

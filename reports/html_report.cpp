@@ -202,11 +202,30 @@ PageObject unchecked_section(const Run& run) {
           {"environment", environment_list(environment_of(run))}};
 }
 
+/// Returns text such as "Against the best peer, a tuned variant wins 12, ties 1 and loses 0 of 13."
+std::string standing_sentence(const std::vector<CaseResults>& cases) {
+  int all = 0;
+  int ties = 0;
+  int losses = 0;
+  for (const CaseResults& each : cases) {
+    if (!each.results.front()->outcome.ok()) continue;
+    for (const PeerComparison& comparison : standing_of(each.results).against_peers) {
+      ++all;
+      ties += comparison.is_tie ? 1 : 0;
+      losses += !comparison.is_tie && comparison.speed_up < 1 ? 1 : 0;
+    }
+  }
+  if (all == 0) return "";
+  return fmt::format("Against the best peer, a tuned variant wins {}, ties {} and loses {} of {}.",
+                     all - ties - losses, ties, losses, counted(all, "case"));
+}
+
 PageObject run_section(const StoredRun& stored, std::size_t index) {
   const Run& run = stored.run;
   std::map<std::string, std::vector<CaseResults>> by_algorithm;
   PageList winners;
-  for (const CaseResults& each : by_case(run)) {
+  const std::vector<CaseResults> all_cases = by_case(run);
+  for (const CaseResults& each : all_cases) {
     by_algorithm[each.algorithm].push_back(each);
     winners.emplace_back(winner(each));
   }
@@ -215,8 +234,7 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
     algorithms.emplace_back(algorithm_section(
         stored, index == 0 ? name : fmt::format("{}-{}", name, index + 1), cases));
   }
-  std::vector<std::string> warnings = run.warnings;
-  for (const std::string& line : missing_results(run)) warnings.push_back(line);
+  const std::vector<std::string> missing = missing_results(run);
   const PageList failed = failures(run);
   const bool any_ok = std::any_of(run.results.begin(), run.results.end(),
                                   [](const Result& r) { return r.outcome.ok(); });
@@ -233,7 +251,10 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
           {"headline", headline},
           {"counts", outcome_counts(run)},
           {"failures", failed},
-          {"warnings", text_list(warnings)},
+          {"standing", if_any(standing_sentence(all_cases))},
+          {"warnings", text_list(run.warnings)},
+          {"has_missing", !missing.empty()},
+          {"missing", text_list(missing)},
           {"winners", winners},
           {"algorithms", algorithms},
           {"environment", environment_list(environment_of(run))}};

@@ -15,6 +15,7 @@ constexpr double right = 352;
 constexpr double top = 8;
 constexpr double bottom = 188;
 constexpr std::size_t hues = 12;
+constexpr std::size_t most_lettered_dots = 12;
 
 bool can_plot(const PlotPoint& point) {
   return std::isnormal(point.x) && std::isnormal(point.y) && point.x > 0 && point.y > 0;
@@ -78,15 +79,23 @@ PageObject plot_data(const LogPlot& plot) {
   for (const Trace& trace : plot.traces) {
     std::string corners;
     PageList dots;
+    PageList letters;
     for (const PlotPoint& point : trace.points) {
       if (!can_plot(point)) continue;
       if (trace.line) corners += fmt::format("{},{} ", across.place(point.x), up.place(point.y));
+      // A line needs its letter once, and so does a cloud of dots.
+      if (trace.line || trace.points.size() > most_lettered_dots) letters.clear();
+      if (plot.traces.size() > 1 && trace.has_key)
+        letters.emplace_back(
+            PageObject{{"x", across.place(point.x)},
+                       {"y", up.place(point.y)},
+                       {"letter", std::string(1, static_cast<char>('A' + trace.hue % hues))}});
       if (trace.dots)
         dots.emplace_back(PageObject{
             {"x", across.place(point.x)}, {"y", up.place(point.y)}, {"note", point.note}});
     }
-    traces.emplace_back(
-        PageObject{{"hue", hue_class(trace.hue)}, {"corners", corners}, {"dots", dots}});
+    traces.emplace_back(PageObject{
+        {"hue", hue_class(trace.hue)}, {"corners", corners}, {"dots", dots}, {"letters", letters}});
   }
   PageList x_ticks = plot.x_names.empty() ? across.ticks() : PageList();
   for (const auto& [x, name] : plot.x_names)

@@ -21,6 +21,8 @@ struct Trace {
   bool line = true;
   bool dots = true;
   std::vector<PlotPoint> points;
+  /// A trace that has a key is marked with its letter.
+  bool has_key = true;
 };
 
 struct LogPlot {

@@ -96,6 +96,11 @@ void register_later(std::function<void()> registration) {
   growing_registry().deferred.push_back(std::move(registration));
 }
 
+Registration register_kernels_hash(const std::string& hash) {
+  growing_registry().kernels = hash;
+  return {};
+}
+
 Registration register_library(const std::string& name, const std::string& version) {
   growing_registry().libraries[name] = version;
   return {};

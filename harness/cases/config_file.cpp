@@ -72,9 +72,9 @@ std::vector<std::string> texts_of(const toml::node& node) {
 }
 
 void add_flags(const toml::table& table, Flags& flags) {
-  const std::vector<std::string> commands{"apply", "bisect",  "build", "check",   "compare",
-                                          "gate",  "history", "list",  "profile", "report",
-                                          "run",   "traffic", "tune"};
+  const std::vector<std::string> commands{"apply", "bisect",  "build",   "check",   "compare",
+                                          "gate",  "history", "list",    "profile", "report",
+                                          "run",   "score",   "traffic", "tune"};
   for (const auto& [key, value] : table) {
     std::string name(key.str());
     if (value.is_table() && std::find(commands.begin(), commands.end(), name) != commands.end())

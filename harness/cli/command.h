@@ -52,6 +52,7 @@ std::unique_ptr<Command> make_bisect_command();
 std::unique_ptr<Command> make_traffic_command();
 std::unique_ptr<Command> make_tune_command();
 std::unique_ptr<Command> make_apply_command();
+std::unique_ptr<Command> make_score_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_history_add_command();
 std::unique_ptr<Command> make_history_show_command();

@@ -71,6 +71,7 @@ const std::vector<CommandInfo>& all_commands() {
       {"traffic", "Count the memory traffic of CUDA variants, without a GPU", make_traffic_command},
       {"tune", "Search for a faster Halide schedule of one algorithm", make_tune_command},
       {"apply", "Run one variant on one image file, and save its outputs", make_apply_command},
+      {"score", "Rate this machine on a fixed set of cases", make_score_command},
       {"compare", "Line up stored runs, such as those of several machines", make_compare_command},
       {"history add", "Keep runs and gates in a store", make_history_add_command},
       {"history show", "Show what fails or has slowed down in a store, and its series",

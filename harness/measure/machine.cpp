@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "harness/base/text.h"
 #include "harness/model/run.h"
 #include "harness/platform/cgroup.h"
 #include "harness/platform/host.h"
@@ -77,8 +78,22 @@ double busy_seconds_on_our_cpus() {
   return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
+/// A Python worker's fork server outlives many cases, and its imports are no other work.
+double living_children_seconds() {
+  double ticks = 0;
+  std::ifstream children(fmt::format("/proc/self/task/{}/children", getpid()));
+  for (pid_t child = 0; children >> child;) {
+    const std::string stat = first_line_of(fmt::format("/proc/{}/stat", child));
+    // After the name, these are the user and system times of the process and of its children.
+    const std::vector<std::string> fields = split_at(stat.substr(stat.rfind(')') + 1), ' ');
+    for (std::size_t field = 12; field < std::min<std::size_t>(16, fields.size()); ++field)
+      ticks += std::stod(fields[field]);
+  }
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
 double others_seconds() {
-  double seconds = busy_seconds_on_our_cpus();
+  double seconds = busy_seconds_on_our_cpus() - living_children_seconds();
   for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
     rusage usage{};
     getrusage(who, &usage);

@@ -17,8 +17,7 @@ class LoadMeter {
  public:
   LoadMeter();
 
-  /// Returns a warning if other work has taken a large share of the CPUs since construction. A
-  /// worker's CPU time counts as other work until its process has been reaped.
+  /// Returns a warning if other work has taken a large share of the CPUs since construction.
   [[nodiscard]] std::optional<std::string> warning() const;
 
  private:

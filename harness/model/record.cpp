@@ -42,9 +42,10 @@ const Run& metadata_of(const Record& record) {
 fs::path record_file(const fs::path& file_or_folder) {
   std::error_code unreadable;
   if (!fs::is_directory(file_or_folder, unreadable)) return file_or_folder;
-  const fs::path results = file_or_folder / "results.json";
-  const fs::path gate = file_or_folder / "gate.json";
-  return !fs::exists(results, unreadable) && fs::exists(gate, unreadable) ? gate : results;
+  for (const char* name : {"results.json", "gate.json", "score.json"}) {
+    if (fs::exists(file_or_folder / name, unreadable)) return file_or_folder / name;
+  }
+  return file_or_folder / "results.json";
 }
 
 Record read_record(const fs::path& file) {

@@ -14,8 +14,8 @@ namespace pixbench {
 
 using Record = std::variant<Run, Gate>;
 
-/// Returns a file's path unchanged. For a folder it returns `results.json`, or `gate.json` if only
-/// that exists.
+/// Returns a file's path unchanged. For a folder it returns `results.json`, or else the
+/// `gate.json` or `score.json` that it has.
 std::filesystem::path record_file(const std::filesystem::path& file_or_folder);
 
 /// Reads a run or a gate. Google Benchmark's JSON becomes an unchecked run.

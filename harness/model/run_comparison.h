@@ -3,18 +3,56 @@
 // A comparison of stored runs. Every result pointer points into the runs, and is null where there
 // is no such result.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/model/metrics.h"
+#include "harness/model/score.h"
 
 namespace pixbench {
 
+/// A file that is to be compared.
+struct StoredTimes {
+  Run run;
+  /// This is set if the file is a score.
+  std::optional<ScoreFigures> score;
+};
+
+/// The repeats of one label, merged. An ok result's only sample is their geometric mean.
 struct LabelledRun {
   std::string label;
   Run run;
+  int files = 1;
+  /// For each result, the logarithm of its best time in each repeat, or NaN. It may be left empty.
+  std::vector<std::vector<double>> repeats;
+  /// For each result, the mean of those.
+  std::vector<Estimate> means;
+  /// This is set if all of the files are scores.
+  std::optional<ScoreFigures> score;
+  std::optional<double> price;
+
+  [[nodiscard]] std::size_t index_of(const Result& result) const {
+    return static_cast<std::size_t>(&result - run.results.data());
+  }
 };
+
+/// One time divided by another. It has a 95% interval if both were repeated.
+struct SpeedUp {
+  double value = 1;
+  std::optional<Interval> interval;
+
+  [[nodiscard]] bool is_too_close() const {
+    return interval && (*interval)[0] <= 1 && (*interval)[1] >= 1;
+  }
+};
+
+/// Without repeats, a smaller speed-up than this may well be noise.
+inline constexpr double least_lead_of_one_run = 1.15;
+
+/// An entry is unset unless both that column and the first have a time.
+using SpeedUps = std::vector<std::optional<SpeedUp>>;
 
 /// One variant on one case, in each run.
 struct ComparedRow {
@@ -24,15 +62,31 @@ struct ComparedRow {
   std::vector<const Result*> results;
   /// For each run without an ok result, this says why.
   std::vector<std::string> reasons;
+  SpeedUps speed_ups;
 };
 
-/// One run's CPU, or one of its devices.
+/// One run's CPU, or one of its GPUs. An OpenCL device that is the CPU counts as the CPU.
 struct Processor {
   std::size_t run = 0;
   /// This is empty for the CPU.
   std::string device_name;
   std::optional<int> device;
   std::string label;
+};
+
+enum class Cause { unknown, variant, threads, bandwidth, arithmetic };
+
+inline constexpr std::array<const char*, 5> cause_names{"unknown", "variant", "threads",
+                                                        "bandwidth", "arithmetic"};
+
+/// Why the fastest processor of a case beat the next.
+struct Win {
+  std::size_t winner = 0;
+  std::size_t runner_up = 0;
+  SpeedUp lead;
+  Cause cause = Cause::unknown;
+  /// The figures that point to the cause, as a clause. It is empty if the lead may be noise.
+  std::string evidence;
 };
 
 /// The fastest ok variant of each processor on one case.
@@ -43,13 +97,19 @@ struct BestRow {
   /// True if no case with the same `pixels` has more threads. Devices appear only in such rows.
   bool most_threads = false;
   std::vector<const Result*> results;
+  /// All of each processor's ok results on the case.
+  std::vector<std::vector<const Result*>> candidates;
+  SpeedUps speed_ups;
+  /// This is unset unless two processors have a time.
+  std::optional<Win> win;
 };
 
 /// The geometric mean of a processor's speed-ups over the first processor, on the cases that both
 /// ran.
-struct MeanSpeedUp {
+struct MeanSpeedUp : SpeedUp {
   int cases = 0;
-  double value = 1;
+  /// The speed-up divided by the ratio of the prices, if both have one.
+  std::optional<SpeedUp> for_money;
   std::optional<double> with_transfers;
   /// This counts the cases in which the two processors had different fastest variants. It stays 0
   /// between a CPU and a device.
@@ -99,6 +159,8 @@ struct Unmatched {
 
 struct RunComparison {
   const std::vector<LabelledRun>& runs;
+  /// Why no two runs can be compared, or empty.
+  std::string nothing_in_common;
   std::vector<ComparedRow> rows;
   std::vector<Processor> processors;
   std::vector<BestRow> best;
@@ -111,12 +173,6 @@ struct RunComparison {
   /// These are what a reader must know before trusting the numbers.
   std::vector<std::string> cautions;
 };
-
-/// Returns nothing unless both results exist.
-inline std::optional<double> speed_up(const Result* first, const Result* other) {
-  return first != nullptr && other != nullptr ? std::optional(best_s(*first) / best_s(*other))
-                                              : std::nullopt;
-}
 
 /// Returns the case's label, or the benchmark's name for an unchecked result.
 inline const std::string& case_name(const Result& result) {

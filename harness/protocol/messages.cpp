@@ -32,7 +32,8 @@ PIXBENCH_JSON_STRUCT(VariantInfo, name, idea, role, types, isas, parallel, devic
 PIXBENCH_JSON_STRUCT(Catalog, algorithms, variants)
 PIXBENCH_JSON_STRUCT(Recipe, type, fixed, isa, function, generator, environment, arguments,
                      schedule_arguments)
-PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog, recipes)
+PIXBENCH_JSON_STRUCT(Description, name, abilities, build, source, left_out, catalog, recipes,
+                     kernels)
 PIXBENCH_JSON_STRUCT(Tolerance, absolute, input_share, bitwise, relative, outliers)
 PIXBENCH_JSON_STRUCT(Origin, x, y, plane)
 PIXBENCH_JSON_STRUCT(PortOptions, origin, planar, values, range, file)

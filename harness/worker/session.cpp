@@ -66,6 +66,7 @@ Description describe() {
     if (variant.role != Role::oracle)
       description.catalog.variants.push_back(describe_variant(variant));
   }
+  description.kernels = registry().kernels;
   return description;
 }
 

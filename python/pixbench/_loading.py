@@ -81,13 +81,12 @@ def _history_of(store: Path) -> bytes:
 def load(path: str | os.PathLike[str]) -> list[Result] | list[Verdict] | list[Point]:
     """Returns a run's results, a gate's verdicts or a history's points, for `pandas.DataFrame`.
 
-    `path` is a results.json or a gate.json, the folder of one, a history store, or a file that
+    `path` is a results.json, gate.json or score.json, the folder of one, a history store, or what
     `history show --json` wrote. Anything else raises `ValueError`, or `OSError` if it is not there.
     """
     place = Path(path)
-    files = [
-        each for each in (place, place / "results.json", place / "gate.json") if each.is_file()
-    ]
+    names = ("", "results.json", "gate.json", "score.json")
+    files = [place / name for name in names if (place / name).is_file()]
     content = (
         _history_of(place) if place.is_dir() and not files else [*files, place][0].read_bytes()
     )

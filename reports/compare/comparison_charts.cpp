@@ -53,7 +53,7 @@ PageList rooflines(const RunComparison& comparison) {
     const double ridge = roof->gigaflops / roof->gigabytes_per_s;
     extent.insert(extent.end(), {{ridge / 8, roof->gigaflops / 8}, {ridge * 4, roof->gigaflops}});
     for (const auto& [algorithm, points] : kernels_of(comparison, index)) {
-      hue_of.emplace(algorithm, hue_of.size() % roof_hue);
+      hue_of.emplace(algorithm, hue_of.size() + (hue_of.size() < roof_hue ? 0 : 1));
       extent.insert(extent.end(), points.begin(), points.end());
     }
   }
@@ -71,7 +71,8 @@ PageList rooflines(const RunComparison& comparison) {
                            false,
                            {{least->x, least->x * roof->gigabytes_per_s},
                             {roof->gigaflops / roof->gigabytes_per_s, roof->gigaflops},
-                            {most->x, roof->gigaflops}}});
+                            {most->x, roof->gigaflops}},
+                           false});
     PageList keys;
     for (const auto& [algorithm, points] : kernels_of(comparison, index)) {
       plot.traces.push_back({hue_of.at(algorithm), false, true, points});

@@ -24,10 +24,64 @@ Json across(const Results& results, Convert convert) {
   });
 }
 
-Json metrics_across(const Results& results) {
+Json interval_json(const std::optional<SpeedUp>& speed_up) {
+  return speed_up ? Json(speed_up->interval) : Json();
+}
+
+Json value_json(const std::optional<SpeedUp>& speed_up) {
+  return speed_up ? Json(speed_up->value) : Json();
+}
+
+/// The first column is not judged against itself.
+Json verdicts_json(const SpeedUps& speed_ups) {
+  Json verdicts = list_of(speed_ups, [](const std::optional<SpeedUp>& each) -> Json {
+    if (!each) return nullptr;
+    if (!each->interval) return "no error known";
+    if (each->is_too_close()) return "too close to call";
+    return each->value > 1 ? "faster" : "slower";
+  });
+  if (!verdicts.empty()) verdicts[0] = nullptr;
+  return verdicts;
+}
+
+Json win_json(const std::optional<Win>& win) {
+  if (!win || win->evidence.empty()) return nullptr;
+  return {{"winner", win->winner},
+          {"runner_up", win->runner_up},
+          {"cause", cause_names.at(static_cast<std::size_t>(win->cause))},
+          {"evidence", win->evidence}};
+}
+
+Json mean_row_json(const SummaryRow& row) {
+  SpeedUps speed_ups;
+  SpeedUps for_money;
+  for (const MeanSpeedUp& mean : row.means) {
+    speed_ups.push_back(mean.cases > 0 ? std::optional<SpeedUp>(mean) : std::nullopt);
+    for_money.push_back(mean.for_money);
+  }
+  return {{"name", row.name},
+          {"cases", list_of(row.means, std::mem_fn(&MeanSpeedUp::cases))},
+          {"speed_up", list_of(speed_ups, value_json)},
+          {"interval", list_of(speed_ups, interval_json)},
+          {"verdict", verdicts_json(speed_ups)},
+          {"work_for_money", list_of(for_money, value_json)},
+          {"work_for_money_interval", list_of(for_money, interval_json)},
+          {"with_transfers", list_of(row.means, std::mem_fn(&MeanSpeedUp::with_transfers))}};
+}
+
+Json scores_json(const LabelledRun& each) {
+  if (!each.score) return nullptr;
+  Json out{{"version", each.score->version}};
+  for (const auto& [key, part] : each.score->parts)
+    out[key] = {{"score", part.score}, {"interval", part.interval}, {"steady", part.doubt.empty()}};
+  return out;
+}
+
+Json metrics_across(const Results& results, const SpeedUps& speed_ups) {
   return {{"best_s", across(results, best_s)},
-          {"speed_up",
-           across(results, [&](const Result& each) { return speed_up(results.front(), &each); })},
+          {"speed_up", list_of(speed_ups, value_json)},
+          {"interval", list_of(speed_ups, interval_json)},
+          {"verdict", verdicts_json(speed_ups)},
           {"floor_share",
            across(results, [](const Result& each) { return metrics_of(each).floor_share; })},
           {"with_transfers_s",
@@ -61,12 +115,16 @@ std::string csv_text(const std::string& text) {
 std::string comparison_json(const RunComparison& comparison) {
   Json out{{"format", results_format}, {"cautions", comparison.cautions}};
   out["labels"] = list_of(comparison.runs, std::mem_fn(&LabelledRun::label));
+  out["files"] = list_of(comparison.runs, std::mem_fn(&LabelledRun::files));
+  out["prices"] = list_of(comparison.runs, std::mem_fn(&LabelledRun::price));
+  out["scores"] = list_of(comparison.runs, scores_json);
+  out["nothing_in_common"] = or_null(comparison.nothing_in_common);
   out["checked"] =
       list_of(comparison.runs, [](const LabelledRun& each) { return each.run.checked; });
   out["roofs"] =
       list_of(comparison.runs, [](const LabelledRun& each) { return each.run.machine.roofs; });
   out["rows"] = list_of(comparison.rows, [](const ComparedRow& row) {
-    Json converted = metrics_across(row.results);
+    Json converted = metrics_across(row.results, row.speed_ups);
     converted.update({{"name", result_name(*row.subject)},
                       {"variant", row.subject->variant},
                       {"case", row.subject->case_label}});
@@ -80,20 +138,13 @@ std::string comparison_json(const RunComparison& comparison) {
                 {"device_name", each.device_name}};
   });
   out["best"] = list_of(comparison.best, [](const BestRow& row) {
-    Json converted = metrics_across(row.results);
+    Json converted = metrics_across(row.results, row.speed_ups);
     converted["case"] = case_name(*row.subject);
+    converted["why"] = win_json(row.win);
     converted["variant"] = across(row.results, std::mem_fn(&Result::variant));
     return converted;
   });
-  out["geometric_means"] = list_of(comparison.summary, [](const SummaryRow& row) {
-    return Json{{"name", row.name},
-                {"cases", list_of(row.means, std::mem_fn(&MeanSpeedUp::cases))},
-                {"speed_up", list_of(row.means,
-                                     [](const MeanSpeedUp& mean) {
-                                       return mean.cases > 0 ? Json(mean.value) : Json();
-                                     })},
-                {"with_transfers", list_of(row.means, std::mem_fn(&MeanSpeedUp::with_transfers))}};
-  });
+  out["geometric_means"] = list_of(comparison.summary, mean_row_json);
   out["by_threads"] = scalings_json(comparison.by_threads, "threads", "speed_up");
   out["by_size"] = scalings_json(comparison.by_size, "pixels", "megapixels_per_s");
   out["differences"] = list_of(comparison.differences, [](const Difference& each) {
@@ -113,10 +164,11 @@ std::string comparison_csv(const RunComparison& comparison) {
       text += "," + csv_text(each.label + " " + metric);
   };
   for (const std::string& metric : metrics) add_headings(metric);
-  add_headings("status");
+  for (const char* column : {"status", "speed_up_low", "speed_up_high", "verdict"})
+    add_headings(column);
   for (const ComparedRow& row : comparison.rows) {
     text += "\r\n" + csv_text(result_name(*row.subject));
-    const Json values = metrics_across(row.results);
+    const Json values = metrics_across(row.results, row.speed_ups);
     for (const std::string& metric : metrics) {
       for (const Json& value : values[metric])
         text += value.is_null() ? "," : "," + json_text(value);
@@ -126,6 +178,12 @@ std::string comparison_csv(const RunComparison& comparison) {
       if (row.results[run] != nullptr && !row.results[run]->checked()) status = "unchecked";
       text += "," + csv_text(row.results[run] == nullptr ? row.reasons[run] : status);
     }
+    for (const int end : {0, 1}) {
+      for (const Json& interval : values["interval"])
+        text += interval.is_null() ? "," : "," + json_text(interval[end]);
+    }
+    for (const Json& verdict : values["verdict"])
+      text += verdict.is_null() ? "," : "," + csv_text(verdict);
   }
   return text + "\r\n";
 }

@@ -38,7 +38,11 @@ PageObject summary_chart(const RunComparison& comparison, const SummaryRow& row)
   double longest = 1;
   for (const MeanSpeedUp& mean : row.means)
     longest = std::max({longest, mean.value, mean.with_transfers.value_or(0)});
-  const auto length = [&](double value) { return fmt::format("{:.1f}", 100 * value / longest); };
+  // This leaves room for the intervals. One that is wider is cut off.
+  longest *= 1.25;
+  const auto length = [&](double value) {
+    return fmt::format("{:.1f}", 100 * std::min(value, longest) / longest);
+  };
   const PageList processors = processor_list(comparison);
   PageList bars;
   for (std::size_t index = 0; index < row.means.size(); ++index) {
@@ -47,34 +51,41 @@ PageObject summary_chart(const RunComparison& comparison, const SummaryRow& row)
     bars.emplace_back(PageObject{
         {"processor", processors[index]},
         {"length", length(mean.value)},
-        {"text", mean_text(mean)},
+        {"text", index == 0 ? "the others are relative to this" : mean_text(mean)},
+        {"low", if_any(mean.interval ? length((*mean.interval)[0]) : "")},
+        {"high", mean.interval ? length((*mean.interval)[1]) : ""},
         {"transfer_length", if_any(mean.with_transfers ? length(*mean.with_transfers) : "")}});
   }
   return {{"name", row.name}, {"shown", bars.size() > 1}, {"bars", bars}};
 }
 
-PageObject result_row(const std::string& name, const std::vector<const Result*>& results) {
+PageObject result_row(const std::string& name, const std::vector<const Result*>& results,
+                      const SpeedUps& speed_ups) {
   const Result* fastest = nullptr;
   for (const Result* result : results) {
     if (result != nullptr && (fastest == nullptr || best_s(*result) < best_s(*fastest)))
       fastest = result;
   }
-  const bool has_several =
-      std::count(results.begin(), results.end(), nullptr) + 1 < std::ssize(results);
-  return {{"name", name},
-          {"cells", page_list(results, [&](const Result* const& result) {
-             if (result == nullptr) return PageObject{{"best", false}, {"value", ""}};
-             const MetricTexts texts = metric_texts(*result);
-             return PageObject{
-                 {"best", texts.best},
-                 {"value", fmt::format("{}", best_s(*result))},
-                 {"fastest", has_several && result == fastest},
-                 {"speed_up",
-                  &result == results.data() ? "" : factor_text(speed_up(results.front(), result))},
-                 {"variant", without_algorithm(result->variant)},
-                 {"floor_share", if_any(texts.floor_share)},
-                 {"with_transfers", if_any(texts.with_transfers)}};
-           })}};
+  const bool has_difference = std::any_of(speed_ups.begin(), speed_ups.end(), [](const auto& each) {
+    if (!each) return false;
+    return each->interval ? !each->is_too_close()
+                          : std::max(each->value, 1 / each->value) >= least_lead_of_one_run;
+  });
+  return {
+      {"name", name},
+      {"cells", page_list(results, [&](const Result* const& result) {
+         if (result == nullptr) return PageObject{{"best", false}, {"value", ""}};
+         const MetricTexts texts = metric_texts(*result);
+         return PageObject{
+             {"best", texts.best},
+             {"value", fmt::format("{}", best_s(*result))},
+             {"fastest", has_difference && result == fastest},
+             {"speed_up",
+              &result == results.data() ? "" : speed_up_text(speed_ups[&result - results.data()])},
+             {"variant", without_algorithm(result->variant)},
+             {"floor_share", if_any(texts.floor_share)},
+             {"with_transfers", if_any(texts.with_transfers)}};
+       })}};
 }
 
 }  // namespace
@@ -82,17 +93,33 @@ PageObject result_row(const std::string& name, const std::vector<const Result*>&
 std::string comparison_page(const RunComparison& comparison) {
   PageList best;
   for (const BestRow& row : comparison.best) {
-    if (!row.subject->case_label.empty())
-      best.emplace_back(result_row(row.subject->case_label, row.results));
+    if (row.subject->case_label.empty()) continue;
+    PageObject shown = result_row(row.subject->case_label, row.results, row.speed_ups);
+    shown["why"] = win_text(comparison, row);
+    best.emplace_back(shown);
   }
+  const std::optional<Fastest>& fastest = comparison.fastest;
+  const bool is_comparable = comparison.nothing_in_common.empty();
   PageObject page{
       {"headline", if_any(fastest_text(comparison))},
-      {"runs",
-       page_list(
-           comparison.runs,
-           [](const LabelledRun& each) {
-             return PageObject{{"label", each.label}, {"started", each.run.started.substr(0, 10)}};
-           })},
+      {"tone", is_comparable && fastest && fastest->mean.interval && !fastest->mean.is_too_close()
+                   ? "good"
+                   : "doubt"},
+      {"comparable", is_comparable},
+      {"error", error_text(comparison)},
+      {"scores",
+       page_list(score_rows(comparison),
+                 [](const std::vector<std::string>& row) {
+                   return PageObject{
+                       {"label", row[0]}, {"part", row[1]}, {"figure", row[2]}, {"remark", row[3]}};
+                 })},
+      {"runs", page_list(comparison.runs,
+                         [](const LabelledRun& each) {
+                           return PageObject{
+                               {"label", each.label},
+                               {"files", counted(each.files, each.score ? "score" : "run")},
+                               {"started", each.run.started.substr(0, 10)}};
+                         })},
       {"processors", processor_list(comparison)},
       {"summary", page_list(comparison.summary,
                             [&](const SummaryRow& row) { return summary_chart(comparison, row); })},
@@ -120,10 +147,10 @@ std::string comparison_page(const RunComparison& comparison) {
                                     {"names", text_list(each.names)}};
                               })},
       {"rows", page_list(comparison.rows, [](const ComparedRow& row) {
-         return result_row(result_name(*row.subject), row.results);
+         return result_row(result_name(*row.subject), row.results, row.speed_ups);
        })}};
   for (const std::string name :
-       {"best_rows", "rooflines", "by_size", "by_threads", "differences", "unmatched"})
+       {"best_rows", "rooflines", "scores", "by_size", "by_threads", "differences", "unmatched"})
     page["has_" + name] = page.at(name).is_non_empty_list();
   return render_page("compare.html", page);
 }

@@ -23,14 +23,14 @@ std::string variant_rows(const RunComparison& comparison) {
   std::vector<std::string> headings{"variant and case"};
   for (const LabelledRun& each : comparison.runs) {
     headings.push_back(">" + each.label);
-    if (headings.size() > 2) headings.emplace_back(">speed-up");
+    if (headings.size() > 2) headings.emplace_back("speed-up");
   }
   TextTable table(headings);
   for (const ComparedRow& row : comparison.rows) {
     std::vector<std::string> cells{result_name(*row.subject)};
-    for (const Result* result : row.results) {
-      cells.push_back(result == nullptr ? "-" : time_text(best_s(*result)));
-      if (cells.size() > 2) cells.push_back(factor_text(speed_up(row.results.front(), result)));
+    for (std::size_t run = 0; run < row.results.size(); ++run) {
+      cells.push_back(row.results[run] == nullptr ? "-" : time_text(best_s(*row.results[run])));
+      if (run > 0) cells.push_back(speed_up_text(row.speed_ups[run]));
     }
     table.add(cells);
   }
@@ -39,7 +39,7 @@ std::string variant_rows(const RunComparison& comparison) {
 
 std::string best_rows(const RunComparison& comparison) {
   TextTable table(
-      {"case and device", ">best", ">speed-up", ">of floor", ">with transfers", "variant"});
+      {"case and device", ">best", "speed-up", ">of floor", ">with transfers", "variant"});
   bool any = false;
   for (const BestRow& row : comparison.best) {
     if (row.subject->case_label.empty()) continue;
@@ -50,9 +50,10 @@ std::string best_rows(const RunComparison& comparison) {
       if (result == nullptr) continue;
       const MetricTexts texts = metric_texts(*result);
       table.add({"  " + comparison.processors[index].label, texts.best,
-                 index == 0 ? "" : factor_text(speed_up(row.results.front(), result)),
-                 texts.floor_share, texts.with_transfers, without_algorithm(result->variant)});
+                 index == 0 ? "" : speed_up_text(row.speed_ups[index]), texts.floor_share,
+                 texts.with_transfers, without_algorithm(result->variant)});
     }
+    if (row.win && !row.win->evidence.empty()) table.add({"  " + win_text(comparison, row)});
   }
   return any ? table.text() : "";
 }
@@ -113,47 +114,28 @@ std::string summary_rows(const RunComparison& comparison) {
                         comparison.processors.front().label, row.name, mean_text(row.means[index]));
     }
   }
-  return fastest_text(comparison).empty() ? text : text + fastest_text(comparison) + "\n";
+  if (fastest_text(comparison).empty()) return text;
+  return fmt::format("{}{}\n{}\n", text, fastest_text(comparison), error_text(comparison));
+}
+
+std::string score_section(const RunComparison& comparison) {
+  const std::vector<std::vector<std::string>> rows = score_rows(comparison);
+  TextTable table({"label", "on", ">MP/s", ""});
+  for (const std::vector<std::string>& row : rows) table.add(row);
+  return rows.empty() ? "" : table.text();
 }
 
 }  // namespace
 
-std::string factor_text(std::optional<double> factor) {
-  return factor ? three_digits(*factor) + "×" : "";
-}
-
-std::string mean_text(const MeanSpeedUp& mean) {
-  return fmt::format(
-      "{}{} on {}{}", factor_text(mean.value),
-      mean.with_transfers ? fmt::format(" ({} with transfers)", factor_text(mean.with_transfers))
-                          : "",
-      counted(mean.cases, "case"),
-      mean.other_winners > 0 ? fmt::format(", {} won by another variant", mean.other_winners) : "");
-}
-
-std::string fastest_text(const RunComparison& comparison) {
-  if (!comparison.fastest)
-    return comparison.processors.size() < 2 ? "" : "No two have a case in common.";
-  constexpr double least_sure_speed_up = 1.15;
-  const auto& [winner, runner_up, mean, name] = *comparison.fastest;
-  return fmt::format(
-      "{} is fastest ({}). Over {}{} its speed-up is {}.{}", comparison.processors[winner].label,
-      name, comparison.processors.size() > 2 ? "the next, " : "",
-      comparison.processors[runner_up].label + (comparison.processors.size() > 2 ? "," : ""),
-      mean_text(mean),
-      mean.value < least_sure_speed_up ? " A difference this small may be noise." : "");
-}
-
-std::string thread_curve_text(const std::vector<ScalePoint>& curve) {
-  std::vector<std::string> parts;
-  for (std::size_t i = 1; i < curve.size(); ++i)
-    parts.push_back(fmt::format("{} on {}", factor_text(curve[i].value), curve[i].amount));
-  const bool from_one = curve.empty() || curve.front().amount == 1;
-  return fmt::format("{}{}", fmt::join(parts, ", "),
-                     from_one ? "" : fmt::format(" (over {})", curve.front().amount));
-}
-
 std::string comparison_table(const RunComparison& comparison) {
+  if (!comparison.nothing_in_common.empty()) {
+    std::string text = fastest_text(comparison) + "\n";
+    for (const LabelledRun& each : comparison.runs) {
+      for (const std::string& warning : each.run.warnings)
+        text += fmt::format("{}: {}.\n", each.label, warning);
+    }
+    return printable(text);
+  }
   return printable(section("EVERY VARIANT", variant_rows(comparison)) +
                    section("BEST CHECKED VARIANT", best_rows(comparison)) +
                    section("SPEED-UP BY THREADS",
@@ -162,6 +144,7 @@ std::string comparison_table(const RunComparison& comparison) {
                            scaling_rows(comparison, comparison.by_size, size_curve_text)) +
                    section("WHAT DIFFERS", difference_rows(comparison)) +
                    section("NOT MATCHED", unmatched_rows(comparison)) +
+                   section("SCORES", score_section(comparison)) +
                    section("GEOMETRIC MEAN SPEED-UP", summary_rows(comparison)) +
                    fmt::format("{}\n", fmt::join(comparison.cautions, "\n")));
 }

@@ -31,3 +31,10 @@ for (const results of document.querySelectorAll(".results")) {
     });
   });
 }
+
+// A table that is wider than the screen can then be scrolled with the arrow keys.
+for (const region of document.querySelectorAll(".scroll")) {
+  region.tabIndex = 0;
+  region.setAttribute("role", "region");
+  region.setAttribute("aria-label", region.closest("section")?.querySelector("h2")?.textContent ?? "Table");
+}

@@ -35,13 +35,44 @@ TEST_F(Compare, ReadsBackTheBenchmarkFileOfARunWithoutItsFailures) {
                    result_of(results(), "invert/test/right")["best_s"]);
 }
 
+TEST_F(Compare, TakesRepeatsFromLabelsAndFromAStore) {
+  const Finished stored = shell(
+      "for name in a1 a2 b1 b2; do pixbench run --worker $FAULTY '*/right' --samples 3 --out $name "
+      "--store store --machine =${name%?} --commit 0123456789; done");
+  ASSERT_EQ(stored.status, 0) << stored.err;
+  ASSERT_EQ(shell("pixbench compare a=a1 b=b1 a=a2 b=b2 --json >files.json && "
+                  "pixbench compare store --price =a=2 --price =b=1 --out page")
+                .status,
+            0);
+  const nlohmann::json files = fitting("files.json", "compare.schema.json");
+  const nlohmann::json store = fitting("page/compare.json", "compare.schema.json");
+  EXPECT_EQ(files["files"], (nlohmann::json{2, 2}));
+  EXPECT_EQ(store["labels"], nlohmann::json::array({"=a", "=b"}));
+  const double low = files["rows"][0]["interval"][1][0];
+  EXPECT_NEAR(store["rows"][0]["interval"][1][0], low, 1e-9 * low);
+  const nlohmann::json mean = store["geometric_means"][0];
+  EXPECT_DOUBLE_EQ(mean["work_for_money"][1], 2 * mean["speed_up"][1].get<double>());
+  EXPECT_THAT(read("page/compare.csv"), HasSubstr("\"'=b verdict\""));
+}
+
+TEST_F(Compare, SaysBrieflyWhyNothingIsInCommon) {
+  const std::string run = "pixbench run --worker $FAULTY '*/right' --samples 3 --out ";
+  ASSERT_EQ(shell(run + "a && " + run + "b --seed 2").status, 0);
+  const Finished finished = shell("pixbench compare a b --out page");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.out, AllOf(HasSubstr("other pixels"), Not(HasSubstr("EVERY VARIANT"))));
+  EXPECT_THAT(read("page/report.html"), AllOf(HasSubstr("other pixels"), Not(HasSubstr("<table"))));
+}
+
 TEST_F(Compare, RefusesBadUsage) {
   write("empty.json", R"({"benchmarks": []})");
   write("gate.json", R"({"format": 1, "base": {}, "verdicts": []})");
   EXPECT_THAT(shell("pixbench compare empty.json empty.json --out page").out,
               HasSubstr("holds no benchmarks"));
   expect_refused("pixbench compare x=absent.json", "absent.json: No such file");
-  expect_refused("pixbench compare x=empty.json x=empty.json", "given twice");
+  expect_refused("pixbench compare x=empty.json --price y=3", "label 'y'");
+  expect_refused("pixbench compare x=empty.json --price x=1,200", "not '");
+  expect_refused("pixbench compare x=empty.json --across size", "setting 'size'");
   expect_refused("pixbench compare gate.json", "is a gate");
   expect_refused("pixbench compare empty.json --json --csv", "not both");
 }

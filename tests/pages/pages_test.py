@@ -25,6 +25,9 @@ except ImportError:
 
 RUNS = 60
 FIRST_BAD = made_up.commit_of(RUNS // 2)
+WIDEST_SCRIPT = """
+    for (const s of document.querySelectorAll("section")) s.style.contentVisibility = "visible";
+    return document.documentElement.scrollWidth"""
 
 
 def start_browser():
@@ -70,6 +73,7 @@ class Pages(unittest.TestCase):
         # A test that is skipped opens no page.
         if not hasattr(self, "page"):
             return
+        self.check_phone_and_print()
         self.assertEqual(self.browser.get_log("browser"), [])
         log = self.browser.get_log("performance")
         events = [json.loads(entry["message"])["message"] for entry in log]
@@ -78,6 +82,27 @@ class Pages(unittest.TestCase):
         requests = {each for each in addresses if not each.startswith("data:")}
         self.assertEqual(requests, {self.page.partition("#")[0]})
         self.assertEqual(self.all("img[src=x]"), [])
+
+    def check_phone_and_print(self):
+        """Nothing may stick out of a phone's screen, or out of a sheet of A4."""
+        command = self.browser.execute_cdp_cmd
+        for media, width in (("screen", 375), ("print", 718)):
+            screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+            command("Emulation.setDeviceMetricsOverride", screen)
+            command("Emulation.setEmulatedMedia", {"media": media})
+            wide = self.browser.execute_script(WIDEST_SCRIPT)
+            command("Emulation.clearDeviceMetricsOverride", {})
+            command("Emulation.setEmulatedMedia", {"media": ""})
+            self.assertLessEqual(wide, width, media)
+
+    def tab_to(self, text):
+        for _ in range(100):
+            webdriver.ActionChains(self.browser).send_keys(Keys.TAB).perform()
+            focused = self.browser.switch_to.active_element
+            if focused.tag_name in ("a", "button", "summary") and text in focused.text:
+                self.assertNotEqual(focused.value_of_css_property("outline-style"), "none")
+                return focused
+        return self.fail(f"the Tab key never reaches {text}")
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
@@ -203,6 +228,31 @@ class Pages(unittest.TestCase):
         self.open("compare/report.html")
         self.assertIn(made_up.HOSTILE, self.texts("header")[0])
         self.check_sorting_and_filter("new", "sharpen", 3)
+
+    def test_a_comparison_of_repeats_opens_on_its_answer_and_works_by_keyboard(self):
+        old, new = (0, 1, 2), (57, 58, 59)
+        runs = [f"{'old' if n in old else 'new'}=files/run-{n}.json" for n in old + new]
+        self.pixbench("compare", *runs, "--out", "repeats")
+        self.open("repeats/report.html")
+        self.assertRegex(self.texts(".banner")[0], r"\(\d\.\d+ to \d\.\d+\)")
+        self.assertLess(self.all(".whiskers")[0].location["y"], 400)
+        self.assertIn("too close to call", self.texts(".why"))
+        self.tab_to("Why").send_keys(Keys.ENTER)
+        self.assertEqual(self.texts("th[aria-sort]"), ["Why"])
+        letters = "return getComputedStyle(arguments[0], '::after').content"
+        keys = [self.browser.execute_script(letters, each) for each in self.all("th .key")]
+        self.assertEqual(keys, ['"A"', '"B"'])
+
+    def test_the_page_of_a_score(self):
+        case = {"variant": "invert/test/a", "type": "u8", "size": "50x40", "group": made_up.HOSTILE}
+        (self.folder / "cases.json").write_text(json.dumps({"version": 1, "cpu": [case]}))
+        flags = ["--worker", os.environ["PIXBENCH_SCRIPTED_WORKER"], "--cases=cases.json"]
+        scripted = {"VARIANTS": "a=clock:0.001", "PIXBENCH_SIMULATED_CLOCK": "1"}
+        self.pixbench("score", *flags, "--sustain=0.001", **scripted)
+        self.open("pixbench-score/report.html")
+        self.assertEqual(self.texts(".scores b"), ["2.00", "2.00"])
+        self.assertEqual(self.texts(".groups th"), [made_up.HOSTILE])
+        self.assertGreaterEqual(len(self.all("svg circle")), 6)
 
     def test_the_report_of_a_gate(self):
         pairs = [f"--pair=*/a=*/{name}" for name in "bcd"]

@@ -24,9 +24,10 @@ TEST(RunComparison, AveragesTheBestCheckedVariantsOnCommonCases) {
   EXPECT_EQ(found.best.at(0).results[0]->variant, "blur/cpu/b");
   EXPECT_EQ(found.best.at(0).results[1]->variant, "blur/cpu/a");
   EXPECT_EQ(mean_text(found.summary.at(0).means.at(1)),
-            "4.00× on 2 cases, 1 won by another variant");
+            "4.0× on 2 cases, 1 won by another variant");
   EXPECT_THAT(comparison_page(found),
-              HasSubstr("new is fastest (all threads). Over old its speed-up is 4.00×"));
+              AllOf(HasSubstr("new was fastest (all threads). Over old its speed-up is 4.0×"),
+                    HasSubstr("one run each: no error known")));
   EXPECT_THAT(comparison_table(found),
               AllOf(HasSubstr("no gate"), HasSubstr("wrong: a pixel differs"), HasSubstr("25%")));
 }
@@ -37,7 +38,7 @@ TEST(RunComparison, ARunOfOnlyItsBestCaseDoesNotWinByThat) {
       {"partial", run_with({timed("cpu/a", 1.1)})},
       {"whole", run_with({timed("cpu/a", 1), timed("cpu/a", 10, all_threads, 200)})}};
   EXPECT_THAT(fastest_text(compare_runs(runs)),
-              AllOf(HasSubstr("whole is fastest"), HasSubstr("1.10× on 1 case"),
+              AllOf(HasSubstr("Neither whole nor partial"), HasSubstr("1.1× on 1 case"),
                     HasSubstr("may be noise")));
 }
 
@@ -77,10 +78,10 @@ TEST(RunComparison, ShowsAGpuBesideAllThreadsWithAndWithoutTransfers) {
                          timed("cpu/a", 8, all_threads, 200)})}};
   const RunComparison found = compare_runs(runs);
   EXPECT_EQ(found.processors.at(1).label, "host GPU");
-  EXPECT_EQ(mean_text(found.summary.at(0).means.at(1)), "4.00× (0.500× with transfers) on 1 case");
+  EXPECT_EQ(mean_text(found.summary.at(0).means.at(1)), "4.0× (0.50× with transfers) on 1 case");
   EXPECT_EQ(found.summary.at(1).means.at(1).cases, 0);
   EXPECT_THAT(found.cautions, Contains(HasSubstr("events clock")));
-  EXPECT_EQ(thread_curve_text(found.by_threads.at(0).curves.at(0)), "6.00× on 8");
+  EXPECT_EQ(thread_curve_text(found.by_threads.at(0).curves.at(0)), "6.0× on 8");
   const std::vector<ScalePoint>& by_size = found.by_size.at(0).curves.at(0);
   EXPECT_DOUBLE_EQ(by_size.at(1).value / by_size.at(0).value, 2);
 }

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "harness/base/text.h"
+#include "harness/engines/compare/speed_ups.h"
 #include "harness/engines/compare/stages.h"
 #include "harness/model/matching.h"
 #include "harness/model/metrics.h"
@@ -23,15 +24,16 @@ struct ProcessorResult {
 
 std::size_t processor_index_of(RunComparison& comparison, std::size_t run, const Result& result) {
   std::vector<Processor>& all = comparison.processors;
+  const std::optional<int> gpu = result.device_is_cpu ? std::nullopt : result.device;
+  const std::string gpu_name = gpu ? result.device_name : "";
   // The processors of the current run are the last ones.
   for (std::size_t index = all.size(); index-- > 0 && all[index].run == run;) {
-    if (all[index].device == result.device && all[index].device_name == result.device_name)
-      return index;
+    if (all[index].device == gpu && all[index].device_name == gpu_name) return index;
   }
   std::string label = comparison.runs[run].label;
-  if (result.device) label += result.device_is_cpu ? " OpenCL on CPU" : " GPU";
-  if (result.device > 0) label += fmt::format(" {}", *result.device);
-  all.push_back({run, result.device_name, result.device, label});
+  if (gpu) label += " GPU";
+  if (gpu > 0) label += fmt::format(" {}", *gpu);
+  all.push_back({run, gpu_name, gpu, label});
   return all.size() - 1;
 }
 
@@ -69,10 +71,15 @@ std::vector<BestRow> best_rows(const std::vector<ProcessorResult>& timed_results
   };
   const auto new_row = [&](const ProcessorResult& timed) {
     return BestRow{timed.result, classes[timed.pixels_number], true,
-                   std::vector<const Result*>(processors)};
+                   std::vector<const Result*>(processors),
+                   std::vector<std::vector<const Result*>>(processors)};
   };
   const auto offer = [](BestRow& row, const ProcessorResult& timed) {
     const Result*& best = row.results[timed.processor];
+    // OpenCL on the CPU has another clock and a cold cache, so it counts only where nothing else
+    // ran.
+    if (timed.result->device_is_cpu && best != nullptr && !best->device) return;
+    row.candidates[timed.processor].push_back(timed.result);
     if (best == nullptr || best_s(*timed.result) < best_s(*best)) best = timed.result;
   };
   for (const ProcessorResult& timed : timed_results) {
@@ -106,6 +113,7 @@ std::vector<BestRow> best_rows(const std::vector<ProcessorResult>& timed_results
   return rows;
 }
 
+/// Leaves the interval and the prices to `add_error`, since most means are only for ranking.
 MeanSpeedUp mean_speed_up(const std::vector<const BestRow*>& rows, std::size_t processor,
                           std::size_t over) {
   const auto whole_s = [](const Result& result) {
@@ -129,6 +137,25 @@ MeanSpeedUp mean_speed_up(const std::vector<const BestRow*>& rows, std::size_t p
   if (mean.cases > 0) mean.value = std::exp(sum / mean.cases);
   if (has_transfers) mean.with_transfers = std::exp(sum_with_transfers / mean.cases);
   return mean;
+}
+
+void add_error(MeanSpeedUp& mean, const RunComparison& comparison,
+               const std::vector<const BestRow*>& rows, std::size_t processor, std::size_t over) {
+  if (mean.cases == 0) return;
+  ResultsOfRun first{comparison.runs[comparison.processors[over].run]};
+  ResultsOfRun own{comparison.runs[comparison.processors[processor].run]};
+  for (const BestRow* row : rows) {
+    if (row->results[over] == nullptr || row->results[processor] == nullptr) continue;
+    first.results.push_back(row->results[over]);
+    own.results.push_back(row->results[processor]);
+  }
+  if (processor != over) mean.interval = speed_up_between(first, own).interval;
+  if (!first.run.price || !own.run.price) return;
+  const double cheaper = *first.run.price / *own.run.price;
+  SpeedUp for_money{mean.value * cheaper};
+  if (const auto& interval = mean.interval)
+    for_money.interval = {(*interval)[0] * cheaper, (*interval)[1] * cheaper};
+  mean.for_money = for_money;
 }
 
 /// Returns the processor whose narrowest lead over any other is the widest.
@@ -174,12 +201,17 @@ void summarise_best(RunComparison& comparison) {
   for (const auto& [rank, rows] : by_threads) {
     const std::optional<int> threads = rows.front()->subject->threads;
     SummaryRow& row = comparison.summary.emplace_back();
-    row.name = !threads ? "all cases"
-                        : (threads == all_threads ? "all threads" : counted(*threads, "thread"));
+    row.name = !threads || is_across_threads(comparison)
+                   ? "all cases"
+                   : (threads == all_threads ? "all threads" : counted(*threads, "thread"));
     if (rank < 0) row.name = counted(-rank, "rank");
     for (std::size_t processor = 0; processor < comparison.processors.size(); ++processor)
-      row.means.push_back(mean_speed_up(rows, processor, 0));
-    if (!comparison.fastest) comparison.fastest = fastest_among(rows, row.name);
+      add_error(row.means.emplace_back(mean_speed_up(rows, processor, 0)), comparison, rows,
+                processor, 0);
+    if (comparison.fastest) continue;
+    comparison.fastest = fastest_among(rows, row.name);
+    if (std::optional<Fastest>& fastest = comparison.fastest)
+      add_error(fastest->mean, comparison, rows, fastest->winner, fastest->runner_up);
   }
 }
 
@@ -189,6 +221,11 @@ void find_best_variants(RunComparison& comparison) {
   Matcher matcher;
   const std::vector<ProcessorResult> timed_results = processor_results_of(comparison, matcher);
   comparison.best = best_rows(timed_results, matcher.classes(), comparison.processors.size());
+  for (BestRow& row : comparison.best) {
+    row.speed_ups = speed_ups_of(row.results, [&](std::size_t processor) -> const LabelledRun& {
+      return comparison.runs[comparison.processors[processor].run];
+    });
+  }
   summarise_best(comparison);
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "harness/engines/compare/speed_ups.h"
 #include "harness/engines/compare/stages.h"
 #include "harness/model/environment.h"
 
@@ -32,9 +33,12 @@ std::vector<Difference> differences_of(const std::vector<LabelledRun>& runs) {
 
 std::vector<std::string> cautions_of(const RunComparison& comparison) {
   std::vector<std::string> cautions{
-      "Stored times are no gate: two runs on one machine can differ by tens of percent. To judge a "
-      "change of code, use pixbench gate."};
-  for (const auto& [label, run] : comparison.runs) {
+      "Stored times are no gate: runs on one machine can differ by tens of percent, and an "
+      "interval "
+      "covers only the drift that its repeats saw. To judge a change of code, use pixbench gate."};
+  for (const LabelledRun& each : comparison.runs) {
+    const std::string& label = each.label;
+    const Run& run = each.run;
     if (!run.checked && !run.imported())
       cautions.push_back(label + " is partly unchecked: an algorithm in it has no reference.");
     if (run.imported())
@@ -83,14 +87,63 @@ std::vector<std::string> cautions_of(const RunComparison& comparison) {
   return cautions;
 }
 
+/// Returns the commonest reason for a missing match, if no two runs share a case.
+std::string why_nothing_is_common(const RunComparison& comparison) {
+  if (comparison.runs.size() < 2) return "";
+  for (const BestRow& row : comparison.best) {
+    std::set<std::size_t> runs;
+    for (std::size_t index = 0; index < row.results.size(); ++index) {
+      if (row.results[index] != nullptr) runs.insert(comparison.processors[index].run);
+    }
+    if (runs.size() > 1) return "";
+  }
+  for (const ComparedRow& row : comparison.rows) {
+    if (std::count(row.results.begin(), row.results.end(), nullptr) + 1 < std::ssize(row.results))
+      return "";
+  }
+  const auto most = std::max_element(
+      comparison.unmatched.begin(), comparison.unmatched.end(),
+      [](const Unmatched& a, const Unmatched& b) { return a.names.size() < b.names.size(); });
+  if (most == comparison.unmatched.end()) return "They hold no times.";
+  return fmt::format(
+      "{} has no time for {}{}: {}.", comparison.runs[most->run].label, most->names.front(),
+      most->names.size() > 1 ? fmt::format(" and {} more", most->names.size() - 1) : "",
+      most->reason);
+}
+
+void require_comparable_scores(const std::vector<LabelledRun>& runs) {
+  for (const auto& [key, name] : score_parts) {
+    const ScoreFigures* first = nullptr;
+    std::string first_label;
+    for (const LabelledRun& each : runs) {
+      if (!each.score || !each.score->parts.contains(key)) continue;
+      if (first != nullptr) {
+        require_comparable(*first, *each.score, first_label + " and " + each.label);
+      } else {
+        first = &*each.score;
+        first_label = each.label;
+      }
+    }
+  }
+}
+
 }  // namespace
 
-RunComparison compare_runs(const std::vector<LabelledRun>& runs) {
+RunComparison compare_runs(const std::vector<LabelledRun>& runs,
+                           const std::vector<Difference>& settings) {
+  require_comparable_scores(runs);
   RunComparison comparison{.runs = runs, .differences = differences_of(runs)};
+  comparison.differences.insert(comparison.differences.begin(), settings.begin(), settings.end());
   line_up_variants(comparison);
   find_best_variants(comparison);
+  explain_wins(comparison);
   find_scalings(comparison);
+  comparison.nothing_in_common = why_nothing_is_common(comparison);
   comparison.cautions = cautions_of(comparison);
+  for (const Difference& setting : settings)
+    comparison.cautions.push_back(
+        fmt::format("The runs are lined up across this difference. {}: {}.", setting.name,
+                    fmt::join(setting.values, " against ")));
   return comparison;
 }
 

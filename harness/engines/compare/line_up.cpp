@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/engines/compare/speed_ups.h"
 #include "harness/engines/compare/stages.h"
 #include "harness/model/matching.h"
 #include "harness/model/metrics.h"
@@ -18,6 +19,7 @@ class Absences {
     for (const Result& result : run.results) {
       variants_.insert(result.variant);
       by_name_.emplace(result_name(result), &result);
+      names_without_settings_.insert(without_settings(result_name(result)));
     }
   }
 
@@ -29,6 +31,10 @@ class Absences {
     // Results are not matched by label, but the label finds the result that a reader expected to
     // match.
     const auto namesake = by_name_.find(result_name(wanted));
+    if (namesake == by_name_.end() &&
+        names_without_settings_.contains(without_settings(result_name(wanted))))
+      return "it did not run this case, but one with other --threads or --isa; --across lines "
+             "those up";
     if (namesake == by_name_.end())
       return run_.complete ? "it did not run this case"
                            : "it was interrupted, and did not run this case";
@@ -52,6 +58,7 @@ class Absences {
  private:
   const Run& run_;
   std::set<std::string> variants_;
+  std::set<std::string> names_without_settings_;
   std::map<std::string, const Result*> by_name_;
 };
 
@@ -91,6 +98,9 @@ std::vector<ComparedRow> matched_rows(const std::vector<LabelledRun>& runs) {
 
 void line_up_variants(RunComparison& comparison) {
   comparison.rows = matched_rows(comparison.runs);
+  for (ComparedRow& row : comparison.rows)
+    row.speed_ups = speed_ups_of(
+        row.results, [&](std::size_t run) -> const LabelledRun& { return comparison.runs[run]; });
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     const Absences absences(comparison.runs[run].run);
     std::map<std::string, std::vector<std::string>> names_by_reason;

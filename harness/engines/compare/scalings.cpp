@@ -81,7 +81,7 @@ void find_scalings(RunComparison& comparison) {
       const Result* result = row.results[processor];
       if (result == nullptr) continue;
       const double rate = metrics_of(*result).megapixels_per_s;
-      if (result->threads) {
+      if (result->threads && !is_across_threads(comparison)) {
         // Count the threads available, not those used: a variant that uses only one has not scaled.
         const int threads =
             result->threads == all_threads

@@ -69,6 +69,8 @@ struct Digest {
   /// How many of its fields flags replaced.
   int overrides = 0;
   std::vector<Observation> observations;
+  /// Where `read_store` found it.
+  std::filesystem::path file;
 };
 
 Digest digest_of(Record record, TextPool& pool);

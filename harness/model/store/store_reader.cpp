@@ -109,7 +109,8 @@ void keep_best_copies(std::vector<StoredFile> files, StoreContent& content) {
     kept.emplace(file.digest->identity, &file);
     by_start.emplace(run.started, file.digest);
   }
-  for (const auto& [identity, file] : kept) content.digests.push_back(std::move(*file->digest));
+  for (const auto& [identity, file] : kept)
+    content.digests.emplace_back(std::move(*file->digest)).file = file->path;
 }
 
 }  // namespace

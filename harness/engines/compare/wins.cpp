@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "harness/base/text.h"
+#include "harness/engines/compare/speed_ups.h"
+#include "harness/engines/compare/stages.h"
+#include "harness/model/matching.h"
+
+namespace pixbench {
+namespace {
+
+// Memory is taken to limit a variant that runs at this share of the floor, or more.
+constexpr double memory_bound_share = 0.5;
+
+/// The fastest processor of one case, and the next. Each function returns the evidence for one
+/// cause, or nothing if that does not account for most of the lead.
+class WinCauses {
+ public:
+  WinCauses(const RunComparison& comparison, const BestRow& row, const Win& win,
+            const BestRow* on_one_thread)
+      : comparison_(comparison),
+        row_(row),
+        win_(win),
+        on_one_thread_(on_one_thread),
+        winner_(*row.results[win.winner]),
+        loser_(*row.results[win.runner_up]) {}
+
+  [[nodiscard]] std::string variant() const {
+    if (winner_.variant == loser_.variant ||
+        winner_.device.has_value() != loser_.device.has_value())
+      return "";
+    const std::string name = without_algorithm(winner_.variant);
+    const std::vector<const Result*>& own = row_.candidates[win_.winner];
+    const auto same = std::find_if(own.begin(), own.end(), [&](const Result* each) {
+      return each->variant == loser_.variant;
+    });
+    if (same == own.end()) return fmt::format("it ran {}, and not the other's best", name);
+    const double factor = best_s(loser_) / best_s(**same);
+    if (accounts_for_lead(factor)) return "";
+    return fmt::format("it ran {}; with the other's {} its speed-up is {}×", name,
+                       without_algorithm(loser_.variant), three_digits(factor));
+  }
+
+  [[nodiscard]] std::string threads() const {
+    const int more = winner_.threads_used.value_or(0);
+    const int fewer = loser_.threads_used.value_or(more);
+    if (more <= fewer || fewer < 1) return "";
+    const std::string counts = fmt::format("{} against {}", counted(more, "thread"), fewer);
+    if (on_one_thread_ != nullptr && on_one_thread_->results[win_.winner] != nullptr &&
+        on_one_thread_->results[win_.runner_up] != nullptr) {
+      const double factor = best_s(*on_one_thread_->results[win_.runner_up]) /
+                            best_s(*on_one_thread_->results[win_.winner]);
+      if (accounts_for_lead(factor)) return "";
+      return fmt::format("{}; on one thread its speed-up is {}×", counts, three_digits(factor));
+    }
+    const bool may_be_memory = is_memory_bound(loser_) && !has_one_cpu();
+    return !may_be_memory && accounts_for_lead(1.0 * more / fewer) ? counts : "";
+  }
+
+  [[nodiscard]] std::string bandwidth() const {
+    if (!is_memory_bound(loser_) || !winner_.floor_s || !loser_.floor_s) return "";
+    const double factor = *loser_.floor_s / *winner_.floor_s;
+    if (!accounts_for_lead(factor)) return "";
+    return fmt::format("it moves these bytes {}× as fast, and the other is at {:.0f}% of its floor",
+                       three_digits(factor), 100 * *loser_.floor_s / best_s(loser_));
+  }
+
+  [[nodiscard]] std::string arithmetic() const {
+    if (has_one_cpu() && winner_.isa && loser_.isa && winner_.isa != loser_.isa)
+      return fmt::format("{} against {} on the same CPU", *winner_.isa, *loser_.isa);
+    const double own = peak_of(win_.winner, winner_);
+    const double other = peak_of(win_.runner_up, loser_);
+    if (!loser_.floor_s || is_memory_bound(loser_) || other <= 0 || !accounts_for_lead(own / other))
+      return "";
+    return fmt::format("its peak is {}× the other's, which memory does not limit here",
+                       three_digits(own / other));
+  }
+
+ private:
+  [[nodiscard]] bool accounts_for_lead(double factor) const {
+    return factor * factor > win_.lead.value;
+  }
+
+  static bool is_memory_bound(const Result& result) {
+    return result.floor_s.value_or(0) >= memory_bound_share * best_s(result);
+  }
+
+  [[nodiscard]] const Machine& machine_of(std::size_t processor) const {
+    return comparison_.runs[comparison_.processors[processor].run].run.machine;
+  }
+
+  [[nodiscard]] bool has_one_cpu() const {
+    return machine_of(win_.winner).cpu == machine_of(win_.runner_up).cpu;
+  }
+
+  /// Returns the GFLOP/s of the threads that the result used, or 0 if they were not measured.
+  [[nodiscard]] double peak_of(std::size_t processor, const Result& result) const {
+    for (const Roof& roof : machine_of(processor).roofs) {
+      if (roof.device_name != result.device_name) continue;
+      return roof.gigaflops * result.threads_used.value_or(1) / std::max(1, roof.threads);
+    }
+    return 0;
+  }
+
+  const RunComparison& comparison_;
+  const BestRow& row_;
+  const Win& win_;
+  const BestRow* on_one_thread_;
+  const Result& winner_;
+  const Result& loser_;
+};
+
+std::optional<Win> win_of(const RunComparison& comparison, const BestRow& row,
+                          const BestRow* on_one_thread) {
+  std::vector<std::size_t> order;
+  for (std::size_t index = 0; index < row.results.size(); ++index) {
+    if (row.results[index] != nullptr) order.push_back(index);
+  }
+  if (order.size() < 2) return std::nullopt;
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return best_s(*row.results[a]) < best_s(*row.results[b]);
+  });
+  const auto side = [&](std::size_t processor) {
+    return ResultsOfRun{comparison.runs[comparison.processors[processor].run],
+                        {row.results[processor]}};
+  };
+  Win win{order[0], order[1], speed_up_between(side(order[1]), side(order[0]))};
+  if (win.lead.is_too_close() || (!win.lead.interval && win.lead.value < least_lead_of_one_run))
+    return win;
+  const WinCauses causes(comparison, row, win, on_one_thread);
+  for (const auto& [cause, evidence] : {std::pair(Cause::variant, causes.variant()),
+                                        {Cause::threads, causes.threads()},
+                                        {Cause::bandwidth, causes.bandwidth()},
+                                        {Cause::arithmetic, causes.arithmetic()}}) {
+    if (!evidence.empty()) return Win{win.winner, win.runner_up, win.lead, cause, evidence};
+  }
+  win.evidence = "neither the floor nor the roofline accounts for it";
+  return win;
+}
+
+}  // namespace
+
+void explain_wins(RunComparison& comparison) {
+  std::map<std::string, const BestRow*> on_one_thread;
+  for (const BestRow& row : comparison.best) {
+    if (row.subject->threads == 1 && !row.subject->ranks) on_one_thread.emplace(row.pixels, &row);
+  }
+  for (BestRow& row : comparison.best) {
+    const auto single = on_one_thread.find(row.pixels);
+    row.win = win_of(comparison, row, single == on_one_thread.end() ? nullptr : single->second);
+  }
+}
+
+}  // namespace pixbench
