@@ -170,18 +170,18 @@ if(TARGET hwy::hwy)
 endif()
 
 # Scores are compared only if their kernels had the same sources, whatever else each build holds.
-function(add_kernels_hash worker other_backend)
+function(add_kernels_hash worker backend other_backend)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.h *.cpp *.cu)
   list(FILTER files EXCLUDE REGEX "(^|/)(${other_backend}|cub|halide|ipp|mpi|npp|opencl|opencv|peer|vips)_[^/]*$")
   list(TRANSFORM files PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
   list(APPEND files ${ARGN})
   set(output "${CMAKE_CURRENT_BINARY_DIR}/kernels_hash_${worker}.cpp")
   add_custom_command(OUTPUT "${output}" DEPENDS ${files} VERBATIM
-    COMMAND "${CMAKE_COMMAND}" "-Dfiles=${files}" "-Doutput=${output}" -P "${PROJECT_SOURCE_DIR}/cmake/HashKernels.cmake")
+    COMMAND "${CMAKE_COMMAND}" -Dbackend=${backend} "-Dfiles=${files}" "-Doutput=${output}" -P "${PROJECT_SOURCE_DIR}/cmake/HashKernels.cmake")
   add_variant(${worker} "${output}")
 endfunction()
-add_kernels_hash(cpu cuda "${PROJECT_SOURCE_DIR}/harness/worker/thread_pool.cpp")
-add_kernels_hash(cuda highway)
+add_kernels_hash(cpu highway cuda "${PROJECT_SOURCE_DIR}/harness/worker/thread_pool.cpp")
+add_kernels_hash(cuda cuda highway)
 
 function(add_highway_variant file)
   if(TARGET hwy::hwy)

@@ -96,8 +96,8 @@ void register_later(std::function<void()> registration) {
   growing_registry().deferred.push_back(std::move(registration));
 }
 
-Registration register_kernels_hash(const std::string& hash) {
-  growing_registry().kernels = hash;
+Registration register_kernels_hash(const std::string& backend, const std::string& hash) {
+  growing_registry().kernels[backend] = hash;
   return {};
 }
 

@@ -18,8 +18,8 @@ struct Registry {
   /// By full name, `algorithm/backend/schedule`.
   std::map<std::string, Variant<ParamValues>> variants;
   std::map<std::string, std::string> libraries;
-  /// The hash of the variants' sources, or empty if the build gave none.
-  std::string kernels;
+  /// By backend, the hash of its variants' sources, if the build gave one.
+  std::map<std::string, std::string> kernels;
   /// By the full name of a Halide variant.
   std::map<std::string, std::vector<Recipe>> recipes;
   /// Registration runs before `main` and cannot throw, so `registry()` reports its errors later.
@@ -39,7 +39,7 @@ const Registry& registry();
 /// Removes every other algorithm, with its variants.
 void keep_only_algorithms(const std::set<std::string>& names);
 
-Registration register_kernels_hash(const std::string& hash);
+Registration register_kernels_hash(const std::string& backend, const std::string& hash);
 
 void register_recipe(const std::string& variant, Recipe recipe);
 

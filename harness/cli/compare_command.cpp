@@ -71,6 +71,9 @@ class CompareCommand : public Command {
     ConsoleProgress progress;
     std::vector<LabelledRun> runs = read_operands(files_, progress);
     for (const std::string& text : prices_) set_price(runs, text);
+    if (!prices_.empty() && !runs.front().price)
+      progress.warning("work for money is relative to " + runs.front().label +
+                       ", which has no price");
     const std::vector<Difference> settings = line_up_settings(runs, asked_);
     const RunComparison comparison = compare_runs(runs, settings);
     if (out_) {

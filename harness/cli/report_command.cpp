@@ -9,9 +9,11 @@
 #include "harness/cli/history_flags.h"
 #include "harness/engines/gate/shards.h"
 #include "harness/model/record.h"
+#include "harness/model/run_json.h"
 #include "reports/gate/gate_reports.h"
 #include "reports/history/history_reports.h"
 #include "reports/html_report.h"
+#include "reports/score/score_reports.h"
 
 namespace pixbench {
 namespace {
@@ -65,12 +67,16 @@ class ReportCommand : public Command {
   [[nodiscard]] std::filesystem::path write_report() const {
     std::vector<StoredRun> runs;
     std::vector<Gate> gates;
+    std::optional<ScoreFigures> score;
     std::optional<std::filesystem::path> out = out_;
     for (const std::string& name : files_) {
       const std::filesystem::path file = record_file(name);
       const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
       if (!out) out = folder;
-      Record record = read_record(file);
+      Record record = parse_file(file, read_text_file(file), [&](const Json& in) {
+        if (files_.size() == 1) score = score_figures_from_json(in);
+        return record_from_json(in);
+      });
       if (Gate* gate = std::get_if<Gate>(&record)) {
         gates.push_back(std::move(*gate));
       } else {
@@ -85,7 +91,8 @@ class ReportCommand : public Command {
 
     require_writable_folder(*out, {"report.html"});
     if (gates.empty()) {
-      write_file(*out / "report.html", html_report(runs));
+      write_file(*out / "report.html",
+                 score ? score_page({runs.front().run, *score}) : html_report(runs));
     } else {
       write_gate_reports(*out, merge_shards(gates));
     }

@@ -46,10 +46,13 @@ class ScoreCommand : public Command {
     const std::filesystem::path out = out_;
     require_writable_folder(out, {"score.json", "report.html"});
     ConsoleProgress progress;
-    const Score score = measure_score(options_, progress);
+    const auto save = [&](const Score& score) {
+      write_score(out / "score.json", score);
+      write_file(out / "report.html", score_page(score));
+    };
+    const Score score = measure_score(options_, save, progress);
     std::fputs(score_table(score).c_str(), stdout);
-    write_score(out / "score.json", score);
-    write_file(out / "report.html", score_page(score));
+    save(score);
     std::fflush(stdout);
     print_line("Wrote score.json and report.html in " + out_);
     return score.figures.parts.empty() ? exit_status::failed : exit_status::fine;

@@ -68,6 +68,9 @@ class VariantRunner {
   /// Fails the variant for something that another process of it showed.
   void refuse(Outcome outcome) { outcome_ = std::move(outcome); }
 
+  /// Keeps a very long run from holding all of its samples.
+  void forget_samples() { measured_.samples_s.clear(); }
+
   void release() { worker_.reset(); }
 
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }

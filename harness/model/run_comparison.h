@@ -65,13 +65,15 @@ struct ComparedRow {
   SpeedUps speed_ups;
 };
 
-/// One run's CPU, or one of its GPUs. An OpenCL device that is the CPU counts as the CPU.
+/// One run's CPU, or one of its devices.
 struct Processor {
   std::size_t run = 0;
   /// This is empty for the CPU.
   std::string device_name;
   std::optional<int> device;
   std::string label;
+  /// True for OpenCL on a CPU that is listed already. It wins nothing, and only the JSON shows it.
+  bool repeats_cpu = false;
 };
 
 enum class Cause { unknown, variant, threads, bandwidth, arithmetic };
@@ -172,6 +174,15 @@ struct RunComparison {
   std::vector<Unmatched> unmatched;
   /// These are what a reader must know before trusting the numbers.
   std::vector<std::string> cautions;
+
+  /// Returns the numbers of the processors that are hardware of their own. The first one always is.
+  [[nodiscard]] std::vector<std::size_t> distinct_processors() const {
+    std::vector<std::size_t> numbers;
+    for (std::size_t index = 0; index < processors.size(); ++index) {
+      if (!processors[index].repeats_cpu) numbers.push_back(index);
+    }
+    return numbers;
+  }
 };
 
 /// Returns the case's label, or the benchmark's name for an unchecked result.

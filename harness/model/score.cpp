@@ -32,6 +32,7 @@ Figure figure_of(std::span<const double> logarithms, double shared_error) {
 void write_score(const std::filesystem::path& file, const Score& score) {
   Json out = run_to_json(score.run);
   out["version"] = score.figures.version;
+  out["standard"] = score.figures.standard;
   for (const auto& [key, name] : score_parts) {
     out[key] = nullptr;
     if (const auto part = score.figures.parts.find(key); part != score.figures.parts.end()) {
@@ -45,7 +46,7 @@ void write_score(const std::filesystem::path& file, const Score& score) {
 
 std::optional<ScoreFigures> score_figures_from_json(const Json& in) {
   if (!in.contains("version") || !in.contains("one_thread")) return std::nullopt;
-  ScoreFigures figures{in["version"].get<int>()};
+  ScoreFigures figures{in["version"].get<int>(), in.value("standard", true)};
   for (const auto& [key, name] : score_parts) {
     if (in.value(key, Json()).is_null()) continue;
     const ScorePart& part = figures.parts[key] = in[key].get<ScorePart>();
@@ -53,6 +54,8 @@ std::optional<ScoreFigures> score_figures_from_json(const Json& in) {
         !std::all_of(part.batches.begin(), part.batches.end(), is_plausible))
       throw InputError(key + " needs a positive score, and one for each of its batches");
   }
+  figures.sustained = in.value("sustained", figures.sustained);
+  std::erase_if(figures.sustained, [](const auto& load) { return load.second.cycles.empty(); });
   return figures;
 }
 

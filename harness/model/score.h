@@ -65,6 +65,8 @@ inline const std::vector<std::pair<std::string, std::string>> score_parts{
 /// What a `score.json` has beyond a `results.json`.
 struct ScoreFigures {
   int version = 0;
+  /// False if the cases are the user's own.
+  bool standard = true;
   /// This is empty if any variant failed.
   std::map<std::string, ScorePart> parts;
   /// These have the same keys.

@@ -188,8 +188,8 @@ struct Description {
   Catalog catalog;
   /// The key is the name of a Halide variant.
   std::map<std::string, std::vector<Recipe>> recipes;
-  /// The hash of the sources of the variants that a score uses, or empty.
-  std::string kernels;
+  /// For each backend that the standard score uses, the hash of its variants' sources.
+  std::map<std::string, std::string> kernels;
 
   [[nodiscard]] bool has_ability(std::string_view ability) const {
     return std::find(abilities.begin(), abilities.end(), ability) != abilities.end();

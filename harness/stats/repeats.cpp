@@ -9,6 +9,8 @@ namespace {
 
 // The average variance counts as at most this many degrees of freedom.
 constexpr double prior_freedom = 4;
+// A shared error is itself known only roughly.
+constexpr double shared_error_freedom = 10;
 
 double variance_of(const Estimate& mean) { return mean.standard_error * mean.standard_error; }
 
@@ -33,9 +35,8 @@ Estimate difference_of(const Estimate& first, const Estimate& second) {
                std::pow(variance_of(second) / variance, 2) / second.degrees_of_freedom)};
 }
 
-Estimate with_shared_error(Estimate estimate, double error) {
-  estimate.standard_error = std::hypot(estimate.standard_error, error);
-  return estimate;
+Estimate with_shared_error(const Estimate& estimate, double error) {
+  return difference_of(estimate, {0, error, shared_error_freedom});
 }
 
 void moderate_errors(std::span<Estimate> means) {

@@ -25,7 +25,7 @@ Estimate mean_of(std::span<const double> samples);
 Estimate difference_of(const Estimate& first, const Estimate& second);
 
 /// Adds an error that all samples share, and that their spread therefore cannot show.
-Estimate with_shared_error(Estimate estimate, double error);
+Estimate with_shared_error(const Estimate& estimate, double error);
 
 /// A few repeats say little about one case's variance. This draws the variances of means that were
 /// measured together toward their average, which makes their intervals steadier.

@@ -67,10 +67,38 @@ class Algorithm:
     params: Sequence[Mapping[str, ParamValue]]
     outputs: Callable[..., Shape | Sequence[Shape]] | None
 
+    def as_declared(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """The protocol has no booleans or tuples, and its lists hold only reals."""
+        values = dict(params)
+        for name, default in self.defaults.items():
+            if isinstance(default, bool):
+                values[name] = bool(values[name])
+            elif isinstance(default, list | tuple):
+                given = values[name]
+                is_whole = all(isinstance(each, int) for each in default) and all(
+                    each % 1 == 0 for each in given
+                )
+                items = [int(each) for each in given] if is_whole else given
+                values[name] = tuple(items) if isinstance(default, tuple) else items
+        return values
+
 
 # A notebook may run a cell twice, so a name that is taken twice is refused only in a worker.
 variants: list[Variant] = []
 algorithms: list[Algorithm] = []
+
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    try:
+        return inspect.signature(function).parameters
+    except ValueError:
+        # A function in C may not say what it takes, and then gets every keyword.
+        return {"keywords": inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD)}
+
+
+def takes_keyword(function: Callable[..., Any], name: str) -> bool:
+    parameters = parameters_of(function)
+    return name in parameters or any(each.kind == each.VAR_KEYWORD for each in parameters.values())
 
 
 def _first_paragraph(function: Callable[..., Any]) -> str:
@@ -124,6 +152,8 @@ def variant(
     _require_among("gpu", [gpu] if gpu else [], GpuLibrary)
 
     def declare(function: Function) -> Function:
+        if unread := [each for each in knobs or {} if not takes_keyword(function, each)]:
+            raise TypeError(f"{name} has the knob {unread[0]}, and no parameter of that name")
         variants.append(
             Variant(
                 name,
@@ -154,6 +184,8 @@ def _read_signature(function: Callable[..., Any]) -> tuple[list[str], dict[str, 
             inputs.append(name)
         elif isinstance(each.default, int | float | str | list | tuple):
             defaults[name] = each.default
+            if each.annotation in (float, "float") and isinstance(each.default, int):
+                defaults[name] = float(each.default)
         else:
             raise TypeError(
                 f"the parameter {name} needs a number, a string or a list as its default"
@@ -186,7 +218,8 @@ def algorithm(
         ranges: for a parameter, its least and greatest value, or the strings that it may be.
         params: the sets of parameters to check and time. By default, only the defaults.
         outputs: returns the outputs' shapes, given the input's and the parameters as keywords.
-            Without it, they are learnt from what the reference returns.
+            Without it, they are learnt from what the reference returns, and a reference that has
+            `out` gets one array like its input.
         summary: one sentence for the reports. By default, the start of the docstring.
         revision: raise this when the output changes, so that old and new times are not compared.
     """
@@ -199,6 +232,10 @@ def algorithm(
         for named in (ranges or {}, *params):
             if unknown := sorted(named.keys() - defaults.keys()):
                 raise ValueError(f"the reference of {name} has no parameter {unknown[0]}")
+        for key, default in defaults.items():
+            others = [*(ranges or {}).get(key, ()), *(each.get(key) for each in params)]
+            if isinstance(default, int) and any(isinstance(each, float) for each in others):
+                defaults[key] = float(default)
         idea = "The specification, in Python."
         reference = Variant(f"{name}/reference/naive", function, idea, "reference", parallel=False)
         variants.append(reference)

@@ -92,8 +92,8 @@ PageList size_plots(const RunComparison& comparison) {
   PageList plots;
   for (const Scaling& scaling : comparison.by_size) {
     LogPlot plot{scaling.name, "megapixels", "megapixels a second"};
-    for (std::size_t index = 0; index < scaling.curves.size(); ++index) {
-      Trace& trace = plot.traces.emplace_back(Trace{index});
+    for (const std::size_t index : comparison.distinct_processors()) {
+      Trace& trace = plot.traces.emplace_back(Trace{plot.traces.size()});
       for (const ScalePoint& point : scaling.curves[index])
         trace.points.push_back({point.amount / 1e6, point.value,
                                 fmt::format("{}: {} MP/s", comparison.processors[index].label,

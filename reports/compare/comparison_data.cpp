@@ -135,7 +135,8 @@ std::string comparison_json(const RunComparison& comparison) {
     return Json{{"label", each.label},
                 {"file", each.run},
                 {"device", each.device},
-                {"device_name", each.device_name}};
+                {"device_name", each.device_name},
+                {"repeats_cpu", each.repeats_cpu}};
   });
   out["best"] = list_of(comparison.best, [](const BestRow& row) {
     Json converted = metrics_across(row.results, row.speed_ups);

@@ -20,9 +20,17 @@ PageList page_list(const Items& items, Convert convert) {
   return list;
 }
 
+/// Returns the entries of the processors that the page shows.
+template <class Item>
+std::vector<Item> shown_of(const RunComparison& comparison, const std::vector<Item>& items) {
+  std::vector<Item> shown;
+  for (const std::size_t index : comparison.distinct_processors()) shown.push_back(items[index]);
+  return shown;
+}
+
 PageList processor_list(const RunComparison& comparison) {
   PageList list;
-  for (const Processor& each : comparison.processors) {
+  for (const Processor& each : shown_of(comparison, comparison.processors)) {
     const Machine& machine = comparison.runs[each.run].run.machine;
     list.emplace_back(PageObject{
         {"label", each.label},
@@ -35,8 +43,9 @@ PageList processor_list(const RunComparison& comparison) {
 }
 
 PageObject summary_chart(const RunComparison& comparison, const SummaryRow& row) {
+  const std::vector<MeanSpeedUp> means = shown_of(comparison, row.means);
   double longest = 1;
-  for (const MeanSpeedUp& mean : row.means)
+  for (const MeanSpeedUp& mean : means)
     longest = std::max({longest, mean.value, mean.with_transfers.value_or(0)});
   // This leaves room for the intervals. One that is wider is cut off.
   longest *= 1.25;
@@ -45,8 +54,8 @@ PageObject summary_chart(const RunComparison& comparison, const SummaryRow& row)
   };
   const PageList processors = processor_list(comparison);
   PageList bars;
-  for (std::size_t index = 0; index < row.means.size(); ++index) {
-    const MeanSpeedUp& mean = row.means[index];
+  for (std::size_t index = 0; index < means.size(); ++index) {
+    const MeanSpeedUp& mean = means[index];
     if (mean.cases == 0) continue;
     bars.emplace_back(PageObject{
         {"processor", processors[index]},
@@ -94,7 +103,8 @@ std::string comparison_page(const RunComparison& comparison) {
   PageList best;
   for (const BestRow& row : comparison.best) {
     if (row.subject->case_label.empty()) continue;
-    PageObject shown = result_row(row.subject->case_label, row.results, row.speed_ups);
+    PageObject shown = result_row(row.subject->case_label, shown_of(comparison, row.results),
+                                  shown_of(comparison, row.speed_ups));
     shown["why"] = win_text(comparison, row);
     best.emplace_back(shown);
   }
@@ -127,12 +137,13 @@ std::string comparison_page(const RunComparison& comparison) {
       {"best_rows", best},
       {"rooflines", rooflines(comparison)},
       {"by_size", size_plots(comparison)},
-      {"by_threads", page_list(comparison.by_threads,
-                               [](const Scaling& each) {
-                                 return PageObject{
-                                     {"name", each.name},
-                                     {"curves", page_list(each.curves, thread_curve_text)}};
-                               })},
+      {"by_threads",
+       page_list(comparison.by_threads,
+                 [&](const Scaling& each) {
+                   return PageObject{
+                       {"name", each.name},
+                       {"curves", page_list(shown_of(comparison, each.curves), thread_curve_text)}};
+                 })},
       {"differences",
        page_list(comparison.differences,
                  [](const Difference& each) {

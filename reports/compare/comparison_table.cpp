@@ -45,7 +45,7 @@ std::string best_rows(const RunComparison& comparison) {
     if (row.subject->case_label.empty()) continue;
     any = true;
     table.add({row.subject->case_label});
-    for (std::size_t index = 0; index < row.results.size(); ++index) {
+    for (const std::size_t index : comparison.distinct_processors()) {
       const Result* result = row.results[index];
       if (result == nullptr) continue;
       const MetricTexts texts = metric_texts(*result);
@@ -71,7 +71,7 @@ std::string scaling_rows(const RunComparison& comparison, const std::vector<Scal
   std::string text;
   for (const Scaling& scaling : scalings) {
     text += scaling.name + "\n";
-    for (std::size_t index = 0; index < scaling.curves.size(); ++index) {
+    for (const std::size_t index : comparison.distinct_processors()) {
       if (!scaling.curves[index].empty())
         text += fmt::format("  {}: {}\n", comparison.processors[index].label,
                             curve_text(scaling.curves[index]));
@@ -107,8 +107,8 @@ std::string unmatched_rows(const RunComparison& comparison) {
 std::string summary_rows(const RunComparison& comparison) {
   std::string text;
   for (const SummaryRow& row : comparison.summary) {
-    for (std::size_t index = 1; index < row.means.size(); ++index) {
-      if (row.means[index].cases > 0)
+    for (const std::size_t index : comparison.distinct_processors()) {
+      if (index > 0 && row.means[index].cases > 0)
         text +=
             fmt::format("{} over {}, {}: {}\n", comparison.processors[index].label,
                         comparison.processors.front().label, row.name, mean_text(row.means[index]));

@@ -42,7 +42,7 @@ std::string fastest_text(const RunComparison& comparison) {
   if (!comparison.nothing_in_common.empty())
     return "No two files have a case in common. " + comparison.nothing_in_common;
   if (!comparison.fastest)
-    return comparison.processors.size() < 2 ? "" : "No two have a case in common.";
+    return comparison.distinct_processors().size() < 2 ? "" : "No two have a case in common.";
   const auto& [winner, runner_up, mean, name] = *comparison.fastest;
   const std::string& first = comparison.processors[winner].label;
   const std::string& second = comparison.processors[runner_up].label;
@@ -52,7 +52,8 @@ std::string fastest_text(const RunComparison& comparison) {
                        mean.interval ? "" : " A difference this small may be noise.");
   return fmt::format(
       "{} {} fastest ({}). Over {} its speed-up is {}.", first, mean.interval ? "is" : "was", name,
-      comparison.processors.size() > 2 ? "the next, " + second + "," : second, mean_text(mean));
+      comparison.distinct_processors().size() > 2 ? "the next, " + second + "," : second,
+      mean_text(mean));
 }
 
 std::string error_text(const RunComparison& comparison) {
@@ -60,7 +61,17 @@ std::string error_text(const RunComparison& comparison) {
   for (const LabelledRun& each : comparison.runs) {
     if (each.repeats.empty()) single.push_back(each.label);
   }
-  if (single.empty()) return "The intervals are at 95% confidence, and come from the repeats.";
+  if (single.empty()) {
+    const auto lacks_error = [](const ComparedRow& row) {
+      return std::any_of(row.speed_ups.begin() + 1, row.speed_ups.end(),
+                         [](const auto& each) { return each && !each->interval; });
+    };
+    const auto lacking = std::count_if(comparison.rows.begin(), comparison.rows.end(), lacks_error);
+    return "The intervals are at 95% confidence, and come from the repeats." +
+           (lacking == 0 ? ""
+                         : fmt::format(" For {} that only one file of a label has: no error known.",
+                                       counted(lacking, "result")));
+  }
   const std::string which = single.size() == comparison.runs.size()
                                 ? "each"
                                 : fmt::format("of {}", fmt::join(single, ", "));

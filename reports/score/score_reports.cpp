@@ -54,15 +54,24 @@ std::string fitness_text(const ScorePart& part) {
   return part.doubt.empty() ? "Fit to quote." : "Not fit to quote: " + part.doubt + ".";
 }
 
+std::string version_text(const ScoreFigures& figures) {
+  return fmt::format("version {}{}", figures.version,
+                     figures.standard ? "" : " of your own cases, not the standard ones");
+}
+
 std::string load_sentence(const NamedPart& named) {
   const SustainedLoad& load = *named.load;
-  return fmt::format(
-      "Under load ({}) for {}, the machine {}: its rate changed by {} ({} to {}). {}", named.name,
-      duration_text(load.cycles.back().end_s), load.slows ? "slowed down" : "showed no slowing",
-      change_text(load.ratio), change_text(load.interval[0]), change_text(load.interval[1]),
-      load.joules_per_megapixel
-          ? fmt::format("The CPU used {} J a megapixel.", three_digits(*load.joules_per_megapixel))
-          : "No energy could be read.");
+  const char* finding = load.interval[0] < 1 - widest_quoted_margin
+                            ? "was too unsteady to show whether it slows"
+                            : "showed no slowing";
+  std::string text = fmt::format(
+      "Under load ({}) for {} after the score, the machine {}: its rate changed by {} ({} to {}).",
+      named.name, duration_text(load.cycles.back().end_s), load.slows ? "slowed down" : finding,
+      change_text(load.ratio), change_text(load.interval[0]), change_text(load.interval[1]));
+  if (load.joules_per_megapixel)
+    return text +
+           fmt::format(" The CPU used {} J a megapixel.", three_digits(*load.joules_per_megapixel));
+  return text + (named.name == score_parts.back().second ? "" : " No energy could be read.");
 }
 
 std::vector<std::string> failure_lines(const Run& run) {
@@ -104,9 +113,8 @@ std::string score_table(const Score& score) {
   for (const auto member : {&ScorePart::algorithms, &ScorePart::groups}) {
     for (std::vector<std::string>& row : figure_rows(parts, member)) table.add(std::move(row));
   }
-  text +=
-      fmt::format("{}\nScore, version {}, on {} with {}:\n", table.text(), score.figures.version,
-                  score.run.machine.cpu, counted(score.run.machine.cores, "core"));
+  text += fmt::format("{}\nScore, {}, on {} with {}:\n", table.text(), version_text(score.figures),
+                      score.run.machine.cpu, counted(score.run.machine.cores, "core"));
   for (const NamedPart& each : parts)
     text += fmt::format("  {}: {} MP/s ({}). {}\n", each.name, three_digits(each.part->score),
                         interval_sentence(*each.part), fitness_text(*each.part));
@@ -139,7 +147,7 @@ std::string score_page(const Score& score) {
           PageObject{{"name", row.front()}, {"cells", text_list({row.begin() + 1, row.end()})}});
     return rows;
   };
-  return render_page("score.html", {{"version", std::to_string(score.figures.version)},
+  return render_page("score.html", {{"version", version_text(score.figures)},
                                     {"cpu", score.run.machine.cpu},
                                     {"cores", counted(score.run.machine.cores, "core")},
                                     {"started", score.run.started},

@@ -81,6 +81,14 @@ TEST_F(ScoreCommand, OnlyScoresOfTheSameCasesAndKernelsAreCompared) {
   edited["all_threads"]["kernels"] = "0123";
   write("edited.json", edited.dump());
   expect_refused("pixbench compare slow edited.json", "different kernels");
+  list_cases("gpu.json", "a", "g");
+  EXPECT_EQ(shell(scripted("a=clock:0.002 g=wrong", "--cases gpu.json --out failed")).status, 1);
+  expect_refused("pixbench compare x=failed x=slow y=edited.json", "different kernels");
+  EXPECT_THAT(shell("pixbench compare slow failed").out, HasSubstr("failed has no score"));
+  // Two scores under one label that disagree give no verdict, however steady each is.
+  EXPECT_THAT(shell("pixbench compare x=slow x=fast y=fast").out,
+              AllOf(HasSubstr("Neither"), HasSubstr("not fit to quote")));
+  EXPECT_THAT(shell("cat $(pixbench report slow --out page)").out, HasSubstr("your own cases"));
   EXPECT_THAT(shell("pixbench history add slow --store s --machine a && "
                     "pixbench history add fast --store s --machine b && pixbench compare s")
                   .out,

@@ -73,6 +73,7 @@ def test_a_function_that_hangs_times_out(user):
         ("import pixbench\npixbench.variant('median')", ["a name such as"]),
         ("import pixbench\npixbench.variant('medain/a/b')(abs)", ["medain"]),
         ("import pixbench\n[pixbench.variant('median/a/b')(abs) for _ in 'ab']", ["two functions"]),
+        ("import pixbench\npixbench.variant('a/b/c', knobs={'n': [1]})(abs)", ["the knob n"]),
         ("import pixbench\npixbench.algorithm('a', types=['u7'])", ["not 'u7'"]),
     ],
 )
@@ -80,6 +81,11 @@ def test_a_file_that_cannot_be_loaded_is_bad_input(user, source, parts):
     user.write(source, header="")
     error = user.pixbench("list", "--worker=kernels.py", status=2).stderr
     assert all(part in error for part in ["kernels.py", *parts]), error
+
+
+def test_a_reference_that_returns_no_image_is_bad_input(user):
+    user.write("""pixbench.algorithm("mask", types=["u8"])(lambda input: input > 128)""")
+    assert "dtype bool" in user.pixbench("run", "--worker=kernels.py", status=2).stderr
 
 
 def test_a_file_as_windows_saves_it_loads(user):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import pathlib
 import sys
 
@@ -74,6 +75,36 @@ def test_revisions_and_histories_know_the_commit(user):
     user.gate("--base-rev=HEAD~", "--build=true", "--candidate=kernels.py")
     (verdict,) = pixbench.load("gate/gate.json")
     assert [verdict.base_commit, verdict.commit] == commits
+
+
+def test_the_base_revision_imports_its_own_copy_of_the_library(user, monkeypatch):
+    user.write(
+        """
+        import library
+        pixbench.variant("invert/mine/bits")(library.invert)
+    """,
+        "bench/kernels.py",
+    )
+    user.write("def invert(input): return ~input", "source/library.py", header="")
+    user.git("init", "--quiet")
+    user.git("add", ".")
+    user.git("commit", "--quiet", "--message=Start")
+    slowed = "import time\ndef invert(input): return time.sleep(0.02) or ~input"
+    library = user.write(slowed, "source/library.py", header="")
+    flags = ["--base-rev=HEAD", "--build=true", "--candidate=bench/kernels.py", "--no-explain"]
+    monkeypatch.setenv("PYTHONPATH", f"{os.environ['PYTHONPATH']}:{library.parent}")
+    assert user.gate(*flags, status=1)["verdicts"][0]["verdict"] == "slower"
+
+    user.write(
+        f"""
+        import sys
+        sys.path.insert(0, {str(library.parent)!r})
+        import library
+    """,
+        "bench/kernels.py",
+    )
+    user.git("commit", "--quiet", "--message=Name the folder", "bench")
+    assert "from the working tree" in user.pixbench("gate", *flags, status=2).stderr
 
 
 def test_results_are_rows_with_typed_columns(user):

@@ -62,6 +62,45 @@ def test_parameters_knobs_and_threads_are_keywords(user):
     assert "by" in user.pixbench("run", "--worker=kernels.py", "--set=by=8", status=2).stderr
 
 
+def test_parameters_keep_the_types_of_their_defaults(user):
+    user.write("""
+        @pixbench.algorithm("crop", types=["u8"], params=[{"gain": 1.5}])
+        def crop(input, *, size=(48, 40), flip=True, gain=1):
+            assert size == (48, 40) and flip is True and gain == 1.5
+            return (input[:, : size[0], : size[1]] / int(np.ptp(input))).astype("f4")
+
+        pixbench.variant("crop/mine/same")(crop)
+    """)
+    assert statuses(user.run("crop", size="200x100")) == {"same": "ok"}
+
+
+def test_a_file_in_a_package_imports_its_neighbours(user):
+    user.write("", "library/__init__.py", header="")
+    user.write("from numpy import invert", "library/maths.py", header="")
+    source = """
+        from . import maths
+        pixbench.variant("invert/mine/bits")(lambda input: maths.invert(input))
+    """
+    listed = user.pixbench("list", "--worker", user.write(source, "library/bench.py"))
+    assert "invert/mine/bits" in listed.stdout
+
+
+def test_cpu_time_counts_a_pool_of_processes(user):
+    user.write("""
+        import multiprocessing
+
+        def spin():
+            end = time.process_time() + 0.02
+            while time.process_time() < end:
+                pass
+
+        pool = multiprocessing.get_context("fork").Pool(1)
+        pixbench.variant("invert/mine/pooled")(lambda input: pool.apply(spin) or ~input)
+    """)
+    result = user.run("invert/mine")["pooled"]
+    assert result["cpus_used"] * max(result["samples_s"]) > 0.01
+
+
 def test_a_tolerance_is_kept_to(user):
     user.write("""
         @pixbench.algorithm("half", types=["f32"], tolerance=0.01)

@@ -18,6 +18,7 @@ LabelledRun repeated(const std::string& label, const std::vector<std::vector<dou
   std::vector<StoredTimes> files;
   for (const std::vector<double>& own : times) {
     std::vector<Result> results;
+    results.reserve(own.size());
     for (const double seconds : own)
       results.push_back(timed("cpu/a", seconds, all_threads, 100 + std::ssize(results)));
     files.push_back({run_with(results)});
@@ -30,12 +31,13 @@ TEST(Repeats, OneCaseGetsWelchsInterval) {
   const std::vector runs{repeated("old", {{2 / step}, {2}, {2 * step}}),
                          repeated("new", {{step}, {1 / step}, {1}})};
   const SpeedUp found = compare_runs(runs).rows.at(0).speed_ups.at(1).value();
-  // Student's t for four degrees of freedom, times the error of a difference of two means of three.
-  const double margin = 2.776445 * std::sqrt(2 * (0.01 / 3 + 0.015 * 0.015));
+  // Student's t for 4.55 degrees of freedom, times the error of two means of three with the
+  // allowance.
+  const double margin = 2.648166 * std::sqrt(2 * (0.01 / 3 + 0.015 * 0.015));
   EXPECT_NEAR(found.value, 2, 1e-9);
   EXPECT_NEAR(found.interval.value()[0], 2 / std::exp(margin), 1e-5);
   EXPECT_NEAR(found.interval.value()[1], 2 * std::exp(margin), 1e-5);
-  EXPECT_THAT(fastest_text(compare_runs(runs)), HasSubstr("2.00× (1.58 to 2.53)"));
+  EXPECT_THAT(fastest_text(compare_runs(runs)), HasSubstr("2.00× (1.60 to 2.50)"));
 }
 
 TEST(Repeats, SeldomCallEqualTimesDifferentAndFindAFifthMore) {
@@ -92,6 +94,13 @@ TEST(Repeats, AVariantThatWasWrongOnceHasNoTime) {
   EXPECT_EQ(merged.run.results[0].outcome.status, Status::wrong);
 }
 
+TEST(Repeats, ACaseThatRanOnceLeavesTheMeanItsInterval) {
+  const std::vector runs{repeated("a", {{2, 2}, {2.1}}), repeated("b", {{1, 1}, {1.1, 1.1}})};
+  const RunComparison found = compare_runs(runs);
+  EXPECT_TRUE(found.summary.at(0).means.at(1).interval);
+  EXPECT_THAT(error_text(found), HasSubstr("For 1 result"));
+}
+
 TEST(Prices, DivideTheSpeedUp) {
   std::vector runs{repeated("cheap", {{4}, {4.1}}), repeated("dear", {{2}, {2.05}})};
   runs[0].price = 100;
@@ -127,9 +136,12 @@ TEST(Processors, OpenClOnTheCpuIsNoOtherMachine) {
   on_cpu.device_is_cpu = true;
   const std::vector<LabelledRun> runs{{"host", run_with({on_cpu, timed("cpu/a", 4)})}};
   const RunComparison found = compare_runs(runs);
-  EXPECT_EQ(found.processors.size(), 1U);
-  EXPECT_EQ(found.best.at(0).results.at(0)->variant, "blur/cpu/a");
-  EXPECT_EQ(found.rows.size(), 2U);
+  EXPECT_EQ(fastest_text(found), "");
+  EXPECT_FALSE(found.best.at(0).win);
+  for (const std::string& text : {comparison_table(found), comparison_page(found)}) {
+    EXPECT_THAT(text, HasSubstr("opencl/tiles"));
+    EXPECT_THAT(text, ::testing::Not(HasSubstr("host OpenCL")));
+  }
 }
 
 TEST(Wins, NameTheCauseThatAccountsForTheLead) {
@@ -154,6 +166,8 @@ TEST(Wins, NameTheCauseThatAccountsForTheLead) {
   EXPECT_EQ(cause({result("a", 4, 0.2), timed("a", 16, 1)},
                   {result("a", 2, 0.2, 8), timed("a", 8, 1)}, 200),
             Cause::arithmetic);
+  EXPECT_EQ(cause({result("a", 4, 3)}, {result("b", 2, 1.5)}), Cause::bandwidth);
+  EXPECT_EQ(cause({result("a", 4, 3)}, {result("b", 2, 3)}), Cause::variant);
   EXPECT_EQ(cause({result("a", 4, 3)}, {result("a", 3.9, 1), result("b", 2, 1)}), Cause::variant);
   EXPECT_EQ(cause({result("a", 4, 3)}, {result("a", 2.1, 1), result("b", 2, 1)}), Cause::bandwidth);
 }

@@ -39,7 +39,8 @@ double PythonCpuDevice::time_calls(const Kernel& kernel, std::int64_t calls) {
     cpu_s = cpu_time_.seconds() - before_s;
   });
   if (is_sampling_) {
-    cpu_s_ += cpu_s;
+    // A descendant that has ended takes its time with it.
+    cpu_s_ += std::max(0.0, cpu_s);
     wall_s_ += wall_s;
   }
   if (function_->returns_outputs) {

@@ -24,16 +24,17 @@ struct ProcessorResult {
 
 std::size_t processor_index_of(RunComparison& comparison, std::size_t run, const Result& result) {
   std::vector<Processor>& all = comparison.processors;
-  const std::optional<int> gpu = result.device_is_cpu ? std::nullopt : result.device;
-  const std::string gpu_name = gpu ? result.device_name : "";
+  bool has_cpu = false;
   // The processors of the current run are the last ones.
   for (std::size_t index = all.size(); index-- > 0 && all[index].run == run;) {
-    if (all[index].device == gpu && all[index].device_name == gpu_name) return index;
+    if (all[index].device == result.device && all[index].device_name == result.device_name)
+      return index;
+    has_cpu |= !all[index].device;
   }
   std::string label = comparison.runs[run].label;
-  if (gpu) label += " GPU";
-  if (gpu > 0) label += fmt::format(" {}", *gpu);
-  all.push_back({run, gpu_name, gpu, label});
+  if (result.device) label += result.device_is_cpu ? " OpenCL on CPU" : " GPU";
+  if (result.device > 0) label += fmt::format(" {}", *result.device);
+  all.push_back({run, result.device_name, result.device, label, result.device_is_cpu && has_cpu});
   return all.size() - 1;
 }
 
@@ -76,9 +77,6 @@ std::vector<BestRow> best_rows(const std::vector<ProcessorResult>& timed_results
   };
   const auto offer = [](BestRow& row, const ProcessorResult& timed) {
     const Result*& best = row.results[timed.processor];
-    // OpenCL on the CPU has another clock and a cold cache, so it counts only where nothing else
-    // ran.
-    if (timed.result->device_is_cpu && best != nullptr && !best->device) return;
     row.candidates[timed.processor].push_back(timed.result);
     if (best == nullptr || best_s(*timed.result) < best_s(*best)) best = timed.result;
   };
@@ -160,12 +158,12 @@ void add_error(MeanSpeedUp& mean, const RunComparison& comparison,
 
 /// Returns the processor whose narrowest lead over any other is the widest.
 std::optional<Fastest> fastest_among(const std::vector<const BestRow*>& rows,
-                                     const std::string& name) {
-  const std::size_t processors = rows.front()->results.size();
+                                     const std::string& name,
+                                     const std::vector<std::size_t>& processors) {
   std::optional<Fastest> best;
   const auto consider = [&](std::size_t winner) {
     std::optional<Fastest> narrowest;
-    for (std::size_t other = 0; other < processors; ++other) {
+    for (const std::size_t other : processors) {
       const MeanSpeedUp mean = mean_speed_up(rows, winner, other);
       if (other != winner && mean.cases > 0 && (!narrowest || mean.value < narrowest->mean.value))
         narrowest = {winner, other, mean, name};
@@ -182,11 +180,11 @@ std::optional<Fastest> fastest_among(const std::vector<const BestRow*>& rows,
   // Starting with the likely winner rules most others out in one step, and so avoids trying every
   // pair.
   std::size_t likely = 0;
-  for (std::size_t processor = 1; processor < processors; ++processor) {
+  for (const std::size_t processor : processors) {
     if (has_times(processor) && leads_by_over(processor, likely, 1)) likely = processor;
   }
   consider(likely);
-  for (std::size_t processor = 0; processor < processors; ++processor) {
+  for (const std::size_t processor : processors) {
     if (has_times(processor) && (!best || leads_by_over(processor, best->winner, best->mean.value)))
       consider(processor);
   }
@@ -209,7 +207,7 @@ void summarise_best(RunComparison& comparison) {
       add_error(row.means.emplace_back(mean_speed_up(rows, processor, 0)), comparison, rows,
                 processor, 0);
     if (comparison.fastest) continue;
-    comparison.fastest = fastest_among(rows, row.name);
+    comparison.fastest = fastest_among(rows, row.name, comparison.distinct_processors());
     if (std::optional<Fastest>& fastest = comparison.fastest)
       add_error(fastest->mean, comparison, rows, fastest->winner, fastest->runner_up);
   }

@@ -53,6 +53,16 @@ std::vector<std::string> cautions_of(const RunComparison& comparison) {
       cautions.push_back(
           fmt::format("{}: {} of its results failed, and have no time.", label, failures));
   }
+  if (const auto has_speed_up =
+          [](const BestRow& row) {
+            return std::count(row.speed_ups.begin(), row.speed_ups.end(), std::nullopt) + 1 <
+                   std::ssize(row.speed_ups);
+          };
+      comparison.runs.size() > 2 &&
+      std::none_of(comparison.best.begin(), comparison.best.end(), has_speed_up))
+    cautions.push_back(
+        comparison.runs.front().label +
+        " has no case in common with the others, so put another label first to get speed-ups.");
   std::set<TimingMethod> methods;
   for (const ComparedRow& row : comparison.rows) {
     for (const Result* result : row.results) {
@@ -77,12 +87,16 @@ std::vector<std::string> cautions_of(const RunComparison& comparison) {
       if (result->clock == "events" && !result->device_state.launch_gaps_hidden)
         overheads.insert("gaps between launches");
     }
-    cautions.push_back(
-        fmt::format("{} is timed with {}, and with its images already on the device.",
-                    processor.label, fmt::join(ways, ", or ")));
+    const std::string name = processor.repeats_cpu
+                                 ? "OpenCL on the CPU of " + comparison.runs[processor.run].label
+                                 : processor.label;
+    cautions.push_back(fmt::format("{} is timed with {}, and {}.", name, fmt::join(ways, ", or "),
+                                   processor.repeats_cpu
+                                       ? "so is shown only among the variants"
+                                       : "with its images already on the device"));
     if (!overheads.empty())
       cautions.push_back(
-          fmt::format("Some times of {} include {}.", processor.label, fmt::join(overheads, ", ")));
+          fmt::format("Some times of {} include {}.", name, fmt::join(overheads, ", ")));
   }
   return cautions;
 }
@@ -100,6 +114,17 @@ std::string why_nothing_is_common(const RunComparison& comparison) {
   for (const ComparedRow& row : comparison.rows) {
     if (std::count(row.results.begin(), row.results.end(), nullptr) + 1 < std::ssize(row.results))
       return "";
+  }
+  for (const LabelledRun& each : comparison.runs) {
+    const std::vector<Result>& results = each.run.results;
+    if (results.empty() || std::any_of(results.begin(), results.end(),
+                                       [](const Result& result) { return result.outcome.ok(); }))
+      continue;
+    const Result& first = *std::max_element(
+        results.begin(), results.end(),
+        [](const Result& a, const Result& b) { return !a.outcome.failed() && b.outcome.failed(); });
+    return fmt::format("{} has no {}: {}: {}.", each.label, each.score ? "score" : "times",
+                       result_name(first), outcome_word(first.outcome));
   }
   const auto most = std::max_element(
       comparison.unmatched.begin(), comparison.unmatched.end(),

@@ -62,10 +62,8 @@ StoredTimes read_times(const fs::path& file) {
 
 bool is_store(const fs::path& path) {
   std::error_code unreadable;
-  if (!fs::is_directory(path, unreadable)) return false;
-  const std::vector<fs::path> files = json_files_in(path);
-  return std::any_of(files.begin(), files.end(), is_named_by_hash) ||
-         (!files.empty() && !fs::exists(record_file(path), unreadable));
+  return fs::is_directory(path, unreadable) && !fs::exists(record_file(path), unreadable) &&
+         !json_files_in(path).empty();
 }
 
 /// Runs are repeats only if they are of one kind and of one commit.

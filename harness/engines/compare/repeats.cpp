@@ -15,9 +15,6 @@
 namespace pixbench {
 namespace {
 
-// With fewer scores than this, their batches show the error better than the scores themselves.
-constexpr std::size_t scores_that_are_repeats = 3;
-
 /// A copy would pass for a repeat that agrees exactly.
 void drop_copies(std::vector<StoredTimes>& files, std::vector<std::string>& warnings) {
   std::set<std::pair<std::string, std::vector<double>>> seen;
@@ -55,39 +52,28 @@ Run merged_metadata(const std::vector<StoredTimes>& files, std::vector<std::stri
   return run;
 }
 
-/// Returns the logarithms that a file adds to the repeats: its batches', or else their mean.
-std::vector<double> as_repeats(std::vector<double> batches, bool keeps_batches) {
-  return keeps_batches ? std::move(batches) : std::vector{mean_of(batches).centre};
-}
-
 std::optional<ScoreFigures> merged_score(const std::string& label,
                                          const std::vector<StoredTimes>& files) {
-  const ScoreFigures* first = nullptr;
-  std::map<std::string, std::vector<double>> repeats;
-  std::size_t scores = 0;
+  std::optional<ScoreFigures> merged;
+  std::map<std::string, std::vector<double>> logarithms;
   for (const StoredTimes& file : files) {
+    if (file.score.has_value() != files.front().score.has_value())
+      throw InputError(label + " has both scores and runs, which are no repeats of one another");
     if (!file.score) continue;
-    ++scores;
-    if (first == nullptr) first = &*file.score;
-    require_comparable(*first, *file.score, label);
+    if (!merged) merged = file.score;
+    require_comparable(*merged, *file.score, label);
     for (const auto& [key, part] : file.score->parts) {
-      std::vector<double> batches = part.batches;
-      for (double& batch : batches) batch = std::log(batch);
-      for (const double each : as_repeats(batches, files.size() < scores_that_are_repeats))
-        repeats[key].push_back(each);
+      std::string& doubt = merged->parts.try_emplace(key, part).first->second.doubt;
+      if (doubt.empty()) doubt = part.doubt;
+      logarithms[key].push_back(std::log(part.score));
     }
   }
-  if (first == nullptr) return std::nullopt;
-  if (scores < files.size())
-    throw InputError(label + " has both scores and runs, which are no repeats of one another");
-  ScoreFigures merged = *first;
-  for (auto& [key, part] : merged.parts) {
-    if (files.size() > 1 && repeats[key].size() > 1)
-      static_cast<Figure&>(part) = figure_of(repeats[key], mean_shared_error);
-    for (const StoredTimes& file : files) {
-      if (part.doubt.empty() && file.score && file.score->parts.contains(key))
-        part.doubt = file.score->parts.at(key).doubt;
-    }
+  if (!merged) return std::nullopt;
+  for (auto& [key, part] : merged->parts) {
+    if (logarithms[key].size() < 2) continue;
+    static_cast<Figure&>(part) = figure_of(logarithms[key], mean_shared_error);
+    if (part.doubt.empty() && part.margin() > widest_quoted_margin)
+      part.doubt = "its repeats disagree";
   }
   return merged;
 }
@@ -135,8 +121,9 @@ void add_merged_result(const std::vector<const Result*>& results, LabelledRun& m
   for (const Result* each : results) {
     std::vector<double> own;
     if (each != nullptr && each->outcome.ok() && result.outcome.ok()) {
-      own = merged.score ? as_repeats(batch_logarithms(*each), repeats_in_a_file > 1)
-                         : std::vector{std::log(best_s(*each))};
+      own = merged.score ? batch_logarithms(*each) : std::vector{std::log(best_s(*each))};
+      // Batches are the repeats of a lone score. They cannot show the drift between several.
+      if (repeats_in_a_file == 1) own = {mean_of(own).centre};
       if (each->floor_s) floors.push_back(std::log(*each->floor_s));
     }
     times.insert(times.end(), own.begin(), own.end());
@@ -160,7 +147,7 @@ LabelledRun merge_repeats(const std::string& label, std::vector<StoredTimes> fil
     return merged;
   }
   std::size_t repeats_in_a_file = 1;
-  if (merged.score && !merged.score->parts.empty() && files.size() < scores_that_are_repeats)
+  if (merged.score && !merged.score->parts.empty() && files.size() == 1)
     repeats_in_a_file = merged.score->parts.begin()->second.batches.size();
   for (const std::vector<const Result*>& results : results_across(files))
     add_merged_result(results, merged, repeats_in_a_file);

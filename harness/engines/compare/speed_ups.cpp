@@ -24,12 +24,13 @@ Estimate mean_over_cases(const ResultsOfRun& side) {
     std::vector<double> departures;
     for (const Result* result : side.results) {
       const std::size_t index = run.index_of(*result);
-      if (run.means[index].degrees_of_freedom <= 0) return {centre};
-      if (const double time = run.repeats[index][repeat]; !std::isnan(time))
+      if (const double time = run.repeats[index][repeat];
+          !std::isnan(time) && run.means[index].degrees_of_freedom > 0)
         departures.push_back(time - run.means[index].centre);
     }
     if (!departures.empty()) repeats.push_back(mean_of(departures).centre);
   }
+  if (repeats.empty()) return {centre};
   Estimate mean = with_shared_error(mean_of(repeats), mean_shared_error);
   mean.centre = centre;
   return mean;

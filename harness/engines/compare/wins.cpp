@@ -37,11 +37,21 @@ class WinCauses {
     const auto same = std::find_if(own.begin(), own.end(), [&](const Result* each) {
       return each->variant == loser_.variant;
     });
-    if (same == own.end()) return fmt::format("it ran {}, and not the other's best", name);
+    if (same == own.end()) return "";
     const double factor = best_s(loser_) / best_s(**same);
     if (accounts_for_lead(factor)) return "";
     return fmt::format("it ran {}; with the other's {} its speed-up is {}×", name,
                        without_algorithm(loser_.variant), three_digits(factor));
+  }
+
+  /// Without a variant in common, this is only what is left when no other cause fits.
+  [[nodiscard]] std::string unmatched_variant() const {
+    const std::vector<const Result*>& own = row_.candidates[win_.winner];
+    const auto is_same = [&](const Result* each) { return each->variant == loser_.variant; };
+    if (winner_.device.has_value() != loser_.device.has_value() ||
+        std::any_of(own.begin(), own.end(), is_same))
+      return "";
+    return fmt::format("it ran {}, and not the other's best", without_algorithm(winner_.variant));
   }
 
   [[nodiscard]] std::string threads() const {
@@ -69,7 +79,11 @@ class WinCauses {
   }
 
   [[nodiscard]] std::string arithmetic() const {
-    if (has_one_cpu() && winner_.isa && loser_.isa && winner_.isa != loser_.isa)
+    // A machine lists its widest instruction set first.
+    const std::vector<std::string>& isas = machine_of(win_.winner).isas;
+    if (has_one_cpu() && !is_memory_bound(loser_) && winner_.isa && loser_.isa &&
+        std::find(isas.begin(), isas.end(), *winner_.isa) <
+            std::find(isas.begin(), isas.end(), *loser_.isa))
       return fmt::format("{} against {} on the same CPU", *winner_.isa, *loser_.isa);
     const double own = peak_of(win_.winner, winner_);
     const double other = peak_of(win_.runner_up, loser_);
@@ -116,7 +130,7 @@ class WinCauses {
 std::optional<Win> win_of(const RunComparison& comparison, const BestRow& row,
                           const BestRow* on_one_thread) {
   std::vector<std::size_t> order;
-  for (std::size_t index = 0; index < row.results.size(); ++index) {
+  for (const std::size_t index : comparison.distinct_processors()) {
     if (row.results[index] != nullptr) order.push_back(index);
   }
   if (order.size() < 2) return std::nullopt;
@@ -134,7 +148,8 @@ std::optional<Win> win_of(const RunComparison& comparison, const BestRow& row,
   for (const auto& [cause, evidence] : {std::pair(Cause::variant, causes.variant()),
                                         {Cause::threads, causes.threads()},
                                         {Cause::bandwidth, causes.bandwidth()},
-                                        {Cause::arithmetic, causes.arithmetic()}}) {
+                                        {Cause::arithmetic, causes.arithmetic()},
+                                        {Cause::variant, causes.unmatched_variant()}}) {
     if (!evidence.empty()) return Win{win.winner, win.runner_up, win.lead, cause, evidence};
   }
   win.evidence = "neither the floor nor the roofline accounts for it";

@@ -27,6 +27,9 @@ Worktree::Worktree(const Repository& repository, const std::filesystem::path& fo
   if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0)
     throw InputError(fmt::format(
         "another gate is using {}, and two would disturb each other's times", folder_.string()));
+  // A Python worker in the worktree must not import the user's working tree, as an editable
+  // installation would have it do. See python/pixbench/_worker/revisions.py.
+  setenv("PIXBENCH_WORKING_TREE", repository.top().c_str(), 1);
 }
 
 /// Without a sound `.git` of its own, git would take the folder for a part of the user's tree.

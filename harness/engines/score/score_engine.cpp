@@ -8,6 +8,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/param_text.h"
 #include "harness/base/stopwatch.h"
+#include "harness/base/text.h"
 #include "harness/engines/run/roofs.h"
 #include "harness/engines/score/sustained_load.h"
 #include "harness/measure/cache_check.h"
@@ -112,8 +113,9 @@ ScorePart part_of(const TimedCases& cases, const Run& run) {
     part.cases += result.variant + pixels_key(result);
     for (const auto& [name, value] : result.params) part.cases += name + "=" + param_text(value);
     const WorkerFile& worker = timed->workers->worker_of(result.variant);
-    part.kernels +=
-        worker.description.kernels.empty() ? hash_file(worker.path) : worker.description.kernels;
+    const auto& hashes = worker.description.kernels;
+    const auto known = hashes.find(split_at(result.variant, '/').at(1));
+    part.kernels += known != hashes.end() ? known->second : hash_file(worker.path);
   }
   part.cases = hash_text(part.cases).substr(0, 16);
   part.kernels = hash_text(part.kernels).substr(0, 16);
@@ -134,33 +136,46 @@ class ScoreRun {
       cases.push_back(timed.the_case);
       parts_[timed.part].push_back(&timed);
     }
-    score_ = {begin_run(workers_, variants, cases, {}, options.typed, progress), {list.version}};
+    score_ = {begin_run(workers_, variants, cases, {}, options.typed, progress),
+              {list.version, !options.cases}};
   }
 
-  Score measure() {
+  Score measure(const std::function<void(const Score&)>& keep) {
     const Stopwatch elapsed;
     Run& run = score_.run;
     run.complete = take_rounds();
     if (run.complete) {
       for (const auto& [key, cases] : parts_) score_.figures.parts[key] = part_of(cases, run);
-      if (options_.sustain_s) run.complete = sustain();
+      for (TimedCase& timed : all_) measure_floor(timed);
+      collect_results();
+      run.machine.roofs = measure_roofs(workers_, run.results);
+      run.duration_s = elapsed.seconds();
+      if (options_.sustain_s) {
+        keep(score_);
+        run.complete = sustain();
+      }
     }
-    for (TimedCase& timed : all_) {
-      Result& result = timed.result;
-      if (result.outcome.failed())
-        result.replay = replay_command("run", options_.scope, *timed.variant, timed.the_case,
-                                       timed.config.execution);
-      if (!run.complete && result.outcome.ok()) continue;
-      if (result.outcome.ok()) measure_floor(timed);
-      run.results.push_back(result);
+    if (!run.complete) {
+      score_.figures.parts.clear();
+      collect_results();
     }
-    if (!run.complete) score_.figures = {score_.figures.version};
-    run.machine.roofs = measure_roofs(workers_, run.results);
     run.duration_s = elapsed.seconds();
     return score_;
   }
 
  private:
+  /// Without a score, only the failures are kept.
+  void collect_results() {
+    score_.run.results.clear();
+    for (TimedCase& timed : all_) {
+      Result& result = timed.result;
+      if (result.outcome.failed())
+        result.replay = replay_command("run", options_.scope, *timed.variant, timed.the_case,
+                                       timed.config.execution);
+      if (score_.run.complete || !result.outcome.ok()) score_.run.results.push_back(result);
+    }
+  }
+
   /// Returns false if a variant failed.
   bool take_rounds() {
     constexpr int rounds = score_batches * rounds_per_batch;
@@ -212,8 +227,9 @@ class ScoreRun {
 
 }  // namespace
 
-Score measure_score(const ScoreOptions& options, Progress& progress) {
-  return ScoreRun(options, read_score_list(options.cases), progress).measure();
+Score measure_score(const ScoreOptions& options, const std::function<void(const Score&)>& keep,
+                    Progress& progress) {
+  return ScoreRun(options, read_score_list(options.cases), progress).measure(keep);
 }
 
 }  // namespace pixbench

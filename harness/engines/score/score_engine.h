@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,9 @@ struct ScoreOptions {
 };
 
 /// Times every case in a fresh process in each of several rounds. It stops at the first variant
-/// that fails, and the score then has no parts. Throws `InputError` and `Interrupted`.
-Score measure_score(const ScoreOptions& options, Progress& progress);
+/// that fails, and the score then has no parts. `keep` gets the score before a sustained load,
+/// which may be interrupted. Throws `InputError` and `Interrupted`.
+Score measure_score(const ScoreOptions& options, const std::function<void(const Score&)>& keep,
+                    Progress& progress);
 
 }  // namespace pixbench

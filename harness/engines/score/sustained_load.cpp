@@ -28,6 +28,7 @@ std::optional<Cycle> run_cycle(const std::vector<TimedCase*>& cases,
   std::vector<double> energies;
   auto runner = runners.begin();
   for (const TimedCase* timed : cases) {
+    runner->forget_samples();
     const double count = std::clamp(block_s / runner->quickest_call_s(), 3.0, most_block_samples);
     EnergyMeter meter;
     const Stopwatch elapsed;

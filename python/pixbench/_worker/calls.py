@@ -1,13 +1,12 @@
 """One function on one case's buffers, on the CPU or on a GPU."""
 
 import functools
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from pixbench._declarations import Variant
+from pixbench._declarations import Variant, parameters_of, takes_keyword
 from pixbench._worker.arrays import Array, Json, finished, mismatch, place_of, view_of
 from pixbench._worker.gpus import GpuLibrary
 
@@ -15,20 +14,13 @@ from pixbench._worker.gpus import GpuLibrary
 CACHE_FLUSH_BYTES = 256 << 20
 
 
-def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
-    try:
-        return inspect.signature(function).parameters
-    except ValueError:
-        # A function in C may not say what it takes, and then gets every keyword.
-        return {"keywords": inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD)}
-
-
 def keywords_for(function: Callable[..., Any], params: Json, threads: int = 1) -> Json:
     """A function gets only the keywords that it takes, and `threads` only if it names that."""
-    parameters = parameters_of(function)
-    takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
-    given = {name: value for name, value in params.items() if takes_any or name in parameters}
-    return ({"threads": threads} if "threads" in parameters else {}) | given
+    given = {name: value for name, value in params.items() if takes_keyword(function, name)}
+    if "threads" in parameters_of(function):
+        given.setdefault("threads", threads)
+    bound = function.keywords if isinstance(function, functools.partial) else {}
+    return {name: value for name, value in given.items() if name not in bound}
 
 
 def as_list(returned: Any) -> list[Any]:
@@ -120,7 +112,7 @@ class GpuCall(Call):
 
     def _upload(self, arrays: list[Array], gpu_arrays: list[Any]) -> None:
         for array, gpu_array in zip(arrays, gpu_arrays, strict=False):
-            gpu_array[...] = self.gpu.upload(array)
+            self.gpu.overwrite(gpu_array, array)
         self.gpu.synchronize()
 
     def upload_inputs(self) -> None:

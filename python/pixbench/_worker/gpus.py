@@ -19,6 +19,8 @@ class GpuLibrary(Protocol):
 
     def upload(self, array: Array) -> Any: ...
 
+    def overwrite(self, target: Any, array: Array) -> None: ...
+
     def download(self, array: Any) -> Array: ...
 
     def synchronize(self) -> None:
@@ -46,6 +48,9 @@ class CuPy:
 
     def upload(self, array: Array) -> Any:
         return self.cupy.asarray(np.ascontiguousarray(array))
+
+    def overwrite(self, target: Any, array: Array) -> None:
+        target[...] = self.upload(array)
 
     def download(self, array: Any) -> Array:
         return np.asarray(self.cupy.asnumpy(array))
@@ -75,6 +80,11 @@ class Torch:
     def upload(self, array: Array) -> Any:
         # DLPack before version 1 cannot pass an array that is read-only.
         return self.torch.from_dlpack(array.copy()).cuda()
+
+    def overwrite(self, target: Any, array: Array) -> None:
+        # A tensor that was made in this mode can be changed only in it.
+        with self.torch.inference_mode():
+            target[...] = self.upload(array)
 
     def download(self, array: Any) -> Array:
         return np.from_dlpack(array.cpu())

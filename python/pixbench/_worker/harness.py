@@ -66,7 +66,8 @@ class Harness:
         return {"description": {"name": self._file.stem, "build": description.build(self._file)}}
 
     def on_plan(self, algorithm: str, shape: Json, params: Json) -> Json:
-        return {"plan": self._planner.plan(self._algorithms[algorithm], Shape(**shape), params)}
+        declared = self._algorithms[algorithm]
+        return {"plan": self._planner.plan(declared, Shape(**shape), declared.as_declared(params))}
 
     def on_find_gpus(self, library: str) -> Json:
         if gpus := open_library(library).find():
@@ -78,6 +79,8 @@ class Harness:
 
     def on_prepare(self, variant: str, params: Json, knobs: Json, threads: int) -> Json:
         declared = self._variants[variant]
+        if algorithm := self._algorithms.get(variant.partition("/")[0]):
+            params = algorithm.as_declared(params)
         for name, text in knobs.items():
             params[name] = next(value for value in declared.knobs[name] if str(value) == text)
         keywords = keywords_for(declared.function, params, threads)

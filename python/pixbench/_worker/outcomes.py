@@ -28,12 +28,22 @@ def missing(module: str) -> str:
     return f"the Python module {module} is not installed"
 
 
+def place_of(error: BaseException) -> str:
+    """A skip may hide a mistake, so its reason names the line of the user's that raised it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if not each.filename.startswith(PACKAGE)]
+    return f" ({os.path.basename(own[0].filename)}, line {own[0].lineno})" if own else ""
+
+
 def outcome_of(error: BaseException) -> dict[str, Any]:
     if isinstance(error, Decline):
         return {"status": "skipped", "reason": str(error) or "it gave no reason", "declined": True}
     # A missing part of an installed package is more likely a mistake, or a change of its interface.
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-        return {"status": "skipped", "reason": missing(error.name)}
+        return {"status": "skipped", "reason": missing(error.name) + place_of(error)}
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
-        return {"status": "skipped", "reason": "it could not get the memory it needs"}
+        return {
+            "status": "skipped",
+            "reason": f"it could not get the memory it needs: {error}{place_of(error)}",
+        }
     return {"status": "crashed", "reason": failure_of(error)}

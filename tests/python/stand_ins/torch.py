@@ -1,9 +1,11 @@
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import device
 
 Tensor = device.Array
 from_dlpack = device.from_dlpack
+inference_mode = nullcontext
 
 cuda = SimpleNamespace(
     device_count=lambda: device.COUNT,
