@@ -92,7 +92,7 @@ def test_the_base_revision_imports_its_own_copy_of_the_library(user, monkeypatch
     slowed = "import time\ndef invert(input): return time.sleep(0.02) or ~input"
     library = user.write(slowed, "source/library.py", header="")
     flags = ["--base-rev=HEAD", "--build=true", "--candidate=bench/kernels.py", "--no-explain"]
-    monkeypatch.setenv("PYTHONPATH", f"{os.environ['PYTHONPATH']}:{library.parent}")
+    monkeypatch.setenv("PYTHONPATH", str(library.parent), prepend=os.pathsep)
     assert user.gate(*flags, status=1)["verdicts"][0]["verdict"] == "slower"
 
     user.write(

@@ -227,9 +227,11 @@ def test_a_profile_names_the_native_code(user):
 @pytest.mark.parametrize("example", ["invert.py", "libraries.py"])
 def test_the_examples_run_with_whatever_libraries_there_are(user, example):
     user.write((EXAMPLES / example).read_text(), header="")
-    results = user.run("--type=u8", "--exclude=*/reference/*")
-    assert "ok" in statuses(results).values() or "halide" in user.done.stdout
-    assert {each["status"] for each in user.file["results"]} <= {"ok", "skipped"}
+    user.run("--type=u8")
+    others = [each for each in user.file["results"] if each["role"] != "reference"]
+    assert others
+    for each in others:
+        assert each["status"] == "ok" or each["declined"] or "not installed" in each["reason"]
 
 
 def test_builtin_adds_our_variants(user):

@@ -1,6 +1,7 @@
 """Makes fresh workers by copying a process that has imported everything, and called no kernel."""
 
 import contextlib
+import ctypes
 import importlib
 import json
 import os
@@ -59,7 +60,8 @@ def fork_orphan() -> int:
 class ForkServer:
     def __init__(self) -> None:
         # Copies list here what their first call imported, so that later ones start with it.
-        self._imports = os.memfd_create("imports")
+        # Some builds of Python, such as conda's, have no os.memfd_create.
+        self._imports: int = ctypes.CDLL(None).memfd_create(b"imports", 0)
         self._imports_read = 0
         self._known: set[str] = set()
 
