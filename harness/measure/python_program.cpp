@@ -21,7 +21,7 @@ namespace {
 
 // The copies of one server share its address layout, which can favour one side of a gate. So a
 // server is replaced once it has lived this many times as long as it has computed.
-constexpr double server_life_factor = 10;
+constexpr double server_life_factor = 5;
 
 /// A link is not resolved, because that would leave its virtual environment.
 std::string find_interpreter(std::string name) {

@@ -22,6 +22,8 @@ namespace {
 class PythonSession : public Session {
  public:
   Reply ask(const Request& request, const std::vector<int>& files) override {
+    if (const auto* prepare = std::get_if<PrepareRequest>(&request))
+      heap_offset_ = prepare->heap_offset;
     Reply reply = Session::ask(request, files);
     if (!reply.description) return reply;
     const Description facts = decode_reply(json_text(interpreter.ask("facts"))).description.value();
@@ -37,9 +39,12 @@ class PythonSession : public Session {
  protected:
   std::unique_ptr<Device> open_device(const std::string& kind, int index, int threads,
                                       const std::string& isa) override {
-    if (kind.empty()) return std::make_unique<PythonCpuDevice>(threads, isa);
+    if (kind.empty()) return std::make_unique<PythonCpuDevice>(threads, isa, heap_offset_);
     return Session::open_device(kind, index, threads, isa);
   }
+
+ private:
+  std::optional<int> heap_offset_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/backends/python/interpreter.h"
+#include "harness/worker/heap.h"
 
 namespace pixbench::python {
 namespace {
@@ -30,6 +31,9 @@ Outcome PythonCpuDevice::bind(Images inputs, Images outputs) {
 double PythonCpuDevice::time_calls(const Kernel& kernel, std::int64_t calls) {
   if (!function_) return CpuDevice::time_calls(kernel, calls);
   if (function_->returns_outputs) returned_.release();
+  // A function allocates its temporaries in every call. The first call also fills Python's and
+  // NumPy's caches, by amounts that depend on the file, and so the heap is settled again after it.
+  if (++runs_ == 2 && heap_offset_) settle_heap(*heap_offset_);
   double seconds = 0;
   double cpu_s = 0;
   // The wall time includes the readings, so that they cannot add to the share of CPUs.

@@ -25,7 +25,8 @@ class FunctionHost {
 
 class PythonCpuDevice : public CpuDevice, public FunctionHost {
  public:
-  using CpuDevice::CpuDevice;
+  PythonCpuDevice(int threads, const std::string& isa, std::optional<int> heap_offset)
+      : CpuDevice(threads, isa), heap_offset_(heap_offset) {}
 
   Outcome bind(Images inputs, Images outputs) override;
   double time_calls(const Kernel& kernel, std::int64_t calls) override;
@@ -38,6 +39,8 @@ class PythonCpuDevice : public CpuDevice, public FunctionHost {
   void download_output_pieces(Pieces pieces) override { returned_.read(pieces); }
 
  private:
+  std::optional<int> heap_offset_;
+  std::int64_t runs_ = 0;
   ReturnedArrays returned_;
   CpuTime cpu_time_;
   /// These add up over the samples.
