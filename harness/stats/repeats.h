@@ -15,8 +15,8 @@ using Interval = std::array<double, 2>;
 
 /// What stays the same during all repeats, such as the machine's state in that hour, moves one
 /// case's time by about the first share, and a mean over many cases by about the second.
-inline constexpr double case_shared_error = 0.015;
-inline constexpr double mean_shared_error = 0.01;
+inline constexpr double case_shared_error = 0.02;
+inline constexpr double mean_shared_error = 0.018;
 
 /// The mean of at least one sample. One sample has no degree of freedom, and so no known error.
 Estimate mean_of(std::span<const double> samples);

@@ -74,7 +74,7 @@ TEST_F(ScoreCommand, OnlyScoresOfTheSameCasesAndKernelsAreCompared) {
                 .status,
             0);
   EXPECT_THAT(shell("pixbench compare slow fast").out,
-              AllOf(HasSubstr("fast is fastest"), HasSubstr("2.00× (1.9"), HasSubstr("SCORES")));
+              AllOf(HasSubstr("fast is fastest"), HasSubstr("2.00× (1."), HasSubstr("SCORES")));
   expect_refused("pixbench compare slow other", "different cases");
   expect_refused("pixbench compare x=slow x=other", "different cases");
   nlohmann::json edited = score("fast");

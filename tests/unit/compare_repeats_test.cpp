@@ -31,9 +31,9 @@ TEST(Repeats, OneCaseGetsWelchsInterval) {
   const std::vector runs{repeated("old", {{2 / step}, {2}, {2 * step}}),
                          repeated("new", {{step}, {1 / step}, {1}})};
   const SpeedUp found = compare_runs(runs).rows.at(0).speed_ups.at(1).value();
-  // Student's t for 4.55 degrees of freedom, times the error of two means of three with the
+  // Student's t for 5.00 degrees of freedom, times the error of two means of three with the
   // allowance.
-  const double margin = 2.648166 * std::sqrt(2 * (0.01 / 3 + 0.015 * 0.015));
+  const double margin = 2.570089 * std::sqrt(2 * (0.01 / 3 + 0.02 * 0.02));
   EXPECT_NEAR(found.value, 2, 1e-9);
   EXPECT_NEAR(found.interval.value()[0], 2 / std::exp(margin), 1e-5);
   EXPECT_NEAR(found.interval.value()[1], 2 * std::exp(margin), 1e-5);
