@@ -105,7 +105,7 @@ class ProjectTest(unittest.TestCase):
         for name in ("store-branch", "packages.txt", "requirements.txt"):
             shutil.copy(ROOT / "scripts" / name, copy / "scripts")
         files = {"scripts/setup": SETUP, "cmake/stand-in": CMAKE, "CMakeLists.txt": ""}
-        for name in ("datasets", "harness", "reference", "reports", "suites"):
+        for name in ("datasets", "harness", "python", "reference", "reports", "suites"):
             files[f"{name}/source.cpp"] = ""
         for name, text in files.items():
             (copy / name).parent.mkdir(exist_ok=True)

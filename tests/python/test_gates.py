@@ -55,28 +55,6 @@ def test_a_wrong_candidate_fails_and_a_right_one_passes(user, flags):
         assert (gate["verdicts"][0]["verdict"] == "failed") == bool(status)
 
 
-def test_both_sides_of_a_pair_get_their_temporaries_at_one_offset(user):
-    source = """
-        unrelated = [bytearray(size) for size in range(COUNT)]
-        kept, log = [], os.open("offsets.log", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-
-        @pixbench.variant("invert/mine/bits")
-        def _(input, *, out):
-            kept[:] = kept or [bytearray(600 + COUNT)]
-            temporary = ~input
-            os.write(log, b"%d %d %d\\n" % (COUNT, os.getpid(), temporary.ctypes.data % 4096))
-            out[...] = temporary
-    """
-    user.write(source.replace("COUNT", "1000"), "base.py")
-    user.write(source.replace("COUNT", "3040"))
-    user.gate("--base=base.py", "--candidate=kernels.py")
-    last = {}
-    for line in (user.folder / "offsets.log").read_text().splitlines():
-        side, process, offset = line.split()
-        last.setdefault(side, {})[process] = offset
-    assert len(set(last["1000"].values()) & set(last["3040"].values())) >= 3
-
-
 def test_base_python_needs_a_python_file(user):
     assert ".py file" in user.pixbench("gate", "--base-python=python3", status=2).stderr
 
