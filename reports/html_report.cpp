@@ -58,7 +58,8 @@ PageList failures(const Run& run) {
   return list;
 }
 
-PageObject winner(const CaseResults& each) {
+/// Adds the case's comparisons with peers to `against_peers`.
+PageObject winner(const CaseResults& each, std::vector<PeerComparison>& against_peers) {
   const Result& first = *each.results.front();
   PageObject row{{"case", each.label}, {"won", first.outcome.ok()}};
   if (!first.outcome.ok()) return row;
@@ -88,6 +89,7 @@ PageObject winner(const CaseResults& each) {
   }
   PageList peers;
   for (const PeerComparison& comparison : standing.against_peers) {
+    against_peers.push_back(comparison);
     peers.emplace_back(PageObject{{"ratio", three_digits(comparison.speed_up)},
                                   {"peer", without_algorithm(comparison.peer->variant)},
                                   {"sentence", peer_sentence(comparison)},
@@ -203,17 +205,13 @@ PageObject unchecked_section(const Run& run) {
 }
 
 /// Returns text such as "Against the best peer, a tuned variant wins 12, ties 1 and loses 0 of 13."
-std::string standing_sentence(const std::vector<CaseResults>& cases) {
-  int all = 0;
+std::string standing_sentence(const std::vector<PeerComparison>& against_peers) {
+  const auto all = std::ssize(against_peers);
   int ties = 0;
   int losses = 0;
-  for (const CaseResults& each : cases) {
-    if (!each.results.front()->outcome.ok()) continue;
-    for (const PeerComparison& comparison : standing_of(each.results).against_peers) {
-      ++all;
-      ties += comparison.is_tie ? 1 : 0;
-      losses += !comparison.is_tie && comparison.speed_up < 1 ? 1 : 0;
-    }
+  for (const PeerComparison& comparison : against_peers) {
+    ties += comparison.is_tie ? 1 : 0;
+    losses += !comparison.is_tie && comparison.speed_up < 1 ? 1 : 0;
   }
   if (all == 0) return "";
   return fmt::format("Against the best peer, a tuned variant wins {}, ties {} and loses {} of {}.",
@@ -224,10 +222,10 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
   const Run& run = stored.run;
   std::map<std::string, std::vector<CaseResults>> by_algorithm;
   PageList winners;
-  const std::vector<CaseResults> all_cases = by_case(run);
-  for (const CaseResults& each : all_cases) {
+  std::vector<PeerComparison> against_peers;
+  for (const CaseResults& each : by_case(run)) {
     by_algorithm[each.algorithm].push_back(each);
-    winners.emplace_back(winner(each));
+    winners.emplace_back(winner(each, against_peers));
   }
   PageList algorithms;
   for (const auto& [name, cases] : by_algorithm) {
@@ -251,7 +249,7 @@ PageObject run_section(const StoredRun& stored, std::size_t index) {
           {"headline", headline},
           {"counts", outcome_counts(run)},
           {"failures", failed},
-          {"standing", if_any(standing_sentence(all_cases))},
+          {"standing", if_any(standing_sentence(against_peers))},
           {"warnings", text_list(run.warnings)},
           {"has_missing", !missing.empty()},
           {"missing", text_list(missing)},

@@ -54,8 +54,7 @@ class CompareCommand : public Command {
             {"threads", "isa"});
     app.footer(
         "Speed-ups are over the first label. Files with the same label are repeats, which give "
-        "them "
-        "an interval.");
+        "them an interval.");
   }
 
   void read_flags(const CLI::App& /*app*/, const std::vector<std::string>& /*typed*/) override {

@@ -49,6 +49,12 @@ class WorkerSet {
   /// apply to it.
   [[nodiscard]] std::unique_ptr<WorkerProcess> process_for_harness(const std::string& name) const;
 
+  /// Returns a process that measures the floor where this variant runs.
+  [[nodiscard]] std::unique_ptr<WorkerProcess> process_for_floor(const VariantInfo& variant) const {
+    // Only the variant's own worker is sure to have its device.
+    return process_for_harness(variant.device.empty() ? variant.algorithm() : variant.name);
+  }
+
   /// Returns what computes the expected outputs for a variant of this set.
   [[nodiscard]] Reference reference_for(const VariantInfo& variant) const;
 

@@ -42,6 +42,10 @@ std::string execution_key(const Result& result) {
                      result.cache, job_key(result), knobs_text(result.knobs_asked, " "));
 }
 
+std::string result_key(const Result& result) {
+  return result.variant + "\n" + pixels_key(result) + execution_key(result);
+}
+
 std::string result_name(const Result& result) {
   return result.case_label.empty() ? result.variant : result.variant + " " + result.case_label;
 }

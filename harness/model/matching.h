@@ -17,6 +17,9 @@ std::string pixels_key(const Result& result);
 /// and the cache state.
 std::string execution_key(const Result& result);
 
+/// Returns a key of the variant, its pixels and its execution.
+std::string result_key(const Result& result);
+
 /// Returns the variant and its case, or the benchmark's name for an unchecked result.
 std::string result_name(const Result& result);
 

@@ -3,6 +3,7 @@
 // A comparison of stored runs. Every result pointer points into the runs, and is null where there
 // is no such result.
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -38,6 +39,9 @@ struct LabelledRun {
   }
 };
 
+/// Without repeats, a smaller speed-up than this may well be noise.
+inline constexpr double least_lead_of_one_run = 1.15;
+
 /// One time divided by another. It has a 95% interval if both were repeated.
 struct SpeedUp {
   double value = 1;
@@ -46,10 +50,10 @@ struct SpeedUp {
   [[nodiscard]] bool is_too_close() const {
     return interval && (*interval)[0] <= 1 && (*interval)[1] >= 1;
   }
+  [[nodiscard]] bool may_be_noise() const {
+    return interval ? is_too_close() : std::max(value, 1 / value) < least_lead_of_one_run;
+  }
 };
-
-/// Without repeats, a smaller speed-up than this may well be noise.
-inline constexpr double least_lead_of_one_run = 1.15;
 
 /// An entry is unset unless both that column and the first have a time.
 using SpeedUps = std::vector<std::optional<SpeedUp>>;
@@ -174,6 +178,10 @@ struct RunComparison {
   std::vector<Unmatched> unmatched;
   /// These are what a reader must know before trusting the numbers.
   std::vector<std::string> cautions;
+
+  [[nodiscard]] const LabelledRun& run_of(std::size_t processor) const {
+    return runs[processors[processor].run];
+  }
 
   /// Returns the numbers of the processors that are hardware of their own. The first one always is.
   [[nodiscard]] std::vector<std::size_t> distinct_processors() const {

@@ -76,9 +76,7 @@ PageObject result_row(const std::string& name, const std::vector<const Result*>&
       fastest = result;
   }
   const bool has_difference = std::any_of(speed_ups.begin(), speed_ups.end(), [](const auto& each) {
-    if (!each) return false;
-    return each->interval ? !each->is_too_close()
-                          : std::max(each->value, 1 / each->value) >= least_lead_of_one_run;
+    return each && !each->may_be_noise();
   });
   return {
       {"name", name},

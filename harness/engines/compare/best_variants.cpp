@@ -140,8 +140,8 @@ MeanSpeedUp mean_speed_up(const std::vector<const BestRow*>& rows, std::size_t p
 void add_error(MeanSpeedUp& mean, const RunComparison& comparison,
                const std::vector<const BestRow*>& rows, std::size_t processor, std::size_t over) {
   if (mean.cases == 0) return;
-  ResultsOfRun first{comparison.runs[comparison.processors[over].run]};
-  ResultsOfRun own{comparison.runs[comparison.processors[processor].run]};
+  ResultsOfRun first{comparison.run_of(over)};
+  ResultsOfRun own{comparison.run_of(processor)};
   for (const BestRow* row : rows) {
     if (row->results[over] == nullptr || row->results[processor] == nullptr) continue;
     first.results.push_back(row->results[over]);
@@ -221,7 +221,7 @@ void find_best_variants(RunComparison& comparison) {
   comparison.best = best_rows(timed_results, matcher.classes(), comparison.processors.size());
   for (BestRow& row : comparison.best) {
     row.speed_ups = speed_ups_of(row.results, [&](std::size_t processor) -> const LabelledRun& {
-      return comparison.runs[comparison.processors[processor].run];
+      return comparison.run_of(processor);
     });
   }
   summarise_best(comparison);

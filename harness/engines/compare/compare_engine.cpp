@@ -34,8 +34,8 @@ std::vector<Difference> differences_of(const std::vector<LabelledRun>& runs) {
 std::vector<std::string> cautions_of(const RunComparison& comparison) {
   std::vector<std::string> cautions{
       "Stored times are no gate: runs on one machine can differ by tens of percent, and an "
-      "interval "
-      "covers only the drift that its repeats saw. To judge a change of code, use pixbench gate."};
+      "interval covers only the drift that its repeats saw. To judge a change of code, use "
+      "pixbench gate."};
   for (const LabelledRun& each : comparison.runs) {
     const std::string& label = each.label;
     const Run& run = each.run;

@@ -74,10 +74,7 @@ std::vector<ComparedRow> matched_rows(const std::vector<LabelledRun>& runs) {
     for (const Result& result : runs[run].run.results) {
       // A pixbench run has many skipped results, which matter only if another run has a time.
       if (!runs[run].run.imported() && result.outcome.status == Status::skipped) continue;
-      placed.push_back(
-          {run, &result,
-           matcher.add(result.variant + "\n" + pixels_key(result) + execution_key(result),
-                       result)});
+      placed.push_back({run, &result, matcher.add(result_key(result), result)});
     }
   }
   const std::vector<std::string> classes = matcher.classes();

@@ -84,8 +84,7 @@ std::vector<std::vector<const Result*>> results_across(const std::vector<StoredT
   std::vector<std::size_t> numbers;
   for (const StoredTimes& file : files) {
     for (const Result& result : file.run.results)
-      numbers.push_back(
-          matcher.add(result.variant + "\n" + pixels_key(result) + execution_key(result), result));
+      numbers.push_back(matcher.add(result_key(result), result));
   }
   const std::vector<std::string> classes = matcher.classes();
   std::map<std::string, std::size_t> index_of;

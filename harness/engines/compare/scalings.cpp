@@ -83,10 +83,9 @@ void find_scalings(RunComparison& comparison) {
       const double rate = metrics_of(*result).megapixels_per_s;
       if (result->threads && !is_across_threads(comparison)) {
         // Count the threads available, not those used: a variant that uses only one has not scaled.
-        const int threads =
-            result->threads == all_threads
-                ? comparison.runs[comparison.processors[processor].run].run.machine.cores
-                : *result->threads;
+        const int threads = result->threads == all_threads
+                                ? comparison.run_of(processor).run.machine.cores
+                                : *result->threads;
         by_threads.add(row.pixels + sized, sized, processor, {static_cast<double>(threads), rate});
       }
       if (row.most_threads) {

@@ -29,28 +29,19 @@ class WinCauses {
         loser_(*row.results[win.runner_up]) {}
 
   [[nodiscard]] std::string variant() const {
-    if (winner_.variant == loser_.variant ||
-        winner_.device.has_value() != loser_.device.has_value())
+    const Result* same = winner_with_losers_variant();
+    if (!has_one_kind_of_device() || same == nullptr || winner_.variant == loser_.variant)
       return "";
-    const std::string name = without_algorithm(winner_.variant);
-    const std::vector<const Result*>& own = row_.candidates[win_.winner];
-    const auto same = std::find_if(own.begin(), own.end(), [&](const Result* each) {
-      return each->variant == loser_.variant;
-    });
-    if (same == own.end()) return "";
-    const double factor = best_s(loser_) / best_s(**same);
+    const double factor = best_s(loser_) / best_s(*same);
     if (accounts_for_lead(factor)) return "";
-    return fmt::format("it ran {}; with the other's {} its speed-up is {}×", name,
-                       without_algorithm(loser_.variant), three_digits(factor));
+    return fmt::format("it ran {}; with the other's {} its speed-up is {}×",
+                       without_algorithm(winner_.variant), without_algorithm(loser_.variant),
+                       three_digits(factor));
   }
 
   /// Without a variant in common, this is only what is left when no other cause fits.
   [[nodiscard]] std::string unmatched_variant() const {
-    const std::vector<const Result*>& own = row_.candidates[win_.winner];
-    const auto is_same = [&](const Result* each) { return each->variant == loser_.variant; };
-    if (winner_.device.has_value() != loser_.device.has_value() ||
-        std::any_of(own.begin(), own.end(), is_same))
-      return "";
+    if (!has_one_kind_of_device() || winner_with_losers_variant() != nullptr) return "";
     return fmt::format("it ran {}, and not the other's best", without_algorithm(winner_.variant));
   }
 
@@ -94,6 +85,18 @@ class WinCauses {
   }
 
  private:
+  /// Returns null if the winner has no time for that variant.
+  [[nodiscard]] const Result* winner_with_losers_variant() const {
+    for (const Result* each : row_.candidates[win_.winner]) {
+      if (each->variant == loser_.variant) return each;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool has_one_kind_of_device() const {
+    return winner_.device.has_value() == loser_.device.has_value();
+  }
+
   [[nodiscard]] bool accounts_for_lead(double factor) const {
     return factor * factor > win_.lead.value;
   }
@@ -103,7 +106,7 @@ class WinCauses {
   }
 
   [[nodiscard]] const Machine& machine_of(std::size_t processor) const {
-    return comparison_.runs[comparison_.processors[processor].run].run.machine;
+    return comparison_.run_of(processor).run.machine;
   }
 
   [[nodiscard]] bool has_one_cpu() const {
@@ -138,12 +141,10 @@ std::optional<Win> win_of(const RunComparison& comparison, const BestRow& row,
     return best_s(*row.results[a]) < best_s(*row.results[b]);
   });
   const auto side = [&](std::size_t processor) {
-    return ResultsOfRun{comparison.runs[comparison.processors[processor].run],
-                        {row.results[processor]}};
+    return ResultsOfRun{comparison.run_of(processor), {row.results[processor]}};
   };
   Win win{order[0], order[1], speed_up_between(side(order[1]), side(order[0]))};
-  if (win.lead.is_too_close() || (!win.lead.interval && win.lead.value < least_lead_of_one_run))
-    return win;
+  if (win.lead.may_be_noise()) return win;
   const WinCauses causes(comparison, row, win, on_one_thread);
   for (const auto& [cause, evidence] : {std::pair(Cause::variant, causes.variant()),
                                         {Cause::threads, causes.threads()},

@@ -139,10 +139,8 @@ class InterleavedRun {
     for (const Floor& floor : floors_) {
       if (floor.execution == *config.floor) return floor;
     }
-    // Only the variant's own worker is sure to have its device.
-    const std::string& owner = variant.device.empty() ? the_case.algorithm : variant.name;
     return floors_.emplace_back(Floor{
-        *config.floor, FloorRunner(selected_.process_for_harness(owner), the_case, *config.floor,
+        *config.floor, FloorRunner(selected_.process_for_floor(variant), the_case, *config.floor,
                                    config.cache, buffers_for(variant, the_case).in_driver())});
   }
 

@@ -60,8 +60,7 @@ void take_round(TimedCase& timed) {
 }
 
 void measure_floor(TimedCase& timed) {
-  const std::string& owner = timed.result.device ? timed.variant->name : timed.the_case.algorithm;
-  FloorRunner floor(timed.workers->process_for_harness(owner), timed.the_case,
+  FloorRunner floor(timed.workers->process_for_floor(*timed.variant), timed.the_case,
                     timed.config.floor.value(), timed.config.cache, timed.buffers->in_driver());
   floor.sample(4);
   timed.result.floor_s = floor.best_s();
